@@ -1,0 +1,3 @@
+import { command } from '../../scripts/tsup-presets.ts';
+
+export default command();
