@@ -1,1 +1,19 @@
-export {};
+// For this repository's other packages. Nothing here is promised to anyone else.
+export * from './briefs/brief.ts';
+export * from './briefs/results.ts';
+export * from './config/config.ts';
+export * from './engine/agenda.ts';
+export * from './engine/effects.ts';
+export * from './engine/engine.ts';
+export * from './engine/loop.ts';
+export * from './errors.ts';
+export * from './forge/snapshot.ts';
+export * from './ports/agents.ts';
+export * from './ports/forge.ts';
+export * from './ports/machine.ts';
+export * from './ports/ports.ts';
+export * from './ports/workspace.ts';
+export * from './protocol/links.ts';
+export * from './protocol/marker.ts';
+export * from './protocol/roles.ts';
+export * from './protocol/trust.ts';

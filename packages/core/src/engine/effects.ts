@@ -1,0 +1,41 @@
+import { UsageError } from '../errors.ts';
+import type { ForgeEffect, ForgeOutcome } from '../ports/forge.ts';
+import type { Notification, Report } from '../ports/machine.ts';
+import type { Ports } from '../ports/ports.ts';
+import type { Workspace } from '../ports/workspace.ts';
+
+/** One effect for each method of a port that takes a single request: `{ type: 'push', request }`. */
+export type EffectsOf<Port> = {
+  [Method in keyof Port]: Port[Method] extends (request: infer Request) => Promise<unknown>
+    ? { type: Method; request: Request }
+    : never;
+}[keyof Port];
+
+/** Something that a loop wants done. Only the engine does it. */
+export type Effect =
+  | ForgeEffect
+  | EffectsOf<Workspace>
+  | { type: 'notify'; notification: Notification }
+  | { type: 'report'; report: Report };
+
+export type OutcomeOf<Done extends Effect> = Done['type'] extends keyof Workspace
+  ? Awaited<ReturnType<Workspace[Done['type']]>>
+  : Done extends ForgeEffect
+    ? ForgeOutcome
+    : undefined;
+
+export async function perform(effect: Effect, ports: Ports): Promise<unknown> {
+  if (effect.type === 'notify') return ports.notifier.notify(effect.notification);
+  if (effect.type === 'report') return ports.reporter.report(effect.report);
+  if ('request' in effect) return ports.workspace[effect.type](effect.request as never);
+  if (!ports.forge) throw new UsageError(`this loop has no forge, so it cannot ${effect.type}`);
+  return ports.forge.apply(effect);
+}
+
+export function say(event: string, message: string, number?: number): Effect {
+  return { type: 'report', report: { level: 'info', event, message, number } };
+}
+
+export function warn(event: string, message: string, number?: number): Effect {
+  return { type: 'report', report: { level: 'warning', event, message, number } };
+}

@@ -1,0 +1,176 @@
+import * as z from 'zod';
+import { type Brief, briefSchema } from '../briefs/brief.ts';
+import { parseResult, type TaskResult } from '../briefs/results.ts';
+import type { Spend } from '../ports/agents.ts';
+import type { StoredFormat } from '../ports/machine.ts';
+import type { Ports } from '../ports/ports.ts';
+import { perform } from './effects.ts';
+import { refuseLeaks } from './leaks.ts';
+import type { End, Loop, Turn, Wait, Work } from './loop.ts';
+
+/** Far more than any loop needs between two turns. */
+const MAX_STEPS = 200;
+const STALE_READ_PAUSE_MS = 1000;
+
+const openTurnSchema = z.object({ brief: briefSchema, isLaunched: z.boolean() });
+export type OpenTurn = z.infer<typeof openTurnSchema>;
+
+interface State<Journal> {
+  journal: Journal;
+  turn: OpenTurn | null;
+  /** Why the open turn's first result was refused. */
+  refusal: { briefId: string; problem: string } | null;
+}
+
+/** Where `advance` stopped. `held` means that the driver did not admit the work. */
+export type Halt<Ending = unknown> = Turn | Wait | End<Ending> | { kind: 'held'; work: Work };
+
+export type Submission = { kind: 'accepted' } | { kind: 'stale' } | { kind: 'refused'; problem: string };
+
+/** One loop joined to its ports. Every driver works through this and nothing else. */
+export interface Engine<Ending = unknown> {
+  readonly key: Loop['key'];
+  /** Does the loop's bookkeeping until it needs an agent, has to wait, or ends. */
+  advance(admit?: (work: Work) => boolean): Promise<Halt<Ending>>;
+  /** Takes a result for the open turn. A refused one leaves the turn open. */
+  submit(briefId: string, result: unknown, spend: Spend): Promise<Submission>;
+  /** Ends a launch that gave no usable result: the first gets a retry that says why, the second blocks. */
+  fail(problem: string, spend: Spend): Promise<void>;
+  /** Ends a launch that was cut short through no fault of the agent. The turn is handed out again. */
+  abandon(spend: Spend, counts: boolean): Promise<void>;
+  /** Notes that an agent is about to be paid for, so that a restart asks what became of it. */
+  markLaunched(): Promise<void>;
+  openTurn(): Promise<OpenTurn | null>;
+}
+
+export function createEngine<Snapshot, Journal, Ending, Needs extends Ports>(
+  loop: Loop<Snapshot, Journal, Ending, Needs>,
+  ports: Needs,
+): Engine<Ending> {
+  const blank: State<Journal> = { journal: loop.blank, turn: null, refusal: null };
+
+  async function load(): Promise<State<Journal>> {
+    return (await ports.store.read(loop.key, stateFormat(loop.format))) ?? blank;
+  }
+
+  async function save(before: State<Journal>, after: State<Journal>): Promise<State<Journal>> {
+    if (isSame(before, after)) return after;
+    if (isSame(after, blank)) await ports.store.delete(loop.key);
+    else await ports.store.write(loop.key, stateFormat(loop.format), after);
+    return after;
+  }
+
+  function charged(journal: Journal, spend: Spend, counts: boolean): Journal {
+    return loop.charge?.(journal, { spend, counts }) ?? journal;
+  }
+
+  async function advance(admit: (work: Work) => boolean = () => true): Promise<Halt<Ending>> {
+    let state = await load();
+    let lastAct = '';
+    for (let count = 0; count < MAX_STEPS; count++) {
+      const snapshot = await loop.read(ports, state.journal);
+      const step = loop.decide(snapshot, state.journal, ports.clock.now());
+      if (step.kind === 'turn') {
+        const work: Work = { role: step.brief.role, stage: 'start' };
+        if (!admit(work)) return { kind: 'held', work };
+        const brief = withRefusal(step.brief, state.refusal);
+        await save(state, { ...state, turn: { brief, isLaunched: false } });
+        return { kind: 'turn', brief };
+      }
+      if (step.kind !== 'act') {
+        await save(state, { ...state, turn: null });
+        return step;
+      }
+      if (step.work && !admit(step.work)) return { kind: 'held', work: step.work };
+
+      // The same wish twice means that the read does not show our write yet. Acting again could repeat it.
+      const thisAct = JSON.stringify([step.effects, state.journal]);
+      if (thisAct === lastAct) break;
+      lastAct = thisAct;
+
+      let outcome: unknown;
+      for (const effect of step.effects) outcome = await perform(effect, ports);
+      state = await save(state, { ...state, journal: step.record(outcome), turn: null });
+    }
+    const until = ports.clock.now() + STALE_READ_PAUSE_MS;
+    return { kind: 'wait', reason: 'the last write does not show yet', until, isBusy: true };
+  }
+
+  async function accept(
+    state: State<Journal>,
+    brief: Brief,
+    result: TaskResult,
+    spend: Spend,
+  ): Promise<Submission> {
+    const acceptance = loop.accept(charged(state.journal, spend, true), brief, result);
+    if ('problem' in acceptance) return { kind: 'refused', problem: acceptance.problem };
+    await save(state, { journal: acceptance.journal, turn: null, refusal: null });
+    return { kind: 'accepted' };
+  }
+
+  async function submit(briefId: string, value: unknown, spend: Spend): Promise<Submission> {
+    const state = await load();
+    if (state.turn?.brief.id !== briefId) return { kind: 'stale' };
+    const { brief } = state.turn;
+    const result = parseResult(brief.task, value);
+    if ('problem' in result) return { kind: 'refused', problem: result.problem };
+    const leak = await refuseLeaks(result, brief, ports.leakScanner);
+    return leak ? { kind: 'refused', problem: leak } : accept(state, brief, result, spend);
+  }
+
+  async function fail(problem: string, spend: Spend): Promise<void> {
+    const state = await load();
+    if (!state.turn) return;
+    const { brief } = state.turn;
+    if (brief.retry === undefined) {
+      const refusal = { briefId: brief.id, problem };
+      await save(state, { journal: charged(state.journal, spend, true), turn: null, refusal });
+      return;
+    }
+    // The reason is posted, and a crash's last words can hold anything.
+    const isSafe = (await ports.leakScanner.scan(problem)).length === 0;
+    const reason = `the ${brief.role} gave no usable result in two tries${isSafe ? `: ${problem}` : ''}`;
+    await accept(state, brief, { task: brief.task, result: { outcome: 'blocked', reason } }, spend);
+  }
+
+  return {
+    key: loop.key,
+    advance,
+    submit,
+    fail,
+    async abandon(spend, counts) {
+      const state = await load();
+      await save(state, { ...state, journal: charged(state.journal, spend, counts), turn: null });
+    },
+    async markLaunched() {
+      const state = await load();
+      await save(state, { ...state, turn: state.turn && { ...state.turn, isLaunched: true } });
+    },
+    openTurn: async () => (await load()).turn,
+  };
+}
+
+function stateFormat<Journal>(format: StoredFormat<Journal>): StoredFormat<State<Journal>> {
+  const refusal = z.object({ briefId: z.string(), problem: z.string() }).nullable();
+  const schema = z.object({ journal: format.schema, turn: openTurnSchema.nullable(), refusal });
+  return { version: format.version, schema };
+}
+
+/** The journal of a loop as the engine stored it, for commands that only look. */
+export async function readJournal<Journal>(
+  loop: Pick<Loop<unknown, Journal>, 'key' | 'format'>,
+  store: Ports['store'],
+): Promise<Journal | null> {
+  return (await store.read(loop.key, stateFormat(loop.format)))?.journal ?? null;
+}
+
+/** A retry has an id of its own, so that the refused result can never be taken for its answer. */
+function withRefusal(brief: Brief, refusal: State<unknown>['refusal']): Brief {
+  return refusal?.briefId === brief.id
+    ? { ...brief, id: `${brief.id}-retry`, retry: refusal.problem }
+    : brief;
+}
+
+function isSame(left: unknown, right: unknown): boolean {
+  return JSON.stringify(left) === JSON.stringify(right);
+}

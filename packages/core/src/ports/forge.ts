@@ -1,0 +1,116 @@
+import type { Check, Issue, IssueSnapshot, Pull, PullSnapshot } from '../forge/snapshot.ts';
+
+export type MergeMethod = 'merge' | 'squash' | 'rebase';
+
+export interface Repository {
+  /** `owner/repo`. */
+  name: string;
+  defaultBranch: string;
+  isPrivate: boolean;
+  /** Null when the forge does not say. */
+  canPush: boolean | null;
+  mergeMethods: MergeMethod[];
+}
+
+/** What moved since the last call of `changes()`. */
+export interface Changes {
+  /** True on the first call, and whenever the forge cannot tell what changed. */
+  isUnknown: boolean;
+  /** Issues and pull requests whose text, labels, head, state or comments changed. */
+  numbers: number[];
+  defaultBranchMoved: boolean;
+}
+
+export interface Milestone {
+  number: number;
+  title: string;
+}
+
+export interface Quota {
+  limit: number;
+  remaining: number;
+  resetsAt: number;
+}
+
+/** Labels and comments work alike on issues and pull requests, so `number` is either. */
+export type ForgeEffect =
+  /** A body that ends in a marker is stored at most once, however often this is applied. */
+  | { type: 'comment'; number: number; body: string }
+  | { type: 'reply'; number: number; thread: number; body: string }
+  | { type: 'edit-comment'; id: number; body: string }
+  | { type: 'delete-comment'; id: number }
+  | { type: 'add-label'; number: number; label: string }
+  | { type: 'remove-label'; number: number; label: string }
+  | { type: 'create-label'; label: string; color: string; description: string }
+  /** Finds the open pull request of that branch if there already is one. */
+  | { type: 'open-pull'; branch: string; base: string; title: string; body: string }
+  | { type: 'edit-pull'; number: number; body: string }
+  | { type: 'rerun-check'; check: Check }
+  | {
+      type: 'set-status';
+      commit: string;
+      context: string;
+      state: 'pending' | 'success' | 'failure' | 'error';
+      description: string;
+      url?: string;
+    }
+  | { type: 'merge'; number: number; head: string; method: MergeMethod }
+  | { type: 'delete-branch'; branch: string };
+
+/**
+ * A write that is already in place is `done`. `id` is the new comment's id or the pull request's number.
+ * Only `merge` and `rerun-check` answer `declined`; any other failure is thrown.
+ */
+export type ForgeOutcome = { kind: 'done'; id?: number } | { kind: 'declined'; reason: string };
+
+/**
+ * One repository on a forge. Lists are whole. What cannot be read is thrown as an `OutsideCallError`;
+ * null always means that the thing does not exist.
+ */
+export interface Forge {
+  repository(): Promise<Repository>;
+  /** The token's own login; null for a token that is no user. */
+  viewer(): Promise<string | null>;
+  /** The forge's clock, as far as its last answer showed it. */
+  now(): number;
+  quota(): Quota | null;
+  /** A fixed, small number of requests, whatever the size of the repository. */
+  changes(): Promise<Changes>;
+
+  branchHead(branch: string): Promise<string | null>;
+  /** A text file on the default branch. */
+  file(path: string): Promise<string | null>;
+  /** The paths of the files under a folder of the default branch, at any depth. */
+  filesUnder(folder: string): Promise<string[]>;
+  hasWorkflows(): Promise<boolean>;
+  labels(): Promise<string[]>;
+  openMilestones(): Promise<Milestone[]>;
+
+  /** Issues only, lowest number first. */
+  openIssues(): Promise<Issue[]>;
+  closedIssuesLabelled(label: string): Promise<Issue[]>;
+  /** Null also when the number is a pull request's. */
+  issue(number: number): Promise<IssueSnapshot | null>;
+  /** The state of an issue or a pull request; a merged one is closed. */
+  stateOf(number: number): Promise<'open' | 'closed' | null>;
+  /** The open issues that the forge's own "blocked by" links name. */
+  openBlockers(issue: number): Promise<number[]>;
+
+  /** Lowest number first. */
+  openPulls(): Promise<Pull[]>;
+  /** The 100 closed or merged pull requests that changed last. */
+  recentlyClosedPulls(): Promise<Pull[]>;
+  /** Every pull request, open or not, from one of this repository's branches, lowest number first. */
+  pullsFrom(branch: string): Promise<Pull[]>;
+  pull(number: number): Promise<Pull | null>;
+  /** Read so that `pull.head` was still the head after everything else had been read. */
+  snapshot(number: number): Promise<PullSnapshot | null>;
+  /** Null when they could not all be read. */
+  checks(commit: string): Promise<Check[] | null>;
+  /** The end of a check's log; null when it has none that we can read. */
+  checkLog(check: Check): Promise<string | null>;
+  /** How many commits of `base` the commit lacks; null when the forge does not say. */
+  commitsBehind(commit: string, base: string): Promise<number | null>;
+
+  apply(effect: ForgeEffect): Promise<ForgeOutcome>;
+}

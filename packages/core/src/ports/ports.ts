@@ -1,0 +1,19 @@
+import type { Forge } from './forge.ts';
+import type { Clock, LeakScanner, Notifier, Reporter, Store } from './machine.ts';
+import type { Workspace } from './workspace.ts';
+
+/** What the engine acts through. A loop that needs more names a wider type. */
+export interface Ports {
+  workspace: Workspace;
+  store: Store;
+  clock: Clock;
+  notifier: Notifier;
+  reporter: Reporter;
+  leakScanner: LeakScanner;
+  /** Absent in a loop that stays on this machine. */
+  forge?: Forge;
+}
+
+export interface ForgePorts extends Ports {
+  forge: Forge;
+}

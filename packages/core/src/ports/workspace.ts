@@ -1,0 +1,91 @@
+export interface CommandResult {
+  passed: boolean;
+  /** Null when a signal or the deadline ended it. */
+  exitCode: number | null;
+  timedOut: boolean;
+  /** The end of stdout and stderr together, without terminal escapes. */
+  output: string;
+}
+
+export interface WorktreeRequest {
+  /** Letters, digits and dashes. The same name is the same folder. */
+  name: string;
+  /** Branches of `origin` to fetch. The first that exists is checked out; `origin/<name>` resolves for all. */
+  branches: string[];
+  /** Check out this commit of those branches instead of the tip. */
+  commit?: string;
+  /**
+   * `discard`: make it a clean checkout. `keep`: never lose uncommitted work or unpushed commits; when there
+   * are some, commit what is loose and merge the wanted commit into them.
+   */
+  leftovers: 'keep' | 'discard';
+  /** Ignored files of the user's checkout to copy in. They are never committed. */
+  copyFiles: string[];
+  /** A branch, one of `branches`, to start merging in. Its conflicts are left for the agent. */
+  merge?: string;
+}
+
+export type WorktreeOutcome =
+  /** `start` is the commit of `origin` that the work starts from. */
+  | { kind: 'ready'; workdir: string; start: string; conflicts: string[] }
+  /** The branch, or the commit on it, is not there: it moved while we looked. */
+  | { kind: 'missing' };
+
+export interface CommandRequest {
+  workdir: string;
+  command: string;
+  timeoutMs: number;
+}
+
+export interface CommitRequest {
+  workdir: string;
+  message: string;
+  /** Stage only these. Without it, everything that is not ignored. */
+  paths?: string[];
+  timeoutMs: number;
+}
+
+/** `head` is what HEAD is now; there may have been nothing to commit. */
+export type CommitOutcome =
+  | { kind: 'committed'; head: string }
+  /** A hook said no, or conflict markers are left. An agent can fix it. */
+  | { kind: 'refused'; output: string };
+
+export interface PushRequest {
+  workdir: string;
+  /** The commit that passed the gates, so that nothing else can be pushed in its place. */
+  commit: string;
+  branch: string;
+  timeoutMs: number;
+}
+
+export type PushOutcome =
+  | { kind: 'pushed' }
+  /** The branch has commits that ours lacks. We never force. */
+  | { kind: 'behind' }
+  /** A hook, the secret scan or the remote said no. */
+  | { kind: 'refused'; output: string };
+
+export interface DiffRequest {
+  workdir: string;
+  from: string;
+  to: string;
+  /** Compare with the merge base of the two, as a pull request does. */
+  sinceMergeBase?: boolean;
+}
+
+/** Detached worktrees and the commands run in them. Commands and hooks get no forge credential. */
+export interface Workspace {
+  prepare(request: WorktreeRequest): Promise<WorktreeOutcome>;
+  /** Passes at once when the command and the lockfiles are those of this folder's last good install. */
+  install(request: CommandRequest): Promise<CommandResult>;
+  /** Through the shell, in a process group of its own, with no terminal. */
+  run(request: CommandRequest): Promise<CommandResult>;
+  commit(request: CommitRequest): Promise<CommitOutcome>;
+  /** Never with force, and never to the default branch. */
+  push(request: PushRequest): Promise<PushOutcome>;
+  /** A unified diff with renames detected. */
+  diff(request: DiffRequest): Promise<string>;
+  /** With `keep`, a worktree that has uncommitted work stays. */
+  remove(request: Pick<WorktreeRequest, 'name' | 'leftovers'>): Promise<'removed' | 'kept'>;
+}
