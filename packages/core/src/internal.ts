@@ -8,6 +8,7 @@ export * from './engine/engine.ts';
 export * from './engine/loop.ts';
 export * from './errors.ts';
 export * from './forge/snapshot.ts';
+export type * from './ports/adapter.ts';
 export * from './ports/agents.ts';
 export * from './ports/forge.ts';
 export * from './ports/machine.ts';

@@ -1,0 +1,137 @@
+import type { Role } from '../protocol/roles.ts';
+import type { Spend } from './agents.ts';
+
+/**
+ * Everything that is particular to one coding tool. An adapter does no I/O and holds no protocol rule:
+ * it turns a request into a command, output into an outcome, and a role into files.
+ */
+export interface Adapter {
+  /** What users write after `--agent` and in `agents`. Lower-case letters, digits and dashes. */
+  name: string;
+  /** Other names that it answers to. */
+  aliases?: readonly string[];
+  /** The tool's program, looked up on `PATH`. */
+  executable: string;
+  /** The command, or the page, that installs the tool. */
+  installLine: string;
+  /** How to run one headless turn with a fresh context. */
+  command(turn: TurnRequest): TurnCommand;
+  /** What the tool's output says about that turn. It must not throw, whatever the output is. */
+  outcome(output: TurnOutput): TurnOutcome;
+  /** What `agent-loop setup` writes so that the tool can run the loops itself. */
+  installation(request: InstallRequest): Installation;
+  /** How `agent-loop next` behaves when this tool calls it. */
+  openAgent?: OpenAgentHost;
+}
+
+export type Environment = Readonly<Record<string, string | undefined>>;
+
+export interface TurnRequest {
+  role: Role;
+  prompt: string;
+  /** The worktree, where the tool is started. */
+  workdir: string;
+  /** A folder outside the worktree for this turn alone. The agent must be able to write its result there. */
+  turnFolder: string;
+  /** From `models`. Null leaves the choice to the tool. */
+  model: string | null;
+  effort: string | null;
+  /** Plain commands that the agent may run, with any further arguments: install, tests, gates, `allow-commands`. */
+  allowedCommands: readonly string[];
+  /** What the tool will inherit. It holds no forge credential. */
+  env: Environment;
+}
+
+export interface TurnCommand {
+  /** Arguments of the executable. No shell reads them. */
+  args: string[];
+  stdin: string;
+  /** Added to the inherited environment. */
+  env?: Record<string, string>;
+  /** Written into the turn's folder before the launch: file name to content. */
+  files?: Record<string, string>;
+}
+
+export interface TurnOutput {
+  /** Null when a signal ended it. */
+  exitCode: number | null;
+  /** Of a long output, the end. Its first line may be cut. */
+  stdout: string;
+  stderr: string;
+  /** Epoch milliseconds, for a reset that is given as a delay or a time of day. */
+  now: number;
+  /** How far this machine's clock is ahead of UTC. */
+  utcOffsetMinutes: number;
+}
+
+/** Why a tool did not finish. Only `error` is held against the turn. */
+export type ToolFailure =
+  /** `resetsAt` is in epoch milliseconds, or null when the tool does not say. */
+  | { kind: 'usage-limit'; resetsAt: number | null }
+  | { kind: 'outage'; detail: string }
+  /** `fix` tells the user how to sign in. */
+  | { kind: 'login'; fix: string }
+  | { kind: 'error'; detail: string };
+
+export interface TurnOutcome {
+  /** Null when the tool finished. Whether the agent wrote a result is checked elsewhere. */
+  failure: ToolFailure | null;
+  spend: Spend;
+  /** Commands that the tool did not let the agent run. */
+  refusedCommands: string[];
+}
+
+export interface InstallRequest {
+  /** Null installs the skills and the hook, and neither allows nor denies anything. */
+  role: Role | null;
+  /** As in `TurnRequest`. */
+  allowedCommands: readonly string[];
+}
+
+/** A file of the clone or of the user's home folder. `path` is relative, with forward slashes. */
+export interface Place {
+  base: 'clone' | 'home';
+  path: string;
+}
+
+/** A file that is ours alone, and is replaced whole. */
+export interface InstalledFile extends Place {
+  content: string;
+}
+
+export type Json = string | number | boolean | null | Json[] | { [key: string]: Json };
+
+/**
+ * Entries for a JSON file that is the user's. Objects are merged key by key, a list gains the items that
+ * it lacks, and any other value is set only where the user has none.
+ */
+export interface SettingsEntries extends Place {
+  entries: { [key: string]: Json };
+}
+
+/** Where the installed guard hook is, so that `agent-loop doctor` can run it as the tool would. */
+export interface GuardHook extends Place {
+  /** The `hook_event_name` and `tool_name` that the tool sends for a shell command. */
+  event: string;
+  toolName: string;
+  /** The hook's shell command in that file's parsed JSON. Null when it is missing or switched off. */
+  commandIn(settings: unknown): string | null;
+}
+
+export interface Installation {
+  files: InstalledFile[];
+  settings: SettingsEntries[];
+  /** Null for a tool without hooks. */
+  guardHook: GuardHook | null;
+  /** Lines for the user: what is left to do by hand, and how to start. */
+  notes: string[];
+}
+
+export interface OpenAgentHost {
+  /** An environment variable that the tool sets in its shell commands. */
+  marker: string;
+  /** How long `next --wait` may take before the tool would end it. */
+  waitSeconds: number;
+  /** What the user types in a fresh session to start a role again with these arguments. */
+  restartLine?(role: Role, args: readonly string[]): string;
+}
