@@ -34,6 +34,10 @@ function build() {
 const [task, ...rest] = process.argv.slice(2);
 const tasks = {
   build,
+  bench() {
+    build();
+    run(process.execPath, ['packages/agent-loop/bench/run.mjs', ...rest]);
+  },
   pnpm: () => pnpm(...rest),
   start() {
     build();
