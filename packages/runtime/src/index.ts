@@ -1,1 +1,15 @@
-export {};
+export { type Checkout, findCheckout } from './git/checkout.ts';
+export { type GitOptions, git, tryGit } from './git/git.ts';
+export { createClock } from './machine/clock.ts';
+export { keepAwake } from './machine/keep-awake.ts';
+export { processIdentity } from './processes/liveness.ts';
+export { endProcessGroup } from './processes/process-group.ts';
+export {
+  type Environment,
+  type ProcessRequest,
+  type ProcessResult,
+  runProcess,
+} from './processes/run-process.ts';
+export { withoutCredentials } from './processes/without-credentials.ts';
+export { homeFolder } from './state/home.ts';
+export { createStore } from './state/store.ts';

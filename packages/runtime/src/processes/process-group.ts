@@ -1,0 +1,40 @@
+import { setTimeout as delay } from 'node:timers/promises';
+
+const POLL_MS = 20;
+
+/** False when nobody is left in the group. */
+export function signalGroup(leader: number, signal: NodeJS.Signals | 0): boolean {
+  // To kill(2), 0 is our own group and -1 is every process.
+  if (!Number.isInteger(leader) || leader <= 1) return false;
+  try {
+    return process.kill(-leader, signal);
+  } catch {
+    return false;
+  }
+}
+
+/** SIGTERM to the whole group, then SIGKILL to whatever outlives the grace. */
+export async function endProcessGroup(leader: number, graceMs = 2000): Promise<void> {
+  if (!signalGroup(leader, 'SIGTERM')) return;
+  for (let waited = 0; waited < graceMs; waited += POLL_MS) {
+    await delay(POLL_MS);
+    if (!signalGroup(leader, 0)) return;
+  }
+  signalGroup(leader, 'SIGKILL');
+}
+
+const running = new Set<number>();
+
+function killRunning(): void {
+  for (const leader of running) signalGroup(leader, 'SIGKILL');
+}
+
+/** A group of its own does not end with us unless we see to it. Returns the function that forgets it. */
+export function endWithUs(leader: number): () => void {
+  if (running.size === 0) process.on('exit', killRunning);
+  running.add(leader);
+  return () => {
+    running.delete(leader);
+    if (running.size === 0) process.off('exit', killRunning);
+  };
+}
