@@ -1,1 +1,3 @@
-export {};
+export { connectGitHub, type GitHubOptions } from './connect.ts';
+export { apiUrlFor, parseRemote, type Remote } from './remote.ts';
+export { findToken } from './token.ts';

@@ -1,0 +1,177 @@
+// GitHub's JSON as our own types. Each schema asks only for the fields that we use.
+import type { Author, Comment, InlineComment, Issue, Pull, Review } from '@agent-loop/core/internal';
+import * as z from 'zod';
+
+export const time = z.string().transform(Date.parse).pipe(z.number());
+export const optionalTime = time.nullable().catch(null);
+export const text = z
+  .string()
+  .nullish()
+  .transform((value) => value ?? '');
+export const optionalNumber = z.number().nullable().default(null);
+export const optionalString = z.string().nullable().default(null);
+
+const authored = z.object({
+  user: z.object({ login: z.string(), type: text }).nullish(),
+  author_association: text,
+  body: text,
+});
+
+function authorOf({ user, author_association }: z.infer<typeof authored>): Author {
+  if (!user || user.login === 'ghost') return null;
+  const hasSuffix = user.login.endsWith('[bot]');
+  const isBot = hasSuffix || user.type === 'Bot';
+  const login = isBot && !hasSuffix ? `${user.login}[bot]` : user.login;
+  return { login, isBot, association: author_association || 'NONE' };
+}
+
+const rawComment = authored.extend({ id: z.number(), created_at: time, updated_at: optionalTime });
+
+function commentOf(raw: z.infer<typeof rawComment>): Comment {
+  const updatedAt = raw.updated_at ?? raw.created_at;
+  return { id: raw.id, author: authorOf(raw), body: raw.body, createdAt: raw.created_at, updatedAt };
+}
+
+export const commentShape = rawComment.transform(commentOf);
+
+/** A comment from a list that spans the repository, with the number of its issue or pull request. */
+export const placedCommentShape = rawComment
+  .extend({ issue_url: text, pull_request_url: text })
+  .transform((raw) => {
+    const digits = /\/(\d+)$/.exec(raw.pull_request_url || raw.issue_url)?.[1];
+    return { ...commentOf(raw), number: digits === undefined ? null : Number(digits) };
+  });
+
+export const inlineCommentShape = rawComment
+  .extend({
+    path: text,
+    line: optionalNumber,
+    original_line: optionalNumber,
+    start_line: optionalNumber,
+    original_start_line: optionalNumber,
+    side: text,
+    commit_id: optionalString,
+    original_commit_id: optionalString,
+    in_reply_to_id: optionalNumber,
+    pull_request_review_id: optionalNumber,
+  })
+  .transform(
+    (raw): InlineComment => ({
+      ...commentOf(raw),
+      path: raw.path,
+      line: raw.line ?? raw.original_line,
+      startLine: raw.line === null ? raw.original_start_line : raw.start_line,
+      side: raw.side === 'LEFT' ? 'old' : 'new',
+      // `commit_id` follows the head for as long as the line is unchanged.
+      commit: raw.original_commit_id ?? raw.commit_id,
+      inReplyTo: raw.in_reply_to_id,
+      reviewId: raw.pull_request_review_id,
+    }),
+  );
+
+const reviewState = z.enum(['APPROVED', 'CHANGES_REQUESTED', 'COMMENTED', 'DISMISSED']).catch('COMMENTED');
+
+/** `sent` is null for a draft. */
+export const reviewShape = authored
+  .extend({
+    id: z.number(),
+    state: z.string().toUpperCase(),
+    commit_id: optionalString,
+    submitted_at: time.nullish(),
+  })
+  .transform((raw): { id: number; sent: Review | null } => {
+    const { id, body, commit_id: commit, submitted_at: submittedAt } = raw;
+    if (raw.state === 'PENDING' || typeof submittedAt !== 'number') return { id, sent: null };
+    return {
+      id,
+      sent: { id, author: authorOf(raw), body, state: reviewState.parse(raw.state), commit, submittedAt },
+    };
+  });
+
+export const labelShape = z.union([z.object({ name: z.string() }).transform(({ name }) => name), z.string()]);
+
+const rawItem = authored.extend({
+  number: z.number(),
+  title: text,
+  state: z.string().toLowerCase(),
+  labels: z.array(labelShape).default([]),
+  html_url: text,
+  created_at: time,
+  updated_at: optionalTime,
+});
+
+function itemOf(
+  raw: z.infer<typeof rawItem>,
+): Pick<Issue & Pull, Exclude<keyof Issue & keyof Pull, 'state'>> {
+  const { number, title, body, labels, html_url: url, created_at: createdAt } = raw;
+  return {
+    number,
+    title,
+    body,
+    author: authorOf(raw),
+    labels,
+    url,
+    createdAt,
+    updatedAt: raw.updated_at ?? createdAt,
+  };
+}
+
+/** GitHub lists pull requests among the issues. */
+export const issueShape = rawItem
+  .extend({
+    state_reason: text,
+    milestone: z.object({ title: z.string() }).nullish(),
+    pull_request: z.object({}).nullish(),
+    issue_dependencies_summary: z.object({ blocked_by: optionalNumber }).nullish(),
+  })
+  .transform((raw): { issue: Issue; isPull: boolean } => ({
+    isPull: Boolean(raw.pull_request),
+    issue: {
+      ...itemOf(raw),
+      state: raw.state === 'open' ? 'open' : 'closed',
+      wasReopened: raw.state_reason === 'reopened',
+      milestone: raw.milestone?.title ?? null,
+      mayHaveBlockers: raw.issue_dependencies_summary?.blocked_by !== 0,
+    },
+  }));
+
+export interface PullReading {
+  pull: Pull;
+  /** Null once a fork has been deleted. */
+  headRepo: string | null;
+  /** These two are absent from lists. */
+  mergeable: boolean | null;
+  mergeState: string;
+}
+
+const repoName = z
+  .object({ full_name: z.string() })
+  .nullish()
+  .transform((repo) => repo?.full_name ?? null);
+
+/** `repo` stands in for a base that names no repository. A base's own name is right after a rename too. */
+export function pullShapeFor(repo: string): z.ZodType<PullReading> {
+  return rawItem
+    .extend({
+      draft: z.boolean().nullish(),
+      merged: z.boolean().nullish(),
+      merged_at: optionalString,
+      mergeable: z.boolean().nullable().default(null),
+      mergeable_state: text,
+      head: z.object({ sha: z.string(), ref: z.string(), repo: repoName }),
+      base: z.object({ ref: z.string(), repo: repoName }),
+    })
+    .transform((raw) => {
+      const endState = raw.merged || raw.merged_at ? 'merged' : 'closed';
+      const pull: Pull = {
+        ...itemOf(raw),
+        state: raw.state === 'open' ? 'open' : endState,
+        isDraft: raw.draft ?? false,
+        isFork: raw.head.repo?.toLowerCase() !== (raw.base.repo ?? repo).toLowerCase(),
+        head: raw.head.sha,
+        branch: raw.head.ref,
+        base: raw.base.ref,
+      };
+      return { pull, headRepo: raw.head.repo, mergeable: raw.mergeable, mergeState: raw.mergeable_state };
+    });
+}

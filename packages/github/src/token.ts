@@ -1,0 +1,25 @@
+import { UsageError } from '@agent-loop/core/internal';
+import type { Environment } from './remote.ts';
+
+/**
+ * `GH_TOKEN`, then `GITHUB_TOKEN`, then what `gh auth token` prints.
+ * `ghAuthToken` resolves to null when `gh` is missing or signed out.
+ */
+export async function findToken(
+  env: Environment,
+  ghAuthToken: () => Promise<string | null>,
+): Promise<string> {
+  for (const name of ['GH_TOKEN', 'GITHUB_TOKEN']) {
+    const token = env[name]?.trim();
+    if (token) return checked(token, name);
+  }
+  const token = (await ghAuthToken())?.trim();
+  if (token) return checked(token, 'the output of `gh auth token`');
+  throw new UsageError('no GitHub token: set GH_TOKEN, or sign in with `gh auth login`');
+}
+
+/** The HTTP client would refuse such a token too, in a message that quotes it. */
+function checked(token: string, source: string): string {
+  if (/^[!-~]+$/.test(token)) return token;
+  throw new UsageError(`${source} holds a space or a character that no token has: set it to the token alone`);
+}
