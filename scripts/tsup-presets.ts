@@ -3,7 +3,7 @@ import type { Options } from 'tsup';
 const shared: Options = { format: 'esm', target: 'node20', platform: 'node', silent: true };
 
 /** A package that others import: its dependencies stay imports. */
-export function library(entry: string[]): Options {
+export function library(entry: Options['entry']): Options {
   return { ...shared, entry, clean: true };
 }
 
@@ -28,5 +28,7 @@ export function command(): Options[] {
         js: "import { createRequire as bundleRequire } from 'node:module'; const require = bundleRequire(import.meta.url);",
       },
     },
+    // The guard runs before every shell command, and Node starts CommonJS faster.
+    { ...bundle, entry: { guard: '../../packages/runtime/src/guard/main.ts' }, format: 'cjs', minify: true },
   ];
 }

@@ -1,2 +1,4 @@
 #!/usr/bin/env node
-import('../dist/bin/cli.js');
+// The guard runs before every shell command of an agent, so it does not wait for the rest to load.
+if (process.argv[2] === 'guard' && process.argv.length === 3) require('../dist/bin/guard.cjs');
+else import('../dist/bin/cli.js');

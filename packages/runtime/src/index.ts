@@ -1,5 +1,6 @@
 export { type Checkout, findCheckout } from './git/checkout.ts';
 export { type GitOptions, git, tryGit } from './git/git.ts';
+export { roleCloneOf } from './guard/machine-facts.ts';
 export { createClock } from './machine/clock.ts';
 export { keepAwake } from './machine/keep-awake.ts';
 export { processIdentity } from './processes/liveness.ts';
