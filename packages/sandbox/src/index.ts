@@ -1,1 +1,6 @@
-export {};
+export type { Files } from './server/git/write-commits.ts';
+export type { LoggedRequest } from './server/http/exchange.ts';
+export { FAULTS, type Fault } from './server/http/faults.ts';
+export type { SandboxRepo } from './server/sandbox-repo.ts';
+export { type RepoOptions, type Sandbox, type SandboxOptions, startSandbox } from './server/start-sandbox.ts';
+export type { CheckRunRecord, CommentRecord, IssueRecord, PullRecord } from './server/state/records.ts';

@@ -1,0 +1,84 @@
+import { mkdtempSync, realpathSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import {
+  type RepoOptions,
+  type Sandbox,
+  type SandboxOptions,
+  type SandboxRepo,
+  startSandbox,
+} from '@agent-loop/sandbox';
+import { onTestFinished } from 'vitest';
+import { type AgentDesk, openAgentDesk } from './agents.ts';
+import type { CliProcess } from './cli-process.ts';
+import { createMachine, type Machine } from './machine.ts';
+import { linkTools } from './tools.ts';
+
+export type { Turn, TurnHandler } from './agents.ts';
+export type { Machine } from './machine.ts';
+export { until } from './until.ts';
+
+type Config = Record<string, string | number>;
+
+export interface WorldOptions extends RepoOptions {
+  /** The settings of the block in AGENTS.md, besides `repo`. Null leaves the file out. */
+  config?: Config | null;
+  sandbox?: SandboxOptions;
+  /** For a world that outlives one test: the caller then calls `close()`. */
+  keep?: boolean;
+}
+
+/** A sandbox with one repository, and the operator's machine. */
+export interface World extends Machine, Pick<AgentDesk, 'agent' | 'turns'> {
+  sandbox: Sandbox;
+  repo: SandboxRepo;
+  /** A temporary folder that is in no repository. */
+  root: string;
+  /** Another clone and HOME, signed in as this user. */
+  machine(options?: { as?: string }): Machine;
+  close(): Promise<void>;
+}
+
+export function agentsFile(config: Config): string {
+  const settings = Object.entries(config).map(([key, value]) => `${key}: ${value}\n`);
+  return `# Project notes\n\n## Agent loop\n\n${settings.join('')}`;
+}
+
+/** Everything is cleaned up when the test ends. */
+export async function createWorld(options: WorldOptions = {}): Promise<World> {
+  const { name = 'operator/widgets', config = {} } = options;
+  const root = realpathSync(mkdtempSync(join(tmpdir(), 'agent-loop-world-')));
+  const sandbox = await startSandbox(options.sandbox);
+  const desk = await openAgentDesk();
+  const started: CliProcess[] = [];
+
+  async function close(): Promise<void> {
+    await Promise.all(started.map((command) => command.kill()));
+    await sandbox.close();
+    try {
+      desk.close();
+    } finally {
+      rmSync(root, { recursive: true, force: true, maxRetries: 5 });
+    }
+  }
+  if (!options.keep) onTestFinished(close);
+
+  const notes = config === null ? null : agentsFile({ repo: name, ...config });
+  const files = { 'README.md': '# Widgets\n', 'AGENTS.md': notes, ...options.files };
+  const repo = sandbox.createRepo({ ...options, name, files });
+  const tools = join(root, 'tools');
+  linkTools(tools);
+
+  function machine({ as: login = 'operator' }: { as?: string } = {}): Machine {
+    return createMachine({
+      folder: mkdtempSync(join(root, 'machine-')),
+      tools,
+      remote: repo.remote,
+      login,
+      env: { GH_TOKEN: sandbox.tokenOf(login), GITHUB_API_URL: sandbox.url },
+      onSpawn: (command) => started.push(command),
+    });
+  }
+
+  return { ...machine(), sandbox, repo, root, machine, agent: desk.agent, turns: desk.turns, close };
+}

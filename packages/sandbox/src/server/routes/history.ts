@@ -1,0 +1,91 @@
+import { NO_COMMIT } from '../git/bare-repository.ts';
+import { ancestry, changedFiles, commitsBetween, mergeBase, readCommit } from '../git/history.ts';
+import { emptyReply, type Json, jsonReply } from '../http/exchange.ts';
+import { page } from '../http/lists.ts';
+import { commitNamed, type Routes, requireWriter } from '../http/route.ts';
+import { found, Refusal } from '../refusal.ts';
+import { links } from '../shapes/accounts.ts';
+import { activityShape, commitShape, fileChangeShape, refShape } from '../shapes/history.ts';
+import { moveBranch } from '../state/branches.ts';
+import type { RepoState } from '../state/repo-state.ts';
+
+export const historyRoutes: Routes = {
+  'GET /git/refs?/{name}': (call) => {
+    const ref = found(/^(heads|pull)\//.test(call.name) ? `refs/${call.name}` : null);
+    return jsonReply(refShape(call.repo, ref, commitNamed(call, ref)));
+  },
+
+  'DELETE /git/refs/{name}': (call) => {
+    requireWriter(call);
+    const { repo } = call;
+    const branch = /^heads\/(.+)/.exec(call.name)?.[1] ?? '';
+    if (!repo.branches.has(branch)) throw new Refusal(422, 'Reference does not exist');
+    if (branch === repo.settings.defaultBranch) throw new Refusal(422, 'Cannot delete the default branch');
+    moveBranch(repo, { branch, after: NO_COMMIT, author: call.user });
+    return emptyReply();
+  },
+
+  'GET /branches': (call) =>
+    page(call, [...call.repo.branches], (repo, [name, sha]) => ({
+      name,
+      commit: { sha, url: `${repo.apiUrl}/commits/${sha}` },
+      protected: false,
+    })),
+
+  'GET /branches/{name}': ({ repo, name }) => {
+    const url = `${repo.apiUrl}/branches/${encodeURI(name)}`;
+    return jsonReply({
+      name,
+      commit: shapeOfCommit(repo, found(repo.branches.get(name))),
+      protected: false,
+      protection: { enabled: false },
+      protection_url: `${url}/protection`,
+      _links: { self: url, html: url },
+    });
+  },
+
+  'GET /commits': (call) =>
+    page(call, ancestry(call.repo.git, commitNamed(call, call.query.get('sha') ?? 'HEAD')), commitShape),
+
+  'GET /commits/{name}': (call) => jsonReply(shapeOfCommit(call.repo, commitNamed(call))),
+
+  'GET /compare/{name}': (call) => {
+    const { repo } = call;
+    const [baseName = '', headName = ''] = call.name.split('...');
+    const base = commitNamed(call, baseName);
+    const head = commitNamed(call, headName);
+    const ahead = commitsBetween(repo.git, base, head);
+    const behind = commitsBetween(repo.git, head, base);
+    const url = `${repo.apiUrl}/compare/${base}...${head}`;
+    return page(call, ahead, commitShape, (commits) => ({
+      url,
+      ...links(url, 'html permalink diff patch'),
+      base_commit: shapeOfCommit(repo, base),
+      merge_base_commit: shapeOfCommit(repo, found(mergeBase(repo.git, base, head))),
+      status: comparisonStatus(ahead.length, behind.length),
+      ahead_by: ahead.length,
+      behind_by: behind.length,
+      total_commits: ahead.length,
+      commits,
+      files: changedFiles(repo.git, base, head).map((change) => fileChangeShape(repo, change)),
+    }));
+  },
+
+  'GET /activity': (call) => {
+    const branch = call.query.get('ref')?.replace(/^refs\/heads\//, '');
+    const kind = call.query.get('activity_type');
+    const pushes = call.repo.pushes.filter(
+      (push) => push.branch === (branch ?? push.branch) && push.kind === (kind ?? push.kind),
+    );
+    return page(call, call.query.get('direction') === 'asc' ? pushes : pushes.reverse(), activityShape);
+  },
+};
+
+function shapeOfCommit(repo: RepoState, commit: string): Json {
+  return commitShape(repo, found(readCommit(repo.git, commit)));
+}
+
+function comparisonStatus(ahead: number, behind: number): string {
+  if (ahead > 0) return behind > 0 ? 'diverged' : 'ahead';
+  return behind > 0 ? 'behind' : 'identical';
+}
