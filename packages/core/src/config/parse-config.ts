@@ -51,7 +51,10 @@ function refuseStrays({ hasBlock, nearMiss }: Sections, settings: Setting[]): vo
     return key.isCap || (!hasBlock && !fault && !line.isFenced && key.name.includes('-'));
   });
   if (stray) {
-    throw new Refusal(stray.line, `${stray.name} is outside the block; move it under the heading "## Agent loop"`);
+    throw new Refusal(
+      stray.line,
+      `${stray.name} is outside the block; move it under the heading "## Agent loop"`,
+    );
   }
 }
 
@@ -62,7 +65,10 @@ function configOf(settings: Setting[]): Config {
     if (unquote(setting.value) === '') continue;
     const value = key.kind.read(setting.value);
     if (value === undefined) {
-      throw new Refusal(setting.line, `${key.name} cannot be ${shown(setting.value)}; write ${key.kind.expected}`);
+      throw new Refusal(
+        setting.line,
+        `${key.name} cannot be ${shown(setting.value)}; write ${key.kind.expected}`,
+      );
     }
     const earlier = chosen.get(key);
     if (earlier && JSON.stringify(earlier.value) !== JSON.stringify(value)) {
@@ -104,9 +110,12 @@ function keyOf({ line, name, key, value, fault }: Setting): ConfigKey {
 
 function withDistinctLabels(config: Config): Config {
   const { inProgressLabel, blockedLabel, needsOperatorLabel, pickLabel } = config;
-  const labels = [inProgressLabel, blockedLabel, needsOperatorLabel, pickLabel].map((name) => name?.toLowerCase());
+  const labels = [inProgressLabel, blockedLabel, needsOperatorLabel, pickLabel].map((name) =>
+    name?.toLowerCase(),
+  );
   const repeated = labels.find((name, index) => labels.indexOf(name) !== index);
-  if (repeated) throw new Refusal(null, `two label keys both name "${repeated}"; give each a label of its own`);
+  if (repeated)
+    throw new Refusal(null, `two label keys both name "${repeated}"; give each a label of its own`);
   return config;
 }
 

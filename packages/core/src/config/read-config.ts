@@ -9,7 +9,10 @@ export async function readConfig(forge: Pick<Forge, 'file'>): Promise<ConfigRead
     return parseConfig(await forge.file('AGENTS.md'));
   } catch (error) {
     if (!(error instanceof OutsideCallError) || error.failure === 'credentials') throw error;
-    return { kind: 'unreadable', problem: `could not read AGENTS.md on the default branch: ${error.message}` };
+    return {
+      kind: 'unreadable',
+      problem: `could not read AGENTS.md on the default branch: ${error.message}`,
+    };
   }
 }
 

@@ -17,8 +17,10 @@ export interface Setting {
 }
 
 const BULLET = /^\s*(?:> ?)*(?:(?:[-*+•–]|\d{1,3}[.)])\s+|-(?=[a-z]))?/i;
-const KEY = /^([*_`"']{0,3})(\p{L}[\p{L}\d_ ‐-―-]{0,40}?)(?:[*_`"']{0,3}\s{0,40}[:=：](?!\/\/)(?:\1(?=\s|$))?)/u;
-const KEY_WITHOUT_COLON = /^(?:\| *)?[*`]{0,3}([a-z]+(?:-[a-z]+)+)[*`]{0,3}(?: *\| *| +(?:[-–] +)?)([^\s|]+(?: \w+)?)[ |]*$/;
+const KEY =
+  /^([*_`"']{0,3})(\p{L}[\p{L}\d_ ‐-―-]{0,40}?)(?:[*_`"']{0,3}\s{0,40}[:=：](?!\/\/)(?:\1(?=\s|$))?)/u;
+const KEY_WITHOUT_COLON =
+  /^(?:\| *)?[*`]{0,3}([a-z]+(?:-[a-z]+)+)[*`]{0,3}(?: *\| *| +(?:[-–] +)?)([^\s|]+(?: \w+)?)[ |]*$/;
 const PROSE_OPENERS =
   /^(?:notes?|nb|todo|tip|hint|examples?|warning|caution|important|see|why|date|roles?|reminder|remember|docs)$/i;
 
@@ -41,7 +43,8 @@ export function readSettings(lines: Line[]): Setting[] {
 
 /** A value may go on in bullets or indented lines under its key, as in YAML. */
 function continues(open: Setting, line: Line, setting: Setting | null): boolean {
-  if (line.place !== open.line.place || (setting?.key && !/^(?:reviewer|qa)$/i.test(setting.name))) return false;
+  if (line.place !== open.line.place || (setting?.key && !/^(?:reviewer|qa)$/i.test(setting.name)))
+    return false;
   const indent = (text: string): number => text.search(/\S/);
   const isBullet = (text: string): boolean => /^\s*[-*+•]\s/.test(text);
   if (indent(line.text) > indent(open.line.text) || line.text.trim() === ']') return true;
@@ -70,9 +73,12 @@ function settingOn(line: Line): Setting | null {
   const value = withoutComment(bare.slice(head.length).trim());
   const key = keyNamed(name);
   if (key && isProseAbout(key, name, value)) return null;
-  if (key) return { line, name, key, value, fault: line.text.length > MAX_SETTING_LENGTH ? 'too-long' : null };
+  if (key)
+    return { line, name, key, value, fault: line.text.length > MAX_SETTING_LENGTH ? 'too-long' : null };
   const meant = keyMeant(name);
-  return looksLikeSetting(name, value, meant) ? { line, name, key: meant, value, fault: 'unknown-key' } : null;
+  return looksLikeSetting(name, value, meant)
+    ? { line, name, key: meant, value, fault: 'unknown-key' }
+    : null;
 }
 
 function settingWithoutColon(line: Line, text: string): Setting | null {

@@ -74,7 +74,10 @@ export const repo = single('owner/repo', (text) => {
 export const label = matching('one label of at most 50 characters', /^[^,"`[][^,`]{0,49}$/u);
 
 // A command that opens with a backtick is a code span with words after it, which the shell would run twice.
-export const command = matching('one shell command, alone on the line of its key', /^(?![|>][+-]?$|[`“‘]).+$/);
+export const command = matching(
+  'one shell command, alone on the line of its key',
+  /^(?![|>][+-]?$|[`“‘]).+$/,
+);
 
 export const statusContext = single('the name of a commit status, such as local-ci', (text) => {
   if (OFF.test(text)) return null;
@@ -105,7 +108,9 @@ export const logins = list(
   /\s+(?:and\s+)?(?=@)/,
 );
 
-const ASSOCIATIONS = 'OWNER MEMBER COLLABORATOR CONTRIBUTOR FIRST_TIME_CONTRIBUTOR FIRST_TIMER NONE'.split(' ');
+const ASSOCIATIONS = 'OWNER MEMBER COLLABORATOR CONTRIBUTOR FIRST_TIME_CONTRIBUTOR FIRST_TIMER NONE'.split(
+  ' ',
+);
 
 export const associations = list(
   `any of ${ASSOCIATIONS.join(', ')}`,

@@ -84,7 +84,19 @@ export const REVIEW_BOT_CONFIG = anyOf(
 
 /** Files that hold much else: only a change to these lines touches the checks. */
 export const CHECK_SETTINGS = [
-  { kind: 'changes-ci', file: /(?:^|\/)package\.json$/, line: /^"(?:test|lint|check|typecheck|ci)(?::[\w:-]+)?": ?"/ },
-  { kind: 'changes-lint-config', file: /(?:^|\/)tsconfig[\w.-]*\.json$/, line: /^"(?:strict\w*|no(?:Implicit|Unchecked|Unused|Check)\w*)":/ },
-  { kind: 'changes-lint-config', file: /(?:^|\/)(?:pyproject\.toml|setup\.cfg|tox\.ini)$/, line: /^(?:(?:extend-)?(?:ignore|select)|ignore_errors|disable|strict|fail[_-]under) ?=/ },
+  {
+    kind: 'changes-ci',
+    file: /(?:^|\/)package\.json$/,
+    line: /^"(?:test|lint|check|typecheck|ci)(?::[\w:-]+)?": ?"/,
+  },
+  {
+    kind: 'changes-lint-config',
+    file: /(?:^|\/)tsconfig[\w.-]*\.json$/,
+    line: /^"(?:strict\w*|no(?:Implicit|Unchecked|Unused|Check)\w*)":/,
+  },
+  {
+    kind: 'changes-lint-config',
+    file: /(?:^|\/)(?:pyproject\.toml|setup\.cfg|tox\.ini)$/,
+    line: /^(?:(?:extend-)?(?:ignore|select)|ignore_errors|disable|strict|fail[_-]under) ?=/,
+  },
 ] as const;

@@ -45,7 +45,11 @@ export function flagChanges(diff: string): Flag[] {
     .flatMap(readChanges)
     .filter(({ before, after }) => !patterns.NOT_OUR_CODE.test(before ?? after ?? ''));
   const addedTests = new Set(files.flatMap(({ after, added }) => (holdsTests(after) ? testsIn(added) : [])));
-  return files.flatMap((file) => [...settingsFlags(file), ...lineFlags(file), ...deletionFlags(file, addedTests)]);
+  return files.flatMap((file) => [
+    ...settingsFlags(file),
+    ...lineFlags(file),
+    ...deletionFlags(file, addedTests),
+  ]);
 }
 
 function readChanges(diff: string): FileChange[] {
@@ -56,7 +60,9 @@ function readChanges(diff: string): FileChange[] {
     const marked = (mark: string): string[] =>
       lines.filter((line) => line[0] === mark).map((line) => line.slice(1, MAX_LINE_LENGTH).trim());
     const [added, removed] = [marked('+'), marked('-')];
-    return path ? [{ before, after, path, added: without(added, removed), removed: without(removed, added) }] : [];
+    return path
+      ? [{ before, after, path, added: without(added, removed), removed: without(removed, added) }]
+      : [];
   });
 }
 
@@ -112,7 +118,10 @@ function lineFlags({ path, added, removed }: FileChange): Flag[] {
     return isMore ? [{ kind, path, detail: `adds ${quote(found)}` }] : [];
   }
   const skip = path.endsWith('.rs') ? patterns.RUST_SKIP : patterns.SKIP;
-  return [...(holdsTests(path) ? flag('skips-test', skip) : []), ...flag('adds-suppression', patterns.SUPPRESSION)];
+  return [
+    ...(holdsTests(path) ? flag('skips-test', skip) : []),
+    ...flag('adds-suppression', patterns.SUPPRESSION),
+  ];
 }
 
 /** A test that moved to another file, or was renamed where it stands, is not deleted. */
@@ -131,7 +140,9 @@ function deletionFlags(file: FileChange, addedTests: Set<string>): Flag[] {
 }
 
 function holdsTests(path: string | null): boolean {
-  return path !== null && patterns.CODE_FILE.test(path) && (patterns.TEST_FILE.test(path) || path.endsWith('.rs'));
+  return (
+    path !== null && patterns.CODE_FILE.test(path) && (patterns.TEST_FILE.test(path) || path.endsWith('.rs'))
+  );
 }
 
 function hasTestName(path: string): boolean {

@@ -22,13 +22,17 @@ export function readClaims(comments: readonly Comment[], rules: TrustRules): Cla
   return comments
     .flatMap(({ id, author, body, createdAt }) => {
       const clone = CLAIM.exec(body.trim())?.[1];
-      return clone && author && isTrusted(author, rules) ? [{ id, clone, login: author.login, createdAt }] : [];
+      return clone && author && isTrusted(author, rules)
+        ? [{ id, clone, login: author.login, createdAt }]
+        : [];
     })
     .sort((left, right) => left.id - right.id);
 }
 
 /** The claim that beats `mine`, else `mine`: a lower id wins if it was made at most 10 minutes earlier. */
 export function raceWinner(claims: readonly Claim[], mine: Claim): Claim {
-  const rivals = claims.filter(({ id, createdAt }) => id < mine.id && mine.createdAt - createdAt <= RACE_WINDOW_MS);
+  const rivals = claims.filter(
+    ({ id, createdAt }) => id < mine.id && mine.createdAt - createdAt <= RACE_WINDOW_MS,
+  );
   return rivals.reduce((lowest, claim) => (claim.id < lowest.id ? claim : lowest), mine);
 }

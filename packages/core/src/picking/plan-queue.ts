@@ -4,7 +4,15 @@ import { includesName, isTrusted } from '../protocol/trust.ts';
 import { oneLine } from '../text/characters.ts';
 import { findCycles } from './cycles.ts';
 import { dependenciesOf } from './dependencies.ts';
-import type { HeldIssue, HoldReason, MilestoneOutcome, Queue, QueueFacts, QueueRules, QueueScope } from './queue.ts';
+import type {
+  HeldIssue,
+  HoldReason,
+  MilestoneOutcome,
+  Queue,
+  QueueFacts,
+  QueueRules,
+  QueueScope,
+} from './queue.ts';
 
 const NOTED: HoldReason['code'][] = ['missing-dependency', 'cycle', 'merged-pull'];
 
@@ -42,9 +50,13 @@ export function planQueue(facts: QueueFacts, rules: QueueRules, scope: QueueScop
   const notes = held
     .filter(({ reason }) => NOTED.includes(reason.code))
     .map(({ issue, reason }) => `#${issue.number} ${reason.message}`);
-  if (scope.milestone === undefined || startable.length > 0) return { startable, held, notes, milestone: null };
+  if (scope.milestone === undefined || startable.length > 0)
+    return { startable, held, notes, milestone: null };
   const milestone = waitIn(held, openPulls) ?? moveOn(scope.milestone, facts);
-  if (held.length === 0 && !facts.milestones.some(({ title }) => includesName([title], scope.milestone ?? ''))) {
+  if (
+    held.length === 0 &&
+    !facts.milestones.some(({ title }) => includesName([title], scope.milestone ?? ''))
+  ) {
     notes.push(`no open milestone is called "${oneLine(scope.milestone)}"`);
   }
   return { startable, held, notes, milestone };
@@ -67,10 +79,14 @@ function ownReason({ labels, author }: Issue, rules: QueueRules, isNamed: boolea
   const has = (label: string): boolean => includesName(labels, label);
   if (has('auditor-report')) return { code: 'auditor-report', message: "is an auditor's report" };
   if (!isTrusted(author, rules)) {
-    return { code: 'untrusted-author', message: `is by ${author?.login ?? 'a deleted account'}, who is not trusted` };
+    return {
+      code: 'untrusted-author',
+      message: `is by ${author?.login ?? 'a deleted account'}, who is not trusted`,
+    };
   }
   if (has(rules.blockedLabel)) return { code: 'blocked', message: `has the label ${rules.blockedLabel}` };
-  if (has(rules.inProgressLabel)) return { code: 'in-progress', message: `has the label ${rules.inProgressLabel}` };
+  if (has(rules.inProgressLabel))
+    return { code: 'in-progress', message: `has the label ${rules.inProgressLabel}` };
   if (rules.pickLabel === null || isNamed || has(rules.pickLabel)) return null;
   return { code: 'pick-label', message: `lacks the label ${rules.pickLabel}` };
 }
@@ -80,7 +96,9 @@ function dependencyRule(facts: QueueFacts): (issue: Issue) => HoldReason | null 
   for (const { number } of facts.closedPulls) states.set(number, 'closed');
   for (const { number } of [...facts.issues, ...facts.openPulls]) states.set(number, 'open');
   const written = new Map(facts.issues.map(({ number, body }) => [number, dependenciesOf(body, facts.repo)]));
-  const edges = new Map([...written].map(([issue, own]) => [issue, [...own, ...(facts.blockers.get(issue) ?? [])]]));
+  const edges = new Map(
+    [...written].map(([issue, own]) => [issue, [...own, ...(facts.blockers.get(issue) ?? [])]]),
+  );
   const nextInCycle = new Map(
     findCycles(edges).flatMap((cycle) => cycle.map((issue, at) => [issue, cycle[(at + 1) % cycle.length]])),
   );
@@ -88,7 +106,11 @@ function dependencyRule(facts: QueueFacts): (issue: Issue) => HoldReason | null 
   return ({ number, mayHaveBlockers }) => {
     const next = nextInCycle.get(number);
     if (next !== undefined) {
-      return { code: 'cycle', blocker: next, message: `is in a dependency cycle with #${next}: remove one link` };
+      return {
+        code: 'cycle',
+        blocker: next,
+        message: `is in a dependency cycle with #${next}: remove one link`,
+      };
     }
     const own = written.get(number) ?? [];
     const missing = own.find((dependency) => states.get(dependency) === null);
@@ -96,7 +118,8 @@ function dependencyRule(facts: QueueFacts): (issue: Issue) => HoldReason | null 
       const message = `depends on #${missing}, which does not exist: correct the issue`;
       return { code: 'missing-dependency', blocker: missing, message };
     }
-    const blocker = own.find((dependency) => states.get(dependency) === 'open') ?? facts.blockers.get(number)?.[0];
+    const blocker =
+      own.find((dependency) => states.get(dependency) === 'open') ?? facts.blockers.get(number)?.[0];
     if (blocker !== undefined) return { code: 'dependency', blocker, message: `waits for #${blocker}` };
 
     const unread = own.filter((dependency) => !states.has(dependency));
@@ -108,7 +131,9 @@ function dependencyRule(facts: QueueFacts): (issue: Issue) => HoldReason | null 
 
 /** Issues that are not the loop's to do never keep a milestone waiting. */
 function waitIn(held: HeldIssue[], openPulls: Map<number, number>): MilestoneOutcome | null {
-  const ours = held.filter(({ reason }) => !['auditor-report', 'untrusted-author', 'pick-label'].includes(reason.code));
+  const ours = held.filter(
+    ({ reason }) => !['auditor-report', 'untrusted-author', 'pick-label'].includes(reason.code),
+  );
   const first = ours.find(({ reason }) => reason.code !== 'skipped') ?? ours[0];
   if (!first) return null;
   const blocker = 'blocker' in first.reason ? first.reason.blocker : first.issue.number;

@@ -44,8 +44,7 @@ export interface HeldIssue {
 }
 
 export type MilestoneOutcome =
-  | { kind: 'wait'; blocker: number; pull: number | null }
-  | { kind: 'move-on'; title: string };
+  { kind: 'wait'; blocker: number; pull: number | null } | { kind: 'move-on'; title: string };
 
 export interface Queue {
   /** Lowest number first. */

@@ -4,14 +4,24 @@ import type { Queue, QueueRules, QueueScope } from './queue.ts';
 
 export type QueueForge = Pick<
   Forge,
-  'repository' | 'openIssues' | 'openPulls' | 'recentlyClosedPulls' | 'openMilestones' | 'stateOf' | 'openBlockers'
+  | 'repository'
+  | 'openIssues'
+  | 'openPulls'
+  | 'recentlyClosedPulls'
+  | 'openMilestones'
+  | 'stateOf'
+  | 'openBlockers'
 >;
 
 /**
  * Reads the lists, then only what `planQueue` still lacks: a dependency that is not open, or the links of
  * an issue that nothing else holds. With `limit`, nothing is read for the issues after the last one needed.
  */
-export async function readQueue(forge: QueueForge, rules: QueueRules, scope: QueueScope = {}): Promise<Queue> {
+export async function readQueue(
+  forge: QueueForge,
+  rules: QueueRules,
+  scope: QueueScope = {},
+): Promise<Queue> {
   const [repository, issues, openPulls, closedPulls, milestones] = await Promise.all([
     forge.repository(),
     forge.openIssues(),

@@ -15,10 +15,17 @@ export async function findResumable(
   rules: QueueRules,
   { clone, skip = [] }: { clone: string; skip?: readonly number[] },
 ): Promise<Resumable | null> {
-  const [{ name }, issues, pulls] = await Promise.all([forge.repository(), forge.openIssues(), forge.openPulls()]);
+  const [{ name }, issues, pulls] = await Promise.all([
+    forge.repository(),
+    forge.openIssues(),
+    forge.openPulls(),
+  ]);
   const free = new Set(
     issues
-      .filter(({ labels }) => !includesName(labels, rules.inProgressLabel) && !includesName(labels, rules.blockedLabel))
+      .filter(
+        ({ labels }) =>
+          !includesName(labels, rules.inProgressLabel) && !includesName(labels, rules.blockedLabel),
+      )
       .map(({ number }) => number),
   );
   const candidates = pulls
