@@ -1,12 +1,12 @@
-import type { Engine, Halt } from './engine.ts';
+import type { Admit, Engine, Halt } from './engine.ts';
 
 /** The loops that a driver works through: one for a review loop, one per issue for the main job. */
 export interface Agenda {
-  /** The engines worth advancing now, most urgent first. Asked once a tick. */
-  due(): Promise<Engine[]>;
+  /** The engines worth advancing now, most urgent first. Held work is left out unless `wouldAdmit` says yes. */
+  due(wouldAdmit?: Admit): Promise<Engine[]>;
   /** Where an engine last stopped, or null when it failed, so that the agenda knows when it is due again. */
   note(engine: Engine, halt: Halt | null): void;
-  /** True while something that is not due now will come back to an agent without anyone's help. */
+  /** True while something that is not due now will be within moments, so the work is not idle yet. */
   isBusy(): boolean;
   /** True when the first `end` is the end of the whole agenda. */
   readonly isSingle: boolean;

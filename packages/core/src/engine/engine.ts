@@ -12,7 +12,7 @@ import type { End, Loop, Turn, Wait, Work } from './loop.ts';
 const MAX_STEPS = 200;
 const STALE_READ_PAUSE_MS = 1000;
 
-const openTurnSchema = z.object({ brief: briefSchema, isLaunched: z.boolean() });
+const openTurnSchema = z.object({ brief: briefSchema, launchedAt: z.number().nullable() });
 export type OpenTurn = z.infer<typeof openTurnSchema>;
 
 interface State<Journal> {
@@ -25,13 +25,15 @@ interface State<Journal> {
 /** Where `advance` stopped. `held` means that the driver did not admit the work. */
 export type Halt<Ending = unknown> = Turn | Wait | End<Ending> | { kind: 'held'; work: Work };
 
+export type Admit = (work: Work) => boolean | Promise<boolean>;
+
 export type Submission = { kind: 'accepted' } | { kind: 'stale' } | { kind: 'refused'; problem: string };
 
 /** One loop joined to its ports. Every driver works through this and nothing else. */
 export interface Engine<Ending = unknown> {
   readonly key: Loop['key'];
   /** Does the loop's bookkeeping until it needs an agent, has to wait, or ends. */
-  advance(admit?: (work: Work) => boolean): Promise<Halt<Ending>>;
+  advance(admit?: Admit): Promise<Halt<Ending>>;
   /** Takes a result for the open turn. A refused one leaves the turn open. */
   submit(briefId: string, result: unknown, spend: Spend): Promise<Submission>;
   /** Ends a launch that gave no usable result: the first gets a retry that says why, the second blocks. */
@@ -39,7 +41,7 @@ export interface Engine<Ending = unknown> {
   /** Ends a launch that was cut short through no fault of the agent. The turn is handed out again. */
   abandon(spend: Spend, counts: boolean): Promise<void>;
   /** Notes that an agent is about to be paid for, so that a restart asks what became of it. */
-  markLaunched(): Promise<void>;
+  markLaunched(at: number): Promise<void>;
   openTurn(): Promise<OpenTurn | null>;
 }
 
@@ -64,7 +66,7 @@ export function createEngine<Snapshot, Journal, Ending, Needs extends Ports>(
     return loop.charge?.(journal, { spend, counts }) ?? journal;
   }
 
-  async function advance(admit: (work: Work) => boolean = () => true): Promise<Halt<Ending>> {
+  async function advance(admit: Admit = () => true): Promise<Halt<Ending>> {
     let state = await load();
     let lastAct = '';
     for (let count = 0; count < MAX_STEPS; count++) {
@@ -72,16 +74,16 @@ export function createEngine<Snapshot, Journal, Ending, Needs extends Ports>(
       const step = loop.decide(snapshot, state.journal, ports.clock.now());
       if (step.kind === 'turn') {
         const work: Work = { role: step.brief.role, stage: 'start' };
-        if (!admit(work)) return { kind: 'held', work };
+        if (!(await admit(work))) return { kind: 'held', work };
         const brief = withRefusal(step.brief, state.refusal);
-        await save(state, { ...state, turn: { brief, isLaunched: false } });
+        await save(state, { ...state, turn: { brief, launchedAt: null } });
         return { kind: 'turn', brief };
       }
       if (step.kind !== 'act') {
         await save(state, { ...state, turn: null });
         return step;
       }
-      if (step.work && !admit(step.work)) return { kind: 'held', work: step.work };
+      if (step.work && !(await admit(step.work))) return { kind: 'held', work: step.work };
 
       // The same wish twice means that the read does not show our write yet. Acting again could repeat it.
       const thisAct = JSON.stringify([step.effects, state.journal]);
@@ -142,9 +144,9 @@ export function createEngine<Snapshot, Journal, Ending, Needs extends Ports>(
       const state = await load();
       await save(state, { ...state, journal: charged(state.journal, spend, counts), turn: null });
     },
-    async markLaunched() {
+    async markLaunched(at) {
       const state = await load();
-      await save(state, { ...state, turn: state.turn && { ...state.turn, isLaunched: true } });
+      await save(state, { ...state, turn: state.turn && { ...state.turn, launchedAt: at } });
     },
     openTurn: async () => (await load()).turn,
   };

@@ -27,7 +27,7 @@ export interface Wait {
   reason: string;
   /** When to look again even though nothing was seen to change; null when only a change can help. */
   until: number | null;
-  /** True when it waits for a machine, such as CI, so the work is not idle. */
+  /** True when it will be over in moments, so the work is not idle yet. */
   isBusy: boolean;
 }
 

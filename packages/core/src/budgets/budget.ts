@@ -1,0 +1,34 @@
+import type { Budget } from '../config/config.ts';
+import type { Spend } from '../ports/agents.ts';
+
+export interface Total {
+  turns: number;
+  dollars: number;
+  tokens: number;
+  isEstimate: boolean;
+}
+
+export function totalOf(spends: readonly Spend[]): Total {
+  return {
+    turns: spends.length,
+    dollars: spends.reduce((sum, spend) => sum + (spend.dollars ?? 0), 0),
+    tokens: spends.reduce((sum, spend) => sum + (spend.tokens ?? 0), 0),
+    isEstimate: spends.some((spend) => spend.isEstimate),
+  };
+}
+
+/**
+ * Whether another launch would be over the budget. Launches whose tool did not report the budget's unit
+ * cannot be free, so they are held to `fallback`, a budget in turns.
+ */
+export function isUsedUp(budget: Budget, spends: readonly Spend[], fallback: Budget): boolean {
+  const { unit, amount } = budget;
+  if (totalOf(spends)[unit] >= amount) return true;
+  return unit !== 'turns' && spends.filter((spend) => spend[unit] === null).length >= fallback.amount;
+}
+
+/** `$0.42 (estimate), 12,000 tokens`; empty when nothing was reported. */
+export function describeSpend({ dollars, tokens, isEstimate }: Spend): string {
+  const money = dollars ? `$${dollars.toFixed(2)}${isEstimate ? ' (estimate)' : ''}` : '';
+  return [money, tokens ? `${tokens.toLocaleString('en-US')} tokens` : ''].filter(Boolean).join(', ');
+}

@@ -1,0 +1,61 @@
+import type { Brief } from '../briefs/brief.ts';
+import { describeSpend } from '../budgets/budget.ts';
+import { recordSpend } from '../budgets/daily-spend.ts';
+import { pauseAfter, readPause, writePause } from '../budgets/pauses.ts';
+import type { Engine } from '../engine/engine.ts';
+import { OutsideCallError } from '../errors.ts';
+import { type Agents, type Launch, UNKNOWN_SPEND } from '../ports/agents.ts';
+import type { Report } from '../ports/machine.ts';
+import type { Ports } from '../ports/ports.ts';
+
+export type TurnPorts = Pick<Ports, 'store' | 'clock' | 'reporter'> & { agents: Agents };
+
+/** Launches the agent for a brief and hands the engine whatever came of it. */
+export async function takeTurn(engine: Engine, brief: Brief, ports: TurnPorts): Promise<void> {
+  const at = ports.clock.now();
+  await recordSpend(ports.store, brief.id, at, UNKNOWN_SPEND);
+  await engine.markLaunched(at);
+  report(ports, brief, 'info', 'turn-started', `${brief.role}: ${brief.title}`);
+  await settle(engine, brief, at, await ports.agents.launch(brief), ports);
+}
+
+/** Settles a launch that a dead process left behind. */
+export async function recoverTurn(engine: Engine, ports: TurnPorts): Promise<void> {
+  const turn = await engine.openTurn();
+  if (!turn || turn.launchedAt === null) return;
+  const launch = await ports.agents.recover(turn.brief);
+  // It was cut off with us, so a missing result is not the agent's failure.
+  const ending = launch.ending.kind === 'result' ? launch.ending : { kind: 'interrupted' as const };
+  await settle(engine, turn.brief, turn.launchedAt, { ...launch, ending }, ports);
+}
+
+async function settle(engine: Engine, brief: Brief, at: number, launch: Launch, ports: TurnPorts): Promise<void> {
+  const { ending, spend } = launch;
+  const { store, agents, clock } = ports;
+  const agent = agents.nameFor(brief.role);
+  const cost = [`${Math.round(launch.durationMs / 1000)}s`, describeSpend(spend)].filter(Boolean).join(', ');
+  report(ports, brief, 'info', 'turn-ended', `${brief.role}: ${brief.title} ended (${cost})`);
+  if (launch.refusedCommands.length > 0) {
+    const message = `${agent} was refused: ${launch.refusedCommands.join('; ')} (see allow-commands)`;
+    report(ports, brief, 'warning', 'commands-refused', message);
+  }
+
+  if (ending.kind === 'usage-limit' || ending.kind === 'outage' || ending.kind === 'login') {
+    await recordSpend(store, brief.id, at, spend.dollars || spend.tokens ? spend : null);
+    await engine.abandon(spend, false);
+    if (ending.kind === 'login') throw new OutsideCallError(`${agent} is not signed in: ${ending.fix}`, 'credentials');
+    return writePause(store, agent, pauseAfter(ending, await readPause(store, agent), clock.now()));
+  }
+  await recordSpend(store, brief.id, at, spend);
+  if (ending.kind === 'interrupted') return engine.abandon(spend, true);
+  await writePause(store, agent, null);
+
+  const submission = ending.kind === 'result' ? await engine.submit(brief.id, ending.result, spend) : ending;
+  if (!('problem' in submission)) return;
+  report(ports, brief, 'warning', 'turn-failed', `${brief.role}: ${brief.title} failed: ${submission.problem}`);
+  await engine.fail(submission.problem, spend);
+}
+
+function report({ reporter }: TurnPorts, brief: Brief, level: Report['level'], event: string, message: string): void {
+  reporter.report({ level, event, number: brief.pr ?? brief.issue, message });
+}

@@ -1,0 +1,48 @@
+import type { PullSnapshot } from '../forge/snapshot.ts';
+import { type Conversation, isKeyOfSameIssue, verdictsOf } from '../protocol/conversation.ts';
+import type { Post } from '../protocol/post.ts';
+import { gateQuote } from '../protocol/unmarked.ts';
+import { shortSha } from './reason.ts';
+
+export type Approval = { kind: 'approved'; post: Post } | { kind: 'missing'; why: string };
+
+/** A role approves while its newest word about the head is an approval that counts. */
+export function findApproval(role: 'reviewer' | 'qa', snapshot: PullSnapshot, conversation: Conversation): Approval {
+  let why: string | undefined;
+  for (const post of verdictsOf(conversation.timeline, role).toReversed()) {
+    if (post.kind !== 'approve') return { kind: 'missing', why: why ?? describeNonApproval(post) };
+    const flaw = flawOf(post, snapshot, conversation);
+    if (flaw === null) return { kind: 'approved', post };
+    why ??= `the approval in comment ${post.id} ${flaw}`;
+  }
+  return { kind: 'missing', why: why ?? 'there is no verdict from a trusted author' };
+}
+
+function describeNonApproval(post: Post): string {
+  if (post.kind === 'void') return `the verdict in comment ${post.id} was edited or cannot be read, so it is void`;
+  if (post.kind === 'findings') return `comment ${post.id} has findings, or puts a condition on its approval`;
+  return `comment ${post.id} is that role's last word, and is no approval`;
+}
+
+function flawOf(post: Post, { pull, headArrivedAt }: PullSnapshot, { issueKey }: Conversation): string | null {
+  if (post.commit === null) {
+    if (post.marker) return 'names no commit';
+    if (headArrivedAt === null) return 'names no commit, and the forge does not say when the head arrived';
+    return post.createdAt > headArrivedAt ? null : 'names no commit and is not later than the arrival of the head';
+  }
+  const namesHead = post.marker ? pull.head === post.commit : pull.head.startsWith(post.commit);
+  if (!namesHead) return `is for ${shortSha(post.commit)}`;
+  const base = post.marker?.base ?? pull.base;
+  if (base !== pull.base) return `was given when the base was ${base}`;
+  const judged = post.marker?.answers?.find((key) => isKeyOfSameIssue(key, issueKey)) ?? issueKey;
+  return judged === issueKey ? null : 'was given before the issue was edited';
+}
+
+/** Why an approval does not show that the gate passed on the head; null when it does. */
+export function gateFlaw(approval: Post, head: string): string | null {
+  const quote = approval.marker ? null : gateQuote(approval.text);
+  if (approval.marker?.gate === 'passed') return null;
+  if (quote === null) return 'does not quote the gate';
+  if (!head.startsWith(quote.commit)) return `quotes the gate on ${shortSha(quote.commit)}, which is not the head`;
+  return quote.reportsFailure ? 'quotes a gate that failed' : null;
+}
