@@ -1,1 +1,3 @@
-export {};
+import { createCli } from '@agent-loop/cli';
+
+process.exitCode = await createCli({ adapters: [] }).run(process.argv.slice(2));

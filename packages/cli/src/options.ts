@@ -1,0 +1,45 @@
+// Flags that several commands share, and the parsers of their values.
+import { ROLES, type Role } from '@agent-loop/core/internal';
+import { type Command, InvalidArgumentError, Option } from 'commander';
+
+export interface AgentFlags {
+  agent?: string;
+  agentCommand?: string;
+}
+
+export function addAgentFlags(command: Command): Command {
+  return command
+    .addOption(new Option('--agent <name>', 'the agent tool that takes the turns').conflicts('agentCommand'))
+    .option('--agent-command <command>', 'any program as the agent, run through the shell');
+}
+
+export function repoOption(): Option {
+  return new Option('--repo <owner/repo>', 'the repository (default: from the block, else origin)');
+}
+
+export function withExample(command: Command, example: string): Command {
+  return command.addHelpText('after', `\nExample:\n  ${example}`);
+}
+
+export function parseCount(value: string): number {
+  if (!/^[1-9]\d{0,8}$/.test(value.trim())) throw new InvalidArgumentError('Give a whole number above 0.');
+  return Number(value);
+}
+
+/** An issue or a pull request: `12` or `#12`. */
+export function parseNumber(value: string): number {
+  return parseCount(value.trim().replace(/^#/, ''));
+}
+
+/** Seconds, possibly with decimals, as milliseconds. */
+export function parseSeconds(value: string): number {
+  const seconds = /^\d{0,8}\.?\d+$/.test(value.trim()) ? Number(value) : 0;
+  if (seconds <= 0 || seconds > 1e8) throw new InvalidArgumentError('Give a number of seconds above 0.');
+  return seconds * 1000;
+}
+
+export function parseRole(value: string): Role {
+  const role = ROLES.find((name) => name === value.trim().toLowerCase());
+  if (!role) throw new InvalidArgumentError(`The roles are ${ROLES.join(', ')}.`);
+  return role;
+}
