@@ -1,4 +1,4 @@
-import { fenceAsData } from '../text/fence.ts';
+import { fenceAsData } from '../text/excerpts.ts';
 import type { Brief, Task } from './brief.ts';
 
 const CRITERIA = '"criteria":[{"criterion":"…","evidence":"path/to/file::test name"}]';

@@ -1,0 +1,97 @@
+import { readFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import {
+  type Assessment,
+  assess,
+  type Config,
+  type ConfigReading,
+  type Forge,
+  OutsideCallError,
+  type PullSnapshot,
+  parseConfig,
+  readConfig,
+  UsageError,
+} from '@agent-loop/core/internal';
+import { apiUrlFor, findToken, parseRemote } from '@agent-loop/github';
+import { type Checkout, findCheckout, runProcess } from '@agent-loop/runtime';
+import type { Context } from './context.ts';
+
+const GH_TIMEOUT_MS = 30_000;
+
+/** A command's connection to one repository. Opening it sends no request. */
+export interface Session {
+  /** `owner/repo`. */
+  repo: string;
+  /** Null outside a working copy. */
+  checkout: Checkout | null;
+  forge: Forge;
+  token: string;
+  apiUrl: string;
+  /** Readiness now. Every command goes through this, so that none can disagree with another. */
+  assess(snapshot: PullSnapshot, reading: ConfigReading): Assessment;
+}
+
+export async function openSession(context: Context, flags: { repo?: string }): Promise<Session> {
+  const checkout = await findCheckout(context.cwd, context.env);
+  const remote = checkout?.originUrl ? parseRemote(checkout.originUrl) : null;
+  const repo = flags.repo?.trim() ?? (await findRepo(checkout, remote?.repo));
+  const token = await findToken(context.env, () => ghAuthToken(context, remote?.host));
+  const apiUrl = apiUrlFor(context.env, remote);
+  const { clock, reporter } = context;
+  const forge = context.factories.forge({ repo, token, apiUrl, cacheFolder: join(context.home, 'cache'), clock, reporter });
+  return {
+    repo,
+    checkout,
+    forge,
+    token,
+    apiUrl,
+    assess: (snapshot, reading) => assess(snapshot, reading, forge.now(), { gaps: clock.gaps() }),
+  };
+}
+
+async function findRepo(checkout: Checkout | null, fromOrigin: string | undefined): Promise<string> {
+  const reading = await readCheckoutConfig(checkout);
+  const repo = ('config' in reading ? reading.config.repo : null) ?? fromOrigin;
+  if (repo) return repo;
+  if ('problem' in reading) throw new UsageError(reading.problem);
+  throw new UsageError('no repository: run this in a clone whose origin is on GitHub, or pass --repo OWNER/REPO');
+}
+
+async function ghAuthToken({ cwd, env }: Context, host: string | undefined): Promise<string | null> {
+  const isEnterprise = host?.includes('.') && !host.includes('github.com');
+  const args = ['auth', 'token', ...(host && isEnterprise ? ['--hostname', host] : [])];
+  const result = await runProcess({ command: 'gh', args, cwd, env, timeoutMs: GH_TIMEOUT_MS });
+  return result.exitCode === 0 ? result.stdout : null;
+}
+
+/** The block as the user's own working copy has it. Only the default branch's steers work on the forge. */
+export async function readCheckoutConfig(checkout: Checkout | null): Promise<ConfigReading> {
+  if (checkout === null) return parseConfig(null);
+  try {
+    return parseConfig(await readFile(join(checkout.root, 'AGENTS.md'), 'utf8'));
+  } catch (error) {
+    const { code } = error as NodeJS.ErrnoException;
+    return code === 'ENOENT' ? parseConfig(null) : { kind: 'unreadable', problem: `cannot read AGENTS.md (${code})` };
+  }
+}
+
+/** For a command that acts: the default branch's config, or an error that says what to fix. */
+export async function requireConfig(context: Context, session: Session): Promise<Config> {
+  const reading = await readConfig(session.forge);
+  if ('problem' in reading) {
+    throw reading.kind === 'invalid' ? new UsageError(reading.problem) : new OutsideCallError(reading.problem, 'transient');
+  }
+  if (reading.kind === 'read') return reading.config;
+  if ((await readCheckoutConfig(session.checkout)).kind !== 'absent') {
+    throw new UsageError('the Agent loop block in AGENTS.md is not pushed yet: commit it and push it to the default branch');
+  }
+  const message = 'no "## Agent loop" block in AGENTS.md, so the defaults apply; `agent-loop setup` offers one';
+  context.reporter.report({ level: 'info', event: 'no-config', message });
+  return reading.config;
+}
+
+export function requireCheckout(checkout: Checkout | null): Checkout {
+  if (checkout === null) throw new UsageError('not in a git repository: run this in a clone of your repository');
+  if (checkout.originUrl === null) throw new UsageError('this clone has no remote named origin: add one with `git remote add origin URL`');
+  return checkout;
+}
