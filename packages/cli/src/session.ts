@@ -2,6 +2,7 @@ import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import {
   type Assessment,
+  type AssessOptions,
   assess,
   type Config,
   type ConfigReading,
@@ -28,7 +29,7 @@ export interface Session {
   token: string;
   apiUrl: string;
   /** Readiness now. Every command goes through this, so that none can disagree with another. */
-  assess(snapshot: PullSnapshot, reading: ConfigReading): Assessment;
+  assess(snapshot: PullSnapshot, reading: ConfigReading, options?: AssessOptions): Assessment;
 }
 
 export async function openSession(context: Context, flags: { repo?: string }): Promise<Session> {
@@ -45,7 +46,7 @@ export async function openSession(context: Context, flags: { repo?: string }): P
     forge,
     token,
     apiUrl,
-    assess: (snapshot, reading) => assess(snapshot, reading, forge.now(), { gaps: clock.gaps() }),
+    assess: (snapshot, reading, options) => assess(snapshot, reading, forge.now(), { gaps: clock.gaps(), ...options }),
   };
 }
 

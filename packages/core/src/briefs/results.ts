@@ -44,7 +44,6 @@ const addressed = z.object({
   summary: text,
   replies: optional(z.array(z.object({ id, text }))),
   flakes: optional(z.array(z.object({ check: text, evidence: text }))),
-  criteria: optional(z.array(criterion)),
 });
 const approved = z.object({
   outcome: z.literal('approve'),

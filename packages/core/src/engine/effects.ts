@@ -15,6 +15,7 @@ export type EffectsOf<Port> = {
 export type Effect =
   | ForgeEffect
   | EffectsOf<Workspace>
+  | { type: 'scan'; text: string }
   | { type: 'notify'; notification: Notification }
   | { type: 'report'; report: Report };
 
@@ -22,9 +23,12 @@ export type OutcomeOf<Done extends Effect> = Done['type'] extends keyof Workspac
   ? Awaited<ReturnType<Workspace[Done['type']]>>
   : Done extends ForgeEffect
     ? ForgeOutcome
-    : undefined;
+    : Done extends { type: 'scan' }
+      ? string[]
+      : undefined;
 
 export async function perform(effect: Effect, ports: Ports): Promise<unknown> {
+  if (effect.type === 'scan') return ports.leakScanner.scan(effect.text);
   if (effect.type === 'notify') return ports.notifier.notify(effect.notification);
   if (effect.type === 'report') return ports.reporter.report(effect.report);
   if ('request' in effect) return ports.workspace[effect.type](effect.request as never);

@@ -4,7 +4,7 @@ import type { Gap } from '../ports/machine.ts';
 import { type Conversation, readConversation } from '../protocol/conversation.ts';
 import { includesName, isTrusted } from '../protocol/trust.ts';
 import { findApproval, gateFlaw } from './approval.ts';
-import { type Ci, headSince, judgeCi } from './ci.ts';
+import { type Ci, judgeCi } from './ci.ts';
 import { type Moment, type Owner, type Reason, shortSha, waitFor, whoseTurn } from './reason.ts';
 
 const FORGE_LAG_LIMIT_MS = 15 * 60_000;
@@ -28,6 +28,8 @@ export interface AssessOptions {
   /** `bot`: the absence of `botReasons` stands for the reviewer's approval. */
   approval?: 'reviewer' | 'bot';
   gaps?: readonly Gap[];
+  /** When the forge was first seen to lag behind the branch or the merge. It does not say so itself. */
+  laggingSince?: number | null;
 }
 
 /** The one decision on whether a pull request is ready to merge. `now` is by the forge's clock. */
@@ -39,7 +41,7 @@ export function assess(snapshot: PullSnapshot, reading: ConfigReading, now: numb
   const all = [
     ...configReasons(reading),
     ...stateReasons(snapshot, conversation, config),
-    ...mergeReasons(snapshot, conversation, moment),
+    ...mergeReasons(snapshot, conversation, options.laggingSince ?? now, moment),
     ...conversationReasons(conversation, config),
     ...changeRequests(snapshot, config),
     ...ci.reasons.map((reason): Reason => (config.reviewWaitsForCi && reason.owner === 'wait' ? { ...reason, holds: 'review' } : reason)),
@@ -88,10 +90,9 @@ export function keyOfConflict(head: string): string {
   return `conflict:${head}`;
 }
 
-function mergeReasons(snapshot: PullSnapshot, conversation: Conversation, moment: Moment): Reason[] {
+function mergeReasons(snapshot: PullSnapshot, conversation: Conversation, since: number, moment: Moment): Reason[] {
   const { pull, branchHead, mergeable } = snapshot;
   if (pull.state !== 'open') return [];
-  const since = Math.max(headSince(snapshot, conversation), pull.updatedAt);
   if (branchHead !== null && branchHead !== pull.head) {
     const message = `the branch is at ${shortSha(branchHead)} while the forge still shows ${shortSha(pull.head)}`;
     return [waitFor({ code: 'head-moving', message, holds: 'all' }, since, FORGE_LAG_LIMIT_MS, moment)];

@@ -1,0 +1,22 @@
+import { isUsedUp } from '../budgets/budget.ts';
+import { type Config, DEFAULT_CONFIG } from '../config/config.ts';
+import { UNKNOWN_SPEND } from '../ports/agents.ts';
+import type { Role } from '../protocol/roles.ts';
+import type { LaunchRecord } from './records.ts';
+
+/** Every launch of the executor is a round. */
+export function countRounds(launches: readonly LaunchRecord[]): number {
+  return launches.filter((launch) => launch.role === 'executor' && !launch.wasRefused).length;
+}
+
+export function isIssueBudgetUsedUp(launches: readonly LaunchRecord[], { issueBudget }: Config): boolean {
+  const counted = launches.filter((launch) => issueBudget.unit !== 'turns' || !launch.wasRefused);
+  const spends = counted.map((launch) => launch.spend ?? UNKNOWN_SPEND);
+  return isUsedUp(issueBudget, spends, DEFAULT_CONFIG.issueBudget);
+}
+
+/** Which limit forbids another launch of the role, given the period's launches; null when none does. */
+export function limitReached(role: Role, launches: readonly LaunchRecord[], config: Config): string | null {
+  if (role === 'executor' && countRounds(launches) >= config.maxRounds) return `all ${config.maxRounds} rounds are used up (max-rounds)`;
+  return isIssueBudgetUsedUp(launches, config) ? 'the issue-budget is used up' : null;
+}
