@@ -71,7 +71,8 @@ function explainFailure(error: unknown, context: Context): number {
     context.printError(`agent-loop: ${error.message.replace(/\s*\n\s*/g, '\n  ')}`);
     return error.exitCode;
   }
-  const detail = error instanceof Error ? (context.env.AGENT_LOOP_DEBUG && error.stack) || error.message : String(error);
+  const detail =
+    error instanceof Error ? (context.env.AGENT_LOOP_DEBUG && error.stack) || error.message : String(error);
   context.printError(`agent-loop: ${detail} (unexpected; AGENT_LOOP_DEBUG=1 shows where)`);
   return EXIT.outsideCall;
 }

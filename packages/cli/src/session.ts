@@ -39,14 +39,22 @@ export async function openSession(context: Context, flags: { repo?: string }): P
   const token = await findToken(context.env, () => ghAuthToken(context, remote?.host));
   const apiUrl = apiUrlFor(context.env, remote);
   const { clock, reporter } = context;
-  const forge = context.factories.forge({ repo, token, apiUrl, cacheFolder: join(context.home, 'cache'), clock, reporter });
+  const forge = context.factories.forge({
+    repo,
+    token,
+    apiUrl,
+    cacheFolder: join(context.home, 'cache'),
+    clock,
+    reporter,
+  });
   return {
     repo,
     checkout,
     forge,
     token,
     apiUrl,
-    assess: (snapshot, reading, options) => assess(snapshot, reading, forge.now(), { gaps: clock.gaps(), ...options }),
+    assess: (snapshot, reading, options) =>
+      assess(snapshot, reading, forge.now(), { gaps: clock.gaps(), ...options }),
   };
 }
 
@@ -55,7 +63,9 @@ async function findRepo(checkout: Checkout | null, fromOrigin: string | undefine
   const repo = ('config' in reading ? reading.config.repo : null) ?? fromOrigin;
   if (repo) return repo;
   if ('problem' in reading) throw new UsageError(reading.problem);
-  throw new UsageError('no repository: run this in a clone whose origin is on GitHub, or pass --repo OWNER/REPO');
+  throw new UsageError(
+    'no repository: run this in a clone whose origin is on GitHub, or pass --repo OWNER/REPO',
+  );
 }
 
 async function ghAuthToken({ cwd, env }: Context, host: string | undefined): Promise<string | null> {
@@ -72,7 +82,9 @@ export async function readCheckoutConfig(checkout: Checkout | null): Promise<Con
     return parseConfig(await readFile(join(checkout.root, 'AGENTS.md'), 'utf8'));
   } catch (error) {
     const { code } = error as NodeJS.ErrnoException;
-    return code === 'ENOENT' ? parseConfig(null) : { kind: 'unreadable', problem: `cannot read AGENTS.md (${code})` };
+    return code === 'ENOENT'
+      ? parseConfig(null)
+      : { kind: 'unreadable', problem: `cannot read AGENTS.md (${code})` };
   }
 }
 
@@ -80,19 +92,26 @@ export async function readCheckoutConfig(checkout: Checkout | null): Promise<Con
 export async function requireConfig(context: Context, session: Session): Promise<Config> {
   const reading = await readConfig(session.forge);
   if ('problem' in reading) {
-    throw reading.kind === 'invalid' ? new UsageError(reading.problem) : new OutsideCallError(reading.problem, 'transient');
+    throw reading.kind === 'invalid'
+      ? new UsageError(reading.problem)
+      : new OutsideCallError(reading.problem, 'transient');
   }
   if (reading.kind === 'read') return reading.config;
   if ((await readCheckoutConfig(session.checkout)).kind !== 'absent') {
-    throw new UsageError('the Agent loop block in AGENTS.md is not pushed yet: commit it and push it to the default branch');
+    throw new UsageError(
+      'the Agent loop block in AGENTS.md is not pushed yet: commit it and push it to the default branch',
+    );
   }
-  const message = 'no "## Agent loop" block in AGENTS.md, so the defaults apply; `agent-loop setup` offers one';
+  const message =
+    'no "## Agent loop" block in AGENTS.md, so the defaults apply; `agent-loop setup` offers one';
   context.reporter.report({ level: 'info', event: 'no-config', message });
   return reading.config;
 }
 
 export function requireCheckout(checkout: Checkout | null): Checkout {
-  if (checkout === null) throw new UsageError('not in a git repository: run this in a clone of your repository');
-  if (checkout.originUrl === null) throw new UsageError('this clone has no remote named origin: add one with `git remote add origin URL`');
+  if (checkout === null)
+    throw new UsageError('not in a git repository: run this in a clone of your repository');
+  if (checkout.originUrl === null)
+    throw new UsageError('this clone has no remote named origin: add one with `git remote add origin URL`');
   return checkout;
 }

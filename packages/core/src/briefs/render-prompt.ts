@@ -43,7 +43,11 @@ export function fixedInstructions(brief: Pick<Brief, 'task' | 'instructions'>): 
 export function renderPrompt(brief: Brief, resultPath: string): string {
   const sections = [...brief.sections];
   if (brief.findings) sections.push({ title: 'Findings', text: JSON.stringify(brief.findings, null, 2) });
-  if (brief.retry) sections.unshift({ title: 'Your last result for this task was refused. Put this right', text: brief.retry });
+  if (brief.retry)
+    sections.unshift({
+      title: 'Your last result for this task was refused. Put this right',
+      text: brief.retry,
+    });
   const done = brief.done ? `, then run: ${brief.done}` : '';
   return [
     `# agent-loop: ${brief.title}`,

@@ -9,7 +9,12 @@ const FORMAT: StoredFormat<Spend> = { version: 1, schema: spendSchema };
 const FOLDER = 'daily-spend';
 
 /** Sets what the launch of that brief at that time cost; null takes it off the books. */
-export async function recordSpend(store: Store, briefId: string, at: number, spend: Spend | null): Promise<void> {
+export async function recordSpend(
+  store: Store,
+  briefId: string,
+  at: number,
+  spend: Spend | null,
+): Promise<void> {
   const key = [FOLDER, `${at}-${briefId}`];
   await (spend ? store.write(key, FORMAT, spend) : store.delete(key));
 }

@@ -16,7 +16,8 @@ type Refusal = Extract<LaunchEnding, { kind: 'usage-limit' | 'outage' }>;
 export function pauseAfter(refusal: Refusal, last: Pause | null, now: number): Pause {
   const inARow = (last?.inARow ?? 0) + 1;
   const backOff = now + Math.min(FIRST_BACK_OFF_MS * 2 ** (inARow - 1), LONGEST_BACK_OFF_MS);
-  if (refusal.kind === 'outage') return { until: backOff, reason: `its provider is failing (${refusal.detail})`, inARow };
+  if (refusal.kind === 'outage')
+    return { until: backOff, reason: `its provider is failing (${refusal.detail})`, inARow };
   const reset = refusal.resetsAt ?? now + LONGEST_BACK_OFF_MS;
   // A reset that has already passed must not turn into a tight loop.
   return { until: reset > now ? reset : backOff, reason: 'it has reached its usage limit', inARow };

@@ -39,7 +39,11 @@ export function advanceCheckout<Journal>(
       if (outcome.kind === 'missing') return store({ phase: 'missing' });
       const { workdir, start, conflicts } = outcome;
       const worktree = { workdir, start, conflicts };
-      return store(install === null ? { ...worktree, phase: 'ready', installFailure: null } : { ...worktree, phase: 'install' });
+      return store(
+        install === null
+          ? { ...worktree, phase: 'ready', installFailure: null }
+          : { ...worktree, phase: 'install' },
+      );
     },
     plan.work,
   );

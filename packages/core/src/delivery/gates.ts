@@ -19,7 +19,11 @@ export function gatesOf(config: Config, hasCi: boolean): Gate[] {
   return commands.flatMap(([name, command]) => (command === null ? [] : { name, command }));
 }
 
-export function runGate({ name, command }: Gate, workdir: string, config: Config): Extract<Effect, { type: 'install' | 'run' }> {
+export function runGate(
+  { name, command }: Gate,
+  workdir: string,
+  config: Config,
+): Extract<Effect, { type: 'install' | 'run' }> {
   const request = { workdir, command, timeoutMs: config.turnTimeoutMs };
   return name === 'install' ? { type: 'install', request } : { type: 'run', request };
 }

@@ -47,7 +47,8 @@ export function advanceShipment<Journal>(
     return ask(
       [{ type: 'commit', request: { workdir, message: plan.message, paths: plan.paths, timeoutMs } }],
       (outcome) => {
-        if (outcome.kind === 'refused') return store({ phase: 'refused', problem: 'the commit was refused', output: outcome.output });
+        if (outcome.kind === 'refused')
+          return store({ phase: 'refused', problem: 'the commit was refused', output: outcome.output });
         const { head } = outcome;
         return store(head === start ? { phase: 'unchanged', head } : { phase: 'gates', head, passed: [] });
       },
@@ -57,14 +58,19 @@ export function advanceShipment<Journal>(
 
   const gate = plan.gates.find(({ name }) => !state.passed.includes(name));
   if (gate) {
-    const progress = gate.name === 'install' ? [] : [say('gate', `running ${gate.name}: ${gate.command}`, plan.number)];
+    const progress =
+      gate.name === 'install' ? [] : [say('gate', `running ${gate.name}: ${gate.command}`, plan.number)];
     return ask(
       [...progress, runGate(gate, workdir, plan.config)],
       (result) =>
         store(
           result.passed
             ? { ...state, passed: [...state.passed, gate.name] }
-            : { phase: 'refused', problem: describeGateFailure(gate, result), output: `$ ${gate.command}\n${result.output}` },
+            : {
+                phase: 'refused',
+                problem: describeGateFailure(gate, result),
+                output: `$ ${gate.command}\n${result.output}`,
+              },
         ),
       WORK,
     );
@@ -73,7 +79,8 @@ export function advanceShipment<Journal>(
   return ask(
     [{ type: 'push', request: { workdir, commit: state.head, branch: plan.branch, timeoutMs } }],
     (outcome) => {
-      if (outcome.kind === 'refused') return store({ phase: 'refused', problem: 'the push was refused', output: outcome.output });
+      if (outcome.kind === 'refused')
+        return store({ phase: 'refused', problem: 'the push was refused', output: outcome.output });
       return store(outcome.kind === 'behind' ? { phase: 'behind' } : { ...state, phase: 'pushed' });
     },
     WORK,

@@ -19,13 +19,18 @@ export interface Hold {
 }
 
 /** Why this machine may not start a turn for the role now; null when it may. */
-export async function findHold(role: Role, limits: TurnLimits, { store, clock, agents }: TurnPorts): Promise<Hold | null> {
+export async function findHold(
+  role: Role,
+  limits: TurnLimits,
+  { store, clock, agents }: TurnPorts,
+): Promise<Hold | null> {
   const now = clock.now();
   if (limits.until !== undefined && now >= limits.until) {
     return { event: 'past-until', message: 'the --until time has passed, so no turn starts', until: null };
   }
   if (await isDailyBudgetUsedUp(store, limits.dailyBudget(), now)) {
-    const message = 'daily-budget is used up on this machine, so no turn starts until the last 24 hours are under it';
+    const message =
+      'daily-budget is used up on this machine, so no turn starts until the last 24 hours are under it';
     return { event: 'daily-budget', message, until: null };
   }
   const agent = agents.nameFor(role);

@@ -73,7 +73,9 @@ class Driver {
     const wasRunning = this.running.size > 0;
     this.hasWorked = false;
     this.nextLook = Number.POSITIVE_INFINITY;
-    const due = await this.agenda.due((work) => this.wouldAdmit(work)).catch((error) => this.noteFailure(error) ?? []);
+    const due = await this.agenda
+      .due((work) => this.wouldAdmit(work))
+      .catch((error) => this.noteFailure(error) ?? []);
     for (const engine of due) {
       const key = JSON.stringify(engine.key);
       if (this.isOver()) break;
@@ -136,7 +138,8 @@ class Driver {
   private noteSingle(halt: Halt): void {
     if (halt.kind === 'end') this.end = halt;
     const hold = halt.kind === 'held' ? this.holds.get(halt.work.role) : undefined;
-    if (hold && hold.until === null) this.fatal ??= { error: new AgentLoopError(`stopped: ${hold.message}`, EXIT.workLeft) };
+    if (hold && hold.until === null)
+      this.fatal ??= { error: new AgentLoopError(`stopped: ${hold.message}`, EXIT.workLeft) };
     if (halt.kind !== 'wait') return;
     const now = this.ports.clock.now();
     this.nextLook = halt.until ?? this.nextLook;
@@ -159,7 +162,9 @@ class Driver {
       this.fatal ??= { error: this.failures.last };
       return true;
     }
-    const resumesSoon = [...this.holds.values()].some((hold) => hold.until !== null && hold.until > tickStart && hold.until < now + SHORT_PAUSE_MS);
+    const resumesSoon = [...this.holds.values()].some(
+      (hold) => hold.until !== null && hold.until > tickStart && hold.until < now + SHORT_PAUSE_MS,
+    );
     return wasQuiet && backOffMs === 0 && !resumesSoon && !this.agenda.isBusy();
   }
 

@@ -14,7 +14,11 @@ export class Failures {
 
   add(error: OutsideCallError): void {
     if (error.message !== this.last?.message) {
-      this.ports.reporter.report({ level: 'warning', event: 'call-failed', message: `${error.message}; trying again` });
+      this.ports.reporter.report({
+        level: 'warning',
+        event: 'call-failed',
+        message: `${error.message}; trying again`,
+      });
     }
     this.last = error;
     this.isThisTickBad = true;

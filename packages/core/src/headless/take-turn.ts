@@ -29,7 +29,13 @@ export async function recoverTurn(engine: Engine, ports: TurnPorts): Promise<voi
   await settle(engine, turn.brief, turn.launchedAt, { ...launch, ending }, ports);
 }
 
-async function settle(engine: Engine, brief: Brief, at: number, launch: Launch, ports: TurnPorts): Promise<void> {
+async function settle(
+  engine: Engine,
+  brief: Brief,
+  at: number,
+  launch: Launch,
+  ports: TurnPorts,
+): Promise<void> {
   const { ending, spend } = launch;
   const { store, agents, clock } = ports;
   const agent = agents.nameFor(brief.role);
@@ -43,7 +49,8 @@ async function settle(engine: Engine, brief: Brief, at: number, launch: Launch, 
   if (ending.kind === 'usage-limit' || ending.kind === 'outage' || ending.kind === 'login') {
     await recordSpend(store, brief.id, at, spend.dollars || spend.tokens ? spend : null);
     await engine.abandon(spend, false);
-    if (ending.kind === 'login') throw new OutsideCallError(`${agent} is not signed in: ${ending.fix}`, 'credentials');
+    if (ending.kind === 'login')
+      throw new OutsideCallError(`${agent} is not signed in: ${ending.fix}`, 'credentials');
     return writePause(store, agent, pauseAfter(ending, await readPause(store, agent), clock.now()));
   }
   await recordSpend(store, brief.id, at, spend);
@@ -52,10 +59,22 @@ async function settle(engine: Engine, brief: Brief, at: number, launch: Launch, 
 
   const submission = ending.kind === 'result' ? await engine.submit(brief.id, ending.result, spend) : ending;
   if (!('problem' in submission)) return;
-  report(ports, brief, 'warning', 'turn-failed', `${brief.role}: ${brief.title} failed: ${submission.problem}`);
+  report(
+    ports,
+    brief,
+    'warning',
+    'turn-failed',
+    `${brief.role}: ${brief.title} failed: ${submission.problem}`,
+  );
   await engine.fail(submission.problem, spend);
 }
 
-function report({ reporter }: TurnPorts, brief: Brief, level: Report['level'], event: string, message: string): void {
+function report(
+  { reporter }: TurnPorts,
+  brief: Brief,
+  level: Report['level'],
+  event: string,
+  message: string,
+): void {
   reporter.report({ level, event, number: brief.pr ?? brief.issue, message });
 }

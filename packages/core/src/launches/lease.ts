@@ -29,15 +29,27 @@ function expiryFrom(now: number, timeoutMs: number): number {
 
 export type LaunchPlan = Pick<LaunchRecord, 'id' | 'role' | 'task' | 'head' | 'branch' | 'period'>;
 
-export function openLaunch(records: readonly LaunchRecord[], plan: LaunchPlan, now: number, timeoutMs: number): LaunchRecord[] {
-  return [...released(records), { ...plan, at: now, expires: expiryFrom(now, timeoutMs), state: 'open', spend: null }];
+export function openLaunch(
+  records: readonly LaunchRecord[],
+  plan: LaunchPlan,
+  now: number,
+  timeoutMs: number,
+): LaunchRecord[] {
+  return [
+    ...released(records),
+    { ...plan, at: now, expires: expiryFrom(now, timeoutMs), state: 'open', spend: null },
+  ];
 }
 
 /** Leases shorter than this would be renewed faster than the forge answers. */
 const MIN_RENEWAL_GAP_MS = 5000;
 
 /** The records with the last one open for another whole step; null when it already is. */
-export function renewed(records: readonly LaunchRecord[], now: number, timeoutMs: number): LaunchRecord[] | null {
+export function renewed(
+  records: readonly LaunchRecord[],
+  now: number,
+  timeoutMs: number,
+): LaunchRecord[] | null {
   const last = records.at(-1);
   const expires = expiryFrom(now, timeoutMs);
   const slack = Math.max(timeoutMs / 4, MIN_RENEWAL_GAP_MS);
@@ -47,7 +59,9 @@ export function renewed(records: readonly LaunchRecord[], now: number, timeoutMs
 
 /** Gives up the lease. A record that never came to a launch is taken back. */
 export function released(records: readonly LaunchRecord[]): LaunchRecord[] {
-  return records.map((record) => (record.state === 'open' ? { ...record, state: record.spend ? 'closed' : 'withdrawn' } : record));
+  return records.map((record) =>
+    record.state === 'open' ? { ...record, state: record.spend ? 'closed' : 'withdrawn' } : record,
+  );
 }
 
 /** Books a launch's end on the open record. */

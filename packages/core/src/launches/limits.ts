@@ -17,6 +17,7 @@ export function isIssueBudgetUsedUp(launches: readonly LaunchRecord[], { issueBu
 
 /** Which limit forbids another launch of the role, given the period's launches; null when none does. */
 export function limitReached(role: Role, launches: readonly LaunchRecord[], config: Config): string | null {
-  if (role === 'executor' && countRounds(launches) >= config.maxRounds) return `all ${config.maxRounds} rounds are used up (max-rounds)`;
+  if (role === 'executor' && countRounds(launches) >= config.maxRounds)
+    return `all ${config.maxRounds} rounds are used up (max-rounds)`;
   return isIssueBudgetUsedUp(launches, config) ? 'the issue-budget is used up' : null;
 }

@@ -67,7 +67,8 @@ export interface LogPlace {
 /** The next write that makes the forge show `wanted`; null when it does. */
 export function nextLogWrite(wanted: readonly LaunchRecord[], place: LogPlace): ForgeEffect | null {
   const own = place.logs.filter((log) => log.runner === place.runner.id);
-  const holderOf = (record: LaunchRecord): LaunchLog | undefined => own.find((log) => log.launches.some(({ id }) => id === record.id));
+  const holderOf = (record: LaunchRecord): LaunchLog | undefined =>
+    own.find((log) => log.launches.some(({ id }) => id === record.id));
   const unwritten = wanted.filter((record) => {
     const stored = holderOf(record)?.launches.find(({ id }) => id === record.id);
     return record.state === 'withdrawn' ? stored !== undefined : !isSameRecord(stored, record);
@@ -83,7 +84,9 @@ export function nextLogWrite(wanted: readonly LaunchRecord[], place: LogPlace): 
   }
   if (log && launches.size === 0) return { type: 'delete-comment', id: log.commentId };
   const body = logBody(log?.id ?? `launches-${place.runner.id}-${first.id}`, [...launches.values()], place);
-  return log ? { type: 'edit-comment', id: log.commentId, body } : { type: 'comment', number: place.number, body };
+  return log
+    ? { type: 'edit-comment', id: log.commentId, body }
+    : { type: 'comment', number: place.number, body };
 }
 
 function isSameRecord(stored: LaunchRecord | undefined, record: LaunchRecord): boolean {
@@ -93,9 +96,15 @@ function isSameRecord(stored: LaunchRecord | undefined, record: LaunchRecord): b
 function logBody(id: string, launches: LaunchRecord[], { isPull, runner }: LogPlace): string {
   // On a pull request, protocol 0.2 reads any other reviewer's comment as a finding.
   const role = launches[0]?.role ?? 'executor';
-  const heading = isPull && role !== 'executor' ? `[reviewer] Reviewing (${runner.clone})` : '[executor] Work log';
+  const heading =
+    isPull && role !== 'executor' ? `[reviewer] Reviewing (${runner.clone})` : '[executor] Work log';
   const lines = launches.map(({ role, task, head, state }) => {
     return `- ${role}: ${task}${head ? ` on ${shortSha(head)}` : ''}${state === 'open' ? ' (under way)' : ''}`;
   });
-  return withMarker(`${heading}\n\n${lines.join('\n')}`, { id, kind: 'launches', runner: runner.id, launches });
+  return withMarker(`${heading}\n\n${lines.join('\n')}`, {
+    id,
+    kind: 'launches',
+    runner: runner.id,
+    launches,
+  });
 }

@@ -130,7 +130,8 @@ function openOperatorText(timeline: Post[], answered: ReadonlySet<string>): Conv
   let asker: Role | null = null;
   for (const post of timeline) {
     if (post.kind === 'question') asker = post.role;
-    else if (post.role === asker && post.marker?.kind !== 'launches' && post.marker?.kind !== 'notice') asker = null;
+    else if (post.role === asker && post.marker?.kind !== 'launches' && post.marker?.kind !== 'notice')
+      asker = null;
     if (post.kind !== 'operator') continue;
     if (isAnswered(post, answered, lastOnPull, post.place === 'issue' ? lastOnIssue : undefined)) continue;
     open.push({ post, owner: asker ?? 'executor' });
@@ -140,15 +141,23 @@ function openOperatorText(timeline: Post[], answered: ReadonlySet<string>): Conv
 
 /** What a reviewing role has said on the pull request that bears on its verdict, oldest first. */
 export function verdictsOf(timeline: Post[], role: Role): Post[] {
-  return timeline.filter((post) => post.role === role && post.place !== 'issue' && !(post.marker && post.kind === 'note'));
+  return timeline.filter(
+    (post) => post.role === role && post.place !== 'issue' && !(post.marker && post.kind === 'note'),
+  );
 }
 
 /** A role's newest findings stand until the executor answers or that role gives another verdict. */
 function openFindings(timeline: Post[], answered: ReadonlySet<string>): Post[] {
-  const reply = timeline.findLast((post) => isUnmarkedAgents(post) && post.role === 'executor' && post.place !== 'issue');
-  const reviewers = verdictsOf(timeline, 'reviewer').findLast((post) => post.kind !== 'question' && post.kind !== 'note');
+  const reply = timeline.findLast(
+    (post) => isUnmarkedAgents(post) && post.role === 'executor' && post.place !== 'issue',
+  );
+  const reviewers = verdictsOf(timeline, 'reviewer').findLast(
+    (post) => post.kind !== 'question' && post.kind !== 'note',
+  );
   const qas = verdictsOf(timeline, 'qa').at(-1);
-  return [qas, reviewers].flatMap((post) => (post?.kind === 'findings' && !isAnswered(post, answered, reply) ? post : []));
+  return [qas, reviewers].flatMap((post) =>
+    post?.kind === 'findings' && !isAnswered(post, answered, reply) ? post : [],
+  );
 }
 
 /** Only the operator closes a question, unless whoever asked goes on to give a verdict. */
@@ -159,6 +168,9 @@ function openQuestions(timeline: Post[]): Post[] {
     else if (post.kind === 'approve' || post.kind === 'findings') closers.set(`${post.role}`, post);
   }
   const closes = (closer: Post, question: Post): boolean =>
-    (isOperators(closer) || closer.role === question.role) && follows(closer, { ...question, writtenAt: question.createdAt });
-  return timeline.filter((post) => post.kind === 'question' && ![...closers.values()].some((closer) => closes(closer, post)));
+    (isOperators(closer) || closer.role === question.role) &&
+    follows(closer, { ...question, writtenAt: question.createdAt });
+  return timeline.filter(
+    (post) => post.kind === 'question' && ![...closers.values()].some((closer) => closes(closer, post)),
+  );
 }

@@ -73,7 +73,13 @@ export function readPost(comment: Comment, place: PostPlace, rules: TrustRules):
     return { ...base, text, marker: null, kind: kind === 'approve' && isEdited ? 'void' : kind, commit };
   }
   if (author.isBot) return null;
-  return { ...base, text, marker: null, kind: needsNoAnswer(text) ? 'acknowledgement' : 'operator', commit: null };
+  return {
+    ...base,
+    text,
+    marker: null,
+    kind: needsNoAnswer(text) ? 'acknowledgement' : 'operator',
+    commit: null,
+  };
 }
 
 function markedKind(marker: Marker | null, isIntact: boolean): PostKind {

@@ -25,7 +25,10 @@ export function classifyUnmarked({ role, text }: Prefixed): UnmarkedKind {
 }
 
 function openingOf(text: string): string {
-  return text.slice(0, OPENING_LENGTH).replace(/[*`]|(?<![a-z0-9])_+|_+(?![a-z0-9])/gi, '').trimStart();
+  return text
+    .slice(0, OPENING_LENGTH)
+    .replace(/[*`]|(?<![a-z0-9])_+|_+(?![a-z0-9])/gi, '')
+    .trimStart();
 }
 
 function isConditional(afterVerdict: string): boolean {

@@ -7,7 +7,11 @@ import { shortSha } from './reason.ts';
 export type Approval = { kind: 'approved'; post: Post } | { kind: 'missing'; why: string };
 
 /** A role approves while its newest word about the head is an approval that counts. */
-export function findApproval(role: 'reviewer' | 'qa', snapshot: PullSnapshot, conversation: Conversation): Approval {
+export function findApproval(
+  role: 'reviewer' | 'qa',
+  snapshot: PullSnapshot,
+  conversation: Conversation,
+): Approval {
   let why: string | undefined;
   for (const post of verdictsOf(conversation.timeline, role).toReversed()) {
     if (post.kind !== 'approve') return { kind: 'missing', why: why ?? describeNonApproval(post) };
@@ -19,16 +23,23 @@ export function findApproval(role: 'reviewer' | 'qa', snapshot: PullSnapshot, co
 }
 
 function describeNonApproval(post: Post): string {
-  if (post.kind === 'void') return `the verdict in comment ${post.id} was edited or cannot be read, so it is void`;
+  if (post.kind === 'void')
+    return `the verdict in comment ${post.id} was edited or cannot be read, so it is void`;
   if (post.kind === 'findings') return `comment ${post.id} has findings, or puts a condition on its approval`;
   return `comment ${post.id} is that role's last word, and is no approval`;
 }
 
-function flawOf(post: Post, { pull, headArrivedAt }: PullSnapshot, { issueKey }: Conversation): string | null {
+function flawOf(
+  post: Post,
+  { pull, headArrivedAt }: PullSnapshot,
+  { issueKey }: Conversation,
+): string | null {
   if (post.commit === null) {
     if (post.marker) return 'names no commit';
     if (headArrivedAt === null) return 'names no commit, and the forge does not say when the head arrived';
-    return post.createdAt > headArrivedAt ? null : 'names no commit and is not later than the arrival of the head';
+    return post.createdAt > headArrivedAt
+      ? null
+      : 'names no commit and is not later than the arrival of the head';
   }
   const namesHead = post.marker ? pull.head === post.commit : pull.head.startsWith(post.commit);
   if (!namesHead) return `is for ${shortSha(post.commit)}`;
@@ -43,6 +54,7 @@ export function gateFlaw(approval: Post, head: string): string | null {
   const quote = approval.marker ? null : gateQuote(approval.text);
   if (approval.marker?.gate === 'passed') return null;
   if (quote === null) return 'does not quote the gate';
-  if (!head.startsWith(quote.commit)) return `quotes the gate on ${shortSha(quote.commit)}, which is not the head`;
+  if (!head.startsWith(quote.commit))
+    return `quotes the gate on ${shortSha(quote.commit)}, which is not the head`;
   return quote.reportsFailure ? 'quotes a gate that failed' : null;
 }

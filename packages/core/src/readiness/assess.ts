@@ -33,7 +33,12 @@ export interface AssessOptions {
 }
 
 /** The one decision on whether a pull request is ready to merge. `now` is by the forge's clock. */
-export function assess(snapshot: PullSnapshot, reading: ConfigReading, now: number, options: AssessOptions = {}): Assessment {
+export function assess(
+  snapshot: PullSnapshot,
+  reading: ConfigReading,
+  now: number,
+  options: AssessOptions = {},
+): Assessment {
   const config = 'config' in reading ? reading.config : DEFAULT_CONFIG;
   const moment: Moment = { now, gaps: options.gaps ?? [] };
   const conversation = readConversation(snapshot, config);
@@ -44,7 +49,10 @@ export function assess(snapshot: PullSnapshot, reading: ConfigReading, now: numb
     ...mergeReasons(snapshot, conversation, options.laggingSince ?? now, moment),
     ...conversationReasons(conversation, config),
     ...changeRequests(snapshot, config),
-    ...ci.reasons.map((reason): Reason => (config.reviewWaitsForCi && reason.owner === 'wait' ? { ...reason, holds: 'review' } : reason)),
+    ...ci.reasons.map(
+      (reason): Reason =>
+        config.reviewWaitsForCi && reason.owner === 'wait' ? { ...reason, holds: 'review' } : reason,
+    ),
     ...(options.botReasons ?? []).map((reason): Reason => ({ holds: 'review', ...reason })),
     ...verdictReasons(snapshot, conversation, config, ci, options),
   ];
@@ -60,7 +68,11 @@ export function mayCheckOut(pull: PullSnapshot['pull'], config: Config): boolean
 
 function leaveToOperator(reason: Reason): Reason {
   if (reason.owner === 'wait' || reason.owner === 'operator') return reason;
-  return { ...reason, owner: 'operator', message: `${reason.message} (no agent checks out a fork's or an untrusted author's code)` };
+  return {
+    ...reason,
+    owner: 'operator',
+    message: `${reason.message} (no agent checks out a fork's or an untrusted author's code)`,
+  };
 }
 
 function halt(code: string, message: string): Reason {
@@ -68,10 +80,16 @@ function halt(code: string, message: string): Reason {
 }
 
 function configReasons(reading: ConfigReading): Reason[] {
-  return 'problem' in reading ? [halt('config-unreadable', `the Agent loop block cannot be used: ${reading.problem}`)] : [];
+  return 'problem' in reading
+    ? [halt('config-unreadable', `the Agent loop block cannot be used: ${reading.problem}`)]
+    : [];
 }
 
-function stateReasons({ pull, linkedIssue }: PullSnapshot, { questions }: Conversation, config: Config): Reason[] {
+function stateReasons(
+  { pull, linkedIssue }: PullSnapshot,
+  { questions }: Conversation,
+  config: Config,
+): Reason[] {
   const reasons: Reason[] = [];
   if (pull.state === 'merged') reasons.push(halt('merged', 'it is already merged'));
   if (pull.state === 'closed') reasons.push(halt('closed', 'it was closed without a merge'));
@@ -81,7 +99,8 @@ function stateReasons({ pull, linkedIssue }: PullSnapshot, { questions }: Conver
       reasons.push(halt('blocked', `#${item.number} has the ${config.blockedLabel} label`));
     }
   }
-  for (const { role, id } of questions) reasons.push(halt('question-open', `the ${role}'s question in comment ${id} has no reply`));
+  for (const { role, id } of questions)
+    reasons.push(halt('question-open', `the ${role}'s question in comment ${id} has no reply`));
   return reasons;
 }
 
@@ -90,7 +109,12 @@ export function keyOfConflict(head: string): string {
   return `conflict:${head}`;
 }
 
-function mergeReasons(snapshot: PullSnapshot, conversation: Conversation, since: number, moment: Moment): Reason[] {
+function mergeReasons(
+  snapshot: PullSnapshot,
+  conversation: Conversation,
+  since: number,
+  moment: Moment,
+): Reason[] {
   const { pull, branchHead, mergeable } = snapshot;
   if (pull.state !== 'open') return [];
   if (branchHead !== null && branchHead !== pull.head) {
@@ -98,7 +122,10 @@ function mergeReasons(snapshot: PullSnapshot, conversation: Conversation, since:
     return [waitFor({ code: 'head-moving', message, holds: 'all' }, since, FORGE_LAG_LIMIT_MS, moment)];
   }
   if (mergeable === null) {
-    const reason = { code: 'mergeability-unknown', message: 'the forge is still working out whether it merges' };
+    const reason = {
+      code: 'mergeability-unknown',
+      message: 'the forge is still working out whether it merges',
+    };
     return [waitFor(reason, since, FORGE_LAG_LIMIT_MS, moment)];
   }
   if (mergeable) return [];
@@ -111,39 +138,78 @@ function conversationReasons(conversation: Conversation, config: Config): Reason
   const reasons: Reason[] = [];
   for (const { post, owner } of operatorText) {
     const message = `the operator's ${post.place === 'review' ? 'review' : 'comment'} ${post.id} has no answer`;
-    reasons.push({ code: 'operator-text-open', message, owner: owner === 'qa' && !config.qaGate ? 'executor' : owner });
+    reasons.push({
+      code: 'operator-text-open',
+      message,
+      owner: owner === 'qa' && !config.qaGate ? 'executor' : owner,
+    });
   }
-  if (hasIssueChanged) reasons.push({ code: 'issue-edited', message: 'the issue was edited after the work began', owner: 'executor' });
+  if (hasIssueChanged)
+    reasons.push({
+      code: 'issue-edited',
+      message: 'the issue was edited after the work began',
+      owner: 'executor',
+    });
   for (const { id, path } of threads.filter((thread) => thread.unanswered.length > 0)) {
-    reasons.push({ code: 'thread-unanswered', message: `thread ${id} on ${path} has no answer`, owner: 'executor' });
+    reasons.push({
+      code: 'thread-unanswered',
+      message: `thread ${id} on ${path} has no answer`,
+      owner: 'executor',
+    });
   }
   for (const { role, id } of findings) {
-    reasons.push({ code: 'findings-open', message: `the ${role}'s findings in comment ${id} have no answer`, owner: 'executor' });
+    reasons.push({
+      code: 'findings-open',
+      message: `the ${role}'s findings in comment ${id} have no answer`,
+      owner: 'executor',
+    });
   }
   return reasons;
 }
 
 /** The review's text and threads are the executor's. Only its author can take the request back. */
 function changeRequests({ reviews }: PullSnapshot, config: Config): Reason[] {
-  const decisive = reviews.filter((review) => review.state !== 'COMMENTED' && isTrusted(review.author, config));
-  const newest = new Map(decisive.sort((left, right) => left.submittedAt - right.submittedAt).map((review) => [review.author?.login.toLowerCase(), review]));
+  const decisive = reviews.filter(
+    (review) => review.state !== 'COMMENTED' && isTrusted(review.author, config),
+  );
+  const newest = new Map(
+    decisive
+      .sort((left, right) => left.submittedAt - right.submittedAt)
+      .map((review) => [review.author?.login.toLowerCase(), review]),
+  );
   return [...newest.values()]
     .filter((review) => review.state === 'CHANGES_REQUESTED')
-    .map(({ author }) => ({ code: 'changes-requested', message: `${author?.login} requested changes`, owner: 'operator' }));
+    .map(({ author }) => ({
+      code: 'changes-requested',
+      message: `${author?.login} requested changes`,
+      owner: 'operator',
+    }));
 }
 
-function verdictReasons(snapshot: PullSnapshot, conversation: Conversation, config: Config, ci: Ci, options: AssessOptions): Reason[] {
+function verdictReasons(
+  snapshot: PullSnapshot,
+  conversation: Conversation,
+  config: Config,
+  ci: Ci,
+  options: AssessOptions,
+): Reason[] {
   const { head } = snapshot.pull;
   const reasons: Reason[] = [];
   const pass = config.qaGate ? findApproval('qa', snapshot, conversation) : null;
   if (pass?.kind === 'missing') {
-    reasons.push({ code: 'qa-not-passed', message: `QA has not passed ${shortSha(head)}: ${pass.why}`, owner: 'qa' });
+    reasons.push({
+      code: 'qa-not-passed',
+      message: `QA has not passed ${shortSha(head)}: ${pass.why}`,
+      owner: 'qa',
+    });
   }
   const needsGate = config.gate !== null && ci.state === 'none';
   if (options.approval === 'bot') {
     const hasGate = conversation.markers.some((marker) => marker.head === head && marker.gate === 'passed');
     const message = `there is no CI, and the gate has not passed on ${shortSha(head)}`;
-    return needsGate && !hasGate ? [...reasons, { code: 'gate-not-quoted', message, owner: 'executor' }] : reasons;
+    return needsGate && !hasGate
+      ? [...reasons, { code: 'gate-not-quoted', message, owner: 'executor' }]
+      : reasons;
   }
   const approval = findApproval('reviewer', snapshot, conversation);
   if (approval.kind === 'missing') {
@@ -151,6 +217,11 @@ function verdictReasons(snapshot: PullSnapshot, conversation: Conversation, conf
     return [...reasons, { code: 'not-approved', message, owner: 'reviewer' }];
   }
   const flaw = needsGate ? gateFlaw(approval.post, head) : null;
-  if (flaw) reasons.push({ code: 'gate-not-quoted', message: `there is no CI, and the approval ${flaw}`, owner: 'reviewer' });
+  if (flaw)
+    reasons.push({
+      code: 'gate-not-quoted',
+      message: `there is no CI, and the approval ${flaw}`,
+      owner: 'reviewer',
+    });
   return reasons;
 }

@@ -19,7 +19,10 @@ export interface Ci {
 }
 
 function isReviewBots(check: Check): boolean {
-  return includesName(REVIEW_BOT_APPS, check.app) || (check.workflow === '' && includesName(REVIEW_BOT_CHECKS, check.name));
+  return (
+    includesName(REVIEW_BOT_APPS, check.app) ||
+    (check.workflow === '' && includesName(REVIEW_BOT_CHECKS, check.name))
+  );
 }
 
 function identityOf({ source, app, workflow, event, name }: Check): string {
@@ -44,18 +47,30 @@ export function headSince({ pull, headArrivedAt }: PullSnapshot, { timeline }: C
   return Math.max(pull.createdAt, headArrivedAt ?? firstMention?.createdAt ?? pull.updatedAt);
 }
 
-export function judgeCi(snapshot: PullSnapshot, conversation: Conversation, config: Config, moment: Moment): Ci {
+export function judgeCi(
+  snapshot: PullSnapshot,
+  conversation: Conversation,
+  config: Config,
+  moment: Moment,
+): Ci {
   if (snapshot.checks === null) {
     const message = 'the checks cannot be read; give the token read access to checks, statuses and Actions';
     return { state: 'unknown', checks: [], reasons: [{ code: 'ci-unreadable', message, owner: 'operator' }] };
   }
   const checks = currentChecks(snapshot.checks);
   const since = headSince(snapshot, conversation);
-  const failing = checks.filter((check) => check.state === 'failed').map((check) => failure(check, conversation, moment));
+  const failing = checks
+    .filter((check) => check.state === 'failed')
+    .map((check) => failure(check, conversation, moment));
   const running = checks
     .filter((check) => check.state === 'pending')
     .map((check) =>
-      waitFor({ code: 'ci-pending', message: `${check.name} is still running` }, Math.max(since, check.startedAt ?? 0), CI_LIMIT_MS, moment),
+      waitFor(
+        { code: 'ci-pending', message: `${check.name} is still running` },
+        Math.max(since, check.startedAt ?? 0),
+        CI_LIMIT_MS,
+        moment,
+      ),
     );
   if (failing.length > 0) return { state: 'failing', checks, reasons: [...failing, ...running] };
   if (running.length > 0) return { state: 'pending', checks, reasons: running };
@@ -65,13 +80,20 @@ export function judgeCi(snapshot: PullSnapshot, conversation: Conversation, conf
   const graceEnd = deadlineAfter(since, config.ciGraceMs, moment.gaps);
   const awaited = [...required, ...notBackYet(snapshot.previousChecks, checks)];
   if (config.ciGraceMs > 0 && moment.now < graceEnd && (!hasPassed || awaited.length > 0)) {
-    const message = awaited.length > 0 ? `${[...new Set(awaited)].join(', ')} has not reported yet` : 'no check has reported yet';
+    const message =
+      awaited.length > 0
+        ? `${[...new Set(awaited)].join(', ')} has not reported yet`
+        : 'no check has reported yet';
     const code = required.length > 0 ? 'required-check-missing' : 'ci-not-started';
     return { state: 'pending', checks, reasons: [{ code, message, owner: 'wait', until: graceEnd }] };
   }
   if (required.length > 0) {
     const message = `the required check ${required.join(', ')} has not passed`;
-    return { state: 'pending', checks, reasons: [{ code: 'required-check-missing', message, owner: 'operator' }] };
+    return {
+      state: 'pending',
+      checks,
+      reasons: [{ code: 'required-check-missing', message, owner: 'operator' }],
+    };
   }
   if (checks.length === 0 && snapshot.hasWorkflows && config.gate === null) {
     const message = 'the repository has workflows, but none ran on the head; start one, or set `gate`';
@@ -88,11 +110,18 @@ function failure(check: Check, { answered, timeline }: Conversation, moment: Mom
     const reason = { code: 'ci-failing', message: `${check.name} failed and is waiting for its rerun` };
     return waitFor(reason, rerun.createdAt, RERUN_START_LIMIT_MS, moment);
   }
-  return { code: 'ci-failing', message: `${check.name} failed, and the executor pushed no fix`, owner: 'operator' };
+  return {
+    code: 'ci-failing',
+    message: `${check.name} failed, and the executor pushed no fix`,
+    owner: 'operator',
+  };
 }
 
 function hasPassedAs(name: string, checks: Check[]): boolean {
-  return checks.some((check) => check.state === 'passed' && includesName([check.name, `${check.workflow} / ${check.name}`], name));
+  return checks.some(
+    (check) =>
+      check.state === 'passed' && includesName([check.name, `${check.workflow} / ${check.name}`], name),
+  );
 }
 
 function notBackYet(previous: Check[], checks: Check[]): string[] {

@@ -31,7 +31,12 @@ export function deadlineAfter(since: number, limitMs: number, gaps: readonly Gap
 }
 
 /** A wait that becomes the operator's once its time is up. */
-export function waitFor(reason: Omit<Reason, 'owner' | 'until'>, since: number, limitMs: number, moment: Moment): Reason {
+export function waitFor(
+  reason: Omit<Reason, 'owner' | 'until'>,
+  since: number,
+  limitMs: number,
+  moment: Moment,
+): Reason {
   const until = deadlineAfter(since, limitMs, moment.gaps);
   if (moment.now < until) return { ...reason, owner: 'wait', until };
   return { ...reason, owner: 'operator', message: `${reason.message}, and has been for too long` };
@@ -40,8 +45,10 @@ export function waitFor(reason: Omit<Reason, 'owner' | 'until'>, since: number, 
 /** With no reason left it is the operator's turn, to merge. */
 export function whoseTurn(reasons: readonly Reason[]): Owner {
   const owns = (owner: Owner): Reason | undefined => reasons.find((reason) => reason.owner === owner);
-  const holds = (scope: Reason['holds']): Reason | undefined => reasons.find((reason) => reason.holds === scope);
-  const first = holds('all') ?? owns('executor') ?? holds('review') ?? owns('qa') ?? owns('reviewer') ?? owns('wait');
+  const holds = (scope: Reason['holds']): Reason | undefined =>
+    reasons.find((reason) => reason.holds === scope);
+  const first =
+    holds('all') ?? owns('executor') ?? holds('review') ?? owns('qa') ?? owns('reviewer') ?? owns('wait');
   return first?.owner ?? 'operator';
 }
 
