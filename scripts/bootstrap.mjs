@@ -1,11 +1,14 @@
 // Lets `npm start` and `npm test` work on a machine that has only Node, npm and git.
 import { spawnSync } from 'node:child_process';
-import { readFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, rmSync } from 'node:fs';
+import { resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { replaceTemporaryLink } from './git-install.mjs';
 
 const root = fileURLToPath(new URL('..', import.meta.url));
 const manifest = JSON.parse(readFileSync(`${root}package.json`, 'utf8'));
-const env = { ...process.env, TURBO_TELEMETRY_DISABLED: '1' };
+// An `npm install -g` that builds us hands its own settings down.
+const env = { ...process.env, TURBO_TELEMETRY_DISABLED: '1', npm_config_global: 'false' };
 
 function run(command, args) {
   const { status } = spawnSync(command, args, { cwd: root, env, stdio: 'inherit' });
@@ -14,34 +17,44 @@ function run(command, args) {
 
 // `npm exec` puts a real pnpm on PATH, which turbo needs and corepack does not give.
 function pnpm(...args) {
-  run('npm', [
-    'exec',
-    '--yes',
-    '--global=false',
-    '--package',
-    manifest.packageManager,
-    '--',
-    'pnpm',
-    ...args,
-  ]);
+  run('npm', ['exec', '--yes', '--package', manifest.packageManager, '--', 'pnpm', ...args]);
 }
 
-function build() {
-  pnpm('install', '--frozen-lockfile');
-  pnpm('exec', 'turbo', 'run', 'build');
+function build(...turboOptions) {
+  pnpm('install', '--frozen-lockfile', '--config.confirmModulesPurge=false');
+  pnpm('exec', 'turbo', 'run', 'build', '--concurrency=100%', ...turboOptions);
+}
+
+function buildCommand() {
+  build('--filter=agent-loop');
 }
 
 const [task, ...rest] = process.argv.slice(2);
 const tasks = {
   build,
   bench() {
-    build();
+    buildCommand();
     run(process.execPath, ['packages/agent-loop/bench/run.mjs', ...rest]);
   },
   pnpm: () => pnpm(...rest),
+  // npm runs this to install from a git URL. pnpm runs it too, from inside the build.
+  prepare() {
+    if (process.env.npm_config_user_agent?.startsWith('pnpm')) return;
+    buildCommand();
+    replaceTemporaryLink(root, manifest.name);
+  },
   start() {
-    build();
+    buildCommand();
     run(process.execPath, [manifest.bin['agent-loop'], 'demo', ...rest]);
+  },
+  tarballs() {
+    const folder = rest[0] ? resolve(process.env.INIT_CWD ?? '', rest[0]) : `${root}tarballs`;
+    if (!rest[0]) rmSync(folder, { recursive: true, force: true });
+    mkdirSync(folder, { recursive: true });
+    // Restoring from the cache would keep the files of an older build beside the new ones.
+    build('--force');
+    pnpm('--filter=./packages/*', '--filter=./adapters/*', 'pack', '--pack-destination', folder);
+    console.log(`The tarballs are in ${folder}`);
   },
   test() {
     build();
