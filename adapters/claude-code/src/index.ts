@@ -1,1 +1,20 @@
-export {};
+import type { Adapter } from '@agent-loop/core';
+import { command } from './command.ts';
+import { installation } from './installation.ts';
+import { outcome } from './outcome.ts';
+
+export const claudeCode: Adapter = {
+  name: 'claude-code',
+  aliases: ['claude'],
+  executable: 'claude',
+  installLine: 'npm install -g @anthropic-ai/claude-code',
+  command,
+  outcome,
+  installation,
+  openAgent: {
+    marker: 'CLAUDECODE',
+    // The shell tool allows ten minutes, in the foreground and by default in the background.
+    waitSeconds: 540,
+    restartLine: (role, args) => [`/agent-loop:start-${role}`, ...args].join(' '),
+  },
+};
