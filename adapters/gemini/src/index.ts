@@ -1,1 +1,18 @@
-export {};
+import type { Adapter } from '@agent-loop/core';
+import { command } from './command.ts';
+import { installation } from './installation.ts';
+import { outcome } from './outcome.ts';
+
+export const gemini: Adapter = {
+  name: 'gemini',
+  executable: 'gemini',
+  installLine: 'npm install -g @google/gemini-cli',
+  command,
+  outcome,
+  installation,
+  openAgent: {
+    marker: 'GEMINI_CLI',
+    // Its shell ends a command only after 300 s without output, which the heartbeat prevents.
+    waitSeconds: 3600,
+  },
+};

@@ -14,3 +14,6 @@ export {
 export { withoutCredentials } from './processes/without-credentials.ts';
 export { homeFolder } from './state/home.ts';
 export { createStore } from './state/store.ts';
+export { type AgentsOptions, createAgents } from './agents/create-agents.ts';
+export { findProgram, installedAdapters } from './agents/installed.ts';
+export { pruneTurnFolders, readResultFile, type TurnFolder, turnFolder, writeBrief } from './agents/turn-folder.ts';
