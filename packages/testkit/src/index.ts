@@ -1,1 +1,1 @@
-export {};
+export { type AdapterSamples, adapterContract, type ContractCheck } from './adapters/adapter-contract.ts';
