@@ -1,0 +1,71 @@
+/** One tool call of the model. */
+export type Move = { shell: string } | { write: string; content: string };
+
+interface Dialect {
+  route: RegExp;
+  resultsIn(request: unknown): unknown[];
+  /** The streamed events of a tool call, or of the closing words. */
+  reply(move: Move | null, id: string): object[];
+}
+
+function findAll(value: unknown, isWanted: (item: Record<string, unknown>) => boolean): unknown[] {
+  if (typeof value !== 'object' || value === null) return [];
+  if (isWanted(value as Record<string, unknown>)) return [value];
+  return Object.values(value).flatMap((item) => findAll(item, isWanted));
+}
+
+const anthropic: Dialect = {
+  route: /^\/v1\/messages(\?|$)/,
+  resultsIn: (request) => findAll(request, (item) => item.type === 'tool_result'),
+  reply(move, id) {
+    const usage = { input_tokens: 100, output_tokens: 10 };
+    const message = { id: `msg_${id}`, type: 'message', role: 'assistant', model: 'claude-sonnet-4-5', content: [], usage };
+    let block: object = { type: 'text', text: '' };
+    let delta: object = { type: 'text_delta', text: 'Finished.' };
+    if (move) {
+      const input = 'shell' in move ? { command: move.shell } : { file_path: move.write, content: move.content };
+      block = { type: 'tool_use', id, name: 'shell' in move ? 'Bash' : 'Write', input: {} };
+      delta = { type: 'input_json_delta', partial_json: JSON.stringify(input) };
+    }
+    return [
+      { type: 'message_start', message },
+      { type: 'content_block_start', index: 0, content_block: block },
+      { type: 'content_block_delta', index: 0, delta },
+      { type: 'content_block_stop', index: 0 },
+      { type: 'message_delta', delta: { stop_reason: move ? 'tool_use' : 'end_turn' }, usage },
+      { type: 'message_stop' },
+    ];
+  },
+};
+
+const google: Dialect = {
+  route: /:streamGenerateContent/,
+  resultsIn: (request) => findAll(request, (item) => 'functionResponse' in item),
+  reply(move) {
+    let part: object = { text: 'Finished.' };
+    if (move && 'shell' in move) part = { functionCall: { name: 'run_shell_command', args: { command: move.shell } } };
+    else if (move) part = { functionCall: { name: 'write_file', args: { file_path: move.write, content: move.content } } };
+    const usageMetadata = { promptTokenCount: 100, candidatesTokenCount: 10, totalTokenCount: 110 };
+    return [{ candidates: [{ content: { role: 'model', parts: [part] }, finishReason: 'STOP' }], usageMetadata }];
+  },
+};
+
+const openAi: Dialect = {
+  route: /^\/v1\/responses$/,
+  resultsIn: (request) => findAll(request, (item) => item.type === 'function_call_output'),
+  reply(move, id) {
+    let item: object = { type: 'message', role: 'assistant', content: [{ type: 'output_text', text: 'Finished.' }] };
+    if (move) {
+      const cmd = 'shell' in move ? move.shell : `cat > '${move.write}' <<'END'\n${move.content}\nEND`;
+      item = { type: 'function_call', call_id: id, name: 'exec_command', arguments: JSON.stringify({ cmd, yield_time_ms: 30_000 }) };
+    }
+    const usage = { input_tokens: 100, output_tokens: 10, total_tokens: 110 };
+    return [
+      { type: 'response.created', response: { id } },
+      { type: 'response.output_item.done', item },
+      { type: 'response.completed', response: { id, usage } },
+    ];
+  },
+};
+
+export const DIALECTS: Dialect[] = [anthropic, google, openAi];
