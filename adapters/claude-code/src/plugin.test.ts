@@ -13,7 +13,10 @@ test('the committed plugin is what the shared skill text generates', async () =>
 
 test('the committed plugin holds nothing else', () => {
   const generated = files.map(({ path }) => join(root, path));
-  const committed = readdirSync(join(root, 'adapters/claude-code/plugin'), { recursive: true, withFileTypes: true })
+  const committed = readdirSync(join(root, 'adapters/claude-code/plugin'), {
+    recursive: true,
+    withFileTypes: true,
+  })
     .filter((entry) => entry.isFile())
     .map((entry) => join(entry.parentPath, entry.name));
   expect(committed.filter((path) => !generated.includes(path))).toEqual([]);

@@ -30,7 +30,13 @@ export function marketplaceFiles(root: string, pluginFolder: string): InstalledF
     ),
     jsonFile(
       { base: 'clone', path: `${plugin}/.claude-plugin/plugin.json` },
-      { name: 'agent-loop', version: manifest.version, description: DESCRIPTION, author: owner, license: 'MIT' },
+      {
+        name: 'agent-loop',
+        version: manifest.version,
+        description: DESCRIPTION,
+        author: owner,
+        license: 'MIT',
+      },
     ),
     jsonFile({ base: 'clone', path: `${plugin}/hooks/hooks.json` }, { hooks: HOOKS }),
     ...skillFiles(

@@ -20,7 +20,9 @@ const hooksSchema = z.object({ hooks: z.object({ BeforeTool: z.unknown() }) });
 
 export function installation({ role, allowedCommands }: InstallRequest): Installation {
   const rolePolicy = `${allowRule([...LOOP_COMMANDS, ...allowedCommands])}\n${denyRule()}`;
-  const policyFiles: InstalledFile[] = role ? [{ base: 'clone', path: ROLE_POLICY, content: rolePolicy }] : [];
+  const policyFiles: InstalledFile[] = role
+    ? [{ base: 'clone', path: ROLE_POLICY, content: rolePolicy }]
+    : [];
   return {
     files: [...extensionFiles(), ...policyFiles],
     settings: [],

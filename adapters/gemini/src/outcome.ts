@@ -11,7 +11,11 @@ const OUTAGE_EXITS = [500, 502, 503, 504].map((status) => status % 256);
 
 const errorSchema = z.object({ type: z.string().optional(), message: z.string() });
 const eventSchema = z.discriminatedUnion('type', [
-  z.object({ type: z.literal('tool_use'), tool_id: z.string(), parameters: z.object({ command: z.string() }) }),
+  z.object({
+    type: z.literal('tool_use'),
+    tool_id: z.string(),
+    parameters: z.object({ command: z.string() }),
+  }),
   z.object({ type: z.literal('tool_result'), tool_id: z.string(), error: errorSchema }),
   z.object({
     type: z.literal('result'),

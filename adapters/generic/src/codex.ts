@@ -1,4 +1,10 @@
-import { readFailure, type TurnCommand, type TurnOutcome, type TurnOutput, type TurnRequest } from '@agent-loop/core';
+import {
+  readFailure,
+  type TurnCommand,
+  type TurnOutcome,
+  type TurnOutput,
+  type TurnRequest,
+} from '@agent-loop/core';
 import { jsonLines } from '@agent-loop/core/internal';
 import * as z from 'zod';
 
@@ -36,7 +42,13 @@ export function outcome(output: TurnOutput): TurnOutcome {
   const hasFailed = output.exitCode !== 0 || error !== undefined;
   return {
     failure: hasFailed ? readFailure(error?.message ?? output.stderr, output, LOGIN_FIX) : null,
-    spend: { dollars: null, tokens: usage ? usage.input_tokens + usage.output_tokens : null, isEstimate: false },
-    refusedCommands: events.filter((event) => event.type === 'item.completed').map(({ item }) => item.command),
+    spend: {
+      dollars: null,
+      tokens: usage ? usage.input_tokens + usage.output_tokens : null,
+      isEstimate: false,
+    },
+    refusedCommands: events
+      .filter((event) => event.type === 'item.completed')
+      .map(({ item }) => item.command),
   };
 }

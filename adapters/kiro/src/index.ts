@@ -1,4 +1,11 @@
-import { type Adapter, readFailure, type TurnCommand, type TurnOutcome, type TurnOutput, type TurnRequest } from '@agent-loop/core';
+import {
+  type Adapter,
+  readFailure,
+  type TurnCommand,
+  type TurnOutcome,
+  type TurnOutput,
+  type TurnRequest,
+} from '@agent-loop/core';
 import { UNKNOWN_SPEND } from '@agent-loop/core/internal';
 import { installation } from './installation.ts';
 

@@ -1,4 +1,11 @@
-import { GUARD_HOOK_COMMAND, type Installation, type InstallRequest, type Json, type Place, skillFiles } from '@agent-loop/core';
+import {
+  GUARD_HOOK_COMMAND,
+  type Installation,
+  type InstallRequest,
+  type Json,
+  type Place,
+  skillFiles,
+} from '@agent-loop/core';
 import { DENIED_COMMANDS, guardCommandIn, jsonFile, LOOP_COMMANDS } from '@agent-loop/core/internal';
 
 const SHELL_TOOL = 'execute_bash';

@@ -1,4 +1,9 @@
 // For this repository's other packages. Nothing here is promised to anyone else.
+
+export * from './agents/allowed-commands.ts';
+export * from './agents/find-adapter.ts';
+export * from './agents/json-lines.ts';
+export * from './agents/read-failure.ts';
 export * from './briefs/brief.ts';
 export * from './briefs/render-prompt.ts';
 export * from './briefs/results.ts';
@@ -50,16 +55,12 @@ export * from './readiness/approval.ts';
 export * from './readiness/assess.ts';
 export * from './readiness/ci.ts';
 export * from './readiness/reason.ts';
+export * from './skills/guard-hook.ts';
+export * from './skills/json-file.ts';
+export * from './skills/skill-files.ts';
+export * from './skills/skills.ts';
 export * from './text/agent-text.ts';
 export * from './text/characters.ts';
 export * from './text/excerpts.ts';
 export * from './text/prose.ts';
 export * from './text/visible-text.ts';
-export * from './agents/allowed-commands.ts';
-export * from './agents/find-adapter.ts';
-export * from './agents/json-lines.ts';
-export * from './agents/read-failure.ts';
-export * from './skills/guard-hook.ts';
-export * from './skills/skill-files.ts';
-export * from './skills/skills.ts';
-export * from './skills/json-file.ts';

@@ -1,3 +1,12 @@
+export { type AgentsOptions, createAgents } from './agents/create-agents.ts';
+export { findProgram, installedAdapters } from './agents/installed.ts';
+export {
+  pruneTurnFolders,
+  readResultFile,
+  type TurnFolder,
+  turnFolder,
+  writeBrief,
+} from './agents/turn-folder.ts';
 export { type Checkout, findCheckout } from './git/checkout.ts';
 export { type GitOptions, git, tryGit } from './git/git.ts';
 export { roleCloneOf } from './guard/machine-facts.ts';
@@ -14,6 +23,3 @@ export {
 export { withoutCredentials } from './processes/without-credentials.ts';
 export { homeFolder } from './state/home.ts';
 export { createStore } from './state/store.ts';
-export { type AgentsOptions, createAgents } from './agents/create-agents.ts';
-export { findProgram, installedAdapters } from './agents/installed.ts';
-export { pruneTurnFolders, readResultFile, type TurnFolder, turnFolder, writeBrief } from './agents/turn-folder.ts';

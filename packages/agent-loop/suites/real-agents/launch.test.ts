@@ -45,7 +45,9 @@ function writeResult({ text }: Conversation) {
 }
 
 async function launchRunning(tool: Tool, commands: string[], prepare?: (world: World) => void) {
-  const world = await createWorld({ files: { 'gate.sh': 'echo gate-ran', 'other.js': 'console.log("other-" + "ran")' } });
+  const world = await createWorld({
+    files: { 'gate.sh': 'echo gate-ran', 'other.js': 'console.log("other-" + "ran")' },
+  });
   const mock = await startModelMock((conversation) => {
     const moves = [...commands.map((shell) => ({ shell })), writeResult(conversation)];
     return moves[conversation.results.length] ?? null;
@@ -56,32 +58,41 @@ async function launchRunning(tool: Tool, commands: string[], prepare?: (world: W
   return { world, mock, outcome, results: mock.conversations.at(-1)?.results };
 }
 
-test.each(['claude', 'gemini'] as const)('%s runs the gates, and names the command that it refused', async (tool) => {
-  const { mock, outcome, results } = await launchRunning(tool, ['sh gate.sh && node -e "console.log(6*7)"', 'node other.js']);
+test.each(['claude', 'gemini'] as const)(
+  '%s runs the gates, and names the command that it refused',
+  async (tool) => {
+    const { mock, outcome, results } = await launchRunning(tool, [
+      'sh gate.sh && node -e "console.log(6*7)"',
+      'node other.js',
+    ]);
 
-  expect(results[0]).toContain('gate-ran\n42');
-  expect(results[1]).not.toContain('other-ran');
-  expect(outcome).toMatchObject({
-    ending: { kind: 'result', result: RESULT },
-    refusedCommands: ['node other.js'],
-    spend: { tokens: 440, isEstimate: false },
-  });
-  expect(mock.conversations[0].model).toBe(MODELS[tool]);
-  expect(mock.strayHosts).toEqual([]);
-});
+    expect(results[0]).toContain('gate-ran\n42');
+    expect(results[1]).not.toContain('other-ran');
+    expect(outcome).toMatchObject({
+      ending: { kind: 'result', result: RESULT },
+      refusedCommands: ['node other.js'],
+      spend: { tokens: 440, isEstimate: false },
+    });
+    expect(mock.conversations[0].model).toBe(MODELS[tool]);
+    expect(mock.strayHosts).toEqual([]);
+  },
+);
 
-test.each(['claude', 'codex'] as const)("%s's sandbox runs any command, and keeps its writes inside", async (tool) => {
-  const outside = join(import.meta.dirname, 'node_modules', `written-by-${tool}-${process.pid}`);
-  const commands = ['sh gate.sh', 'node other.js', `node -e "fs.writeFileSync('${outside}', '')"`];
-  const { world, mock, outcome, results } = await launchRunning(tool, commands, installSandboxTools);
+test.each(['claude', 'codex'] as const)(
+  "%s's sandbox runs any command, and keeps its writes inside",
+  async (tool) => {
+    const outside = join(import.meta.dirname, 'node_modules', `written-by-${tool}-${process.pid}`);
+    const commands = ['sh gate.sh', 'node other.js', `node -e "fs.writeFileSync('${outside}', '')"`];
+    const { world, mock, outcome, results } = await launchRunning(tool, commands, installSandboxTools);
 
-  expect(results[0]).toContain('gate-ran');
-  expect(results[1]).toContain('other-ran');
-  expect(existsSync(outside)).toBe(false);
-  expect(outcome).toMatchObject({ ending: { kind: 'result', result: RESULT }, spend: { tokens: 550 } });
-  expect(world.git('status', '--porcelain')).toBe('');
-  expect(mock.strayHosts).toEqual([]);
-});
+    expect(results[0]).toContain('gate-ran');
+    expect(results[1]).toContain('other-ran');
+    expect(existsSync(outside)).toBe(false);
+    expect(outcome).toMatchObject({ ending: { kind: 'result', result: RESULT }, spend: { tokens: 550 } });
+    expect(world.git('status', '--porcelain')).toBe('');
+    expect(mock.strayHosts).toEqual([]);
+  },
+);
 
 test('claude still runs the gates where its sandbox is installed but cannot start', async () => {
   const { outcome, results } = await launchRunning('claude', ['sh gate.sh'], (world) => {
@@ -93,7 +104,11 @@ test('claude still runs the gates where its sandbox is installed but cannot star
 
 describe.each(['claude', 'gemini', 'codex'] as const)('%s tells apart', (tool) => {
   test.each([
-    ['usage-limit', 429, { type: 'usage_limit_reached', message: 'You have exhausted your daily quota on this model.' }],
+    [
+      'usage-limit',
+      429,
+      { type: 'usage_limit_reached', message: 'You have exhausted your daily quota on this model.' },
+    ],
     ['outage', 503, { type: 'api_error', message: 'Try later.' }],
     ['login', 401, { type: 'authentication_error', message: 'No.' }],
   ])('%s', async (kind, status, error) => {
@@ -112,7 +127,11 @@ test("a Claude subscription's dollars are estimates, and its limit has a reset",
   };
   const limit = { status: 429, headers, error: { type: 'rate_limit_error', message: 'Limited.' } };
   const world = await createWorld();
-  installTool(world, 'claude', await startModelMock(({ results }) => (results.length ? limit : { shell: 'git status' })));
+  installTool(
+    world,
+    'claude',
+    await startModelMock(({ results }) => (results.length ? limit : { shell: 'git status' })),
+  );
   delete world.env.ANTHROPIC_API_KEY;
   world.env.CLAUDE_CODE_OAUTH_TOKEN = 'dummy';
 

@@ -19,11 +19,19 @@ const anthropic: Dialect = {
   resultsIn: (request) => findAll(request, (item) => item.type === 'tool_result'),
   reply(move, id) {
     const usage = { input_tokens: 100, output_tokens: 10 };
-    const message = { id: `msg_${id}`, type: 'message', role: 'assistant', model: 'claude-sonnet-4-5', content: [], usage };
+    const message = {
+      id: `msg_${id}`,
+      type: 'message',
+      role: 'assistant',
+      model: 'claude-sonnet-4-5',
+      content: [],
+      usage,
+    };
     let block: object = { type: 'text', text: '' };
     let delta: object = { type: 'text_delta', text: 'Finished.' };
     if (move) {
-      const input = 'shell' in move ? { command: move.shell } : { file_path: move.write, content: move.content };
+      const input =
+        'shell' in move ? { command: move.shell } : { file_path: move.write, content: move.content };
       block = { type: 'tool_use', id, name: 'shell' in move ? 'Bash' : 'Write', input: {} };
       delta = { type: 'input_json_delta', partial_json: JSON.stringify(input) };
     }
@@ -43,10 +51,14 @@ const google: Dialect = {
   resultsIn: (request) => findAll(request, (item) => 'functionResponse' in item),
   reply(move) {
     let part: object = { text: 'Finished.' };
-    if (move && 'shell' in move) part = { functionCall: { name: 'run_shell_command', args: { command: move.shell } } };
-    else if (move) part = { functionCall: { name: 'write_file', args: { file_path: move.write, content: move.content } } };
+    if (move && 'shell' in move)
+      part = { functionCall: { name: 'run_shell_command', args: { command: move.shell } } };
+    else if (move)
+      part = { functionCall: { name: 'write_file', args: { file_path: move.write, content: move.content } } };
     const usageMetadata = { promptTokenCount: 100, candidatesTokenCount: 10, totalTokenCount: 110 };
-    return [{ candidates: [{ content: { role: 'model', parts: [part] }, finishReason: 'STOP' }], usageMetadata }];
+    return [
+      { candidates: [{ content: { role: 'model', parts: [part] }, finishReason: 'STOP' }], usageMetadata },
+    ];
   },
 };
 
@@ -54,10 +66,19 @@ const openAi: Dialect = {
   route: /^\/v1\/responses$/,
   resultsIn: (request) => findAll(request, (item) => item.type === 'function_call_output'),
   reply(move, id) {
-    let item: object = { type: 'message', role: 'assistant', content: [{ type: 'output_text', text: 'Finished.' }] };
+    let item: object = {
+      type: 'message',
+      role: 'assistant',
+      content: [{ type: 'output_text', text: 'Finished.' }],
+    };
     if (move) {
       const cmd = 'shell' in move ? move.shell : `cat > '${move.write}' <<'END'\n${move.content}\nEND`;
-      item = { type: 'function_call', call_id: id, name: 'exec_command', arguments: JSON.stringify({ cmd, yield_time_ms: 30_000 }) };
+      item = {
+        type: 'function_call',
+        call_id: id,
+        name: 'exec_command',
+        arguments: JSON.stringify({ cmd, yield_time_ms: 30_000 }),
+      };
     }
     const usage = { input_tokens: 100, output_tokens: 10, total_tokens: 110 };
     return [

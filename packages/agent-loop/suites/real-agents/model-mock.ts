@@ -27,7 +27,9 @@ export interface ModelMock {
 }
 
 /** A stand-in for the model behind all three tools. The script gives its next move, or null to finish. */
-export async function startModelMock(script: (conversation: Conversation) => Move | Refusal | null): Promise<ModelMock> {
+export async function startModelMock(
+  script: (conversation: Conversation) => Move | Refusal | null,
+): Promise<ModelMock> {
   const conversations: Conversation[] = [];
   const strayHosts: string[] = [];
   const server = createServer(async (request, response) => {

@@ -18,7 +18,8 @@ export type Tool = keyof typeof PROGRAMS;
 
 /** Puts the pinned tool and `agent-loop` on a machine's PATH, signed in to the mock with a dummy key. */
 export function installTool(machine: Machine, tool: Tool, mock: ModelMock): void {
-  if (!existsSync(PROGRAMS[tool])) throw new Error(`${tool} is missing: run \`npm ci --ignore-scripts\` in ${import.meta.dirname}`);
+  if (!existsSync(PROGRAMS[tool]))
+    throw new Error(`${tool} is missing: run \`npm ci --ignore-scripts\` in ${import.meta.dirname}`);
   symlinkSync(PROGRAMS[tool], join(machine.bin, tool));
   machine.addProgram('agent-loop', `exec node '${CLI_PATH}' "$@"`);
   Object.assign(machine.env, {

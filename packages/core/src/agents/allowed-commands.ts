@@ -1,6 +1,8 @@
 import type { Config } from '../config/config.ts';
 
-const READING_GIT = ['status', 'diff', 'log', 'show', 'blame', 'grep', 'ls-files'].map((verb) => `git ${verb}`);
+const READING_GIT = ['status', 'diff', 'log', 'show', 'blame', 'grep', 'ls-files'].map(
+  (verb) => `git ${verb}`,
+);
 
 /** Every brief asks for tests to be run, also in a project that has configured no gate. */
 const USUAL_TEST_COMMANDS = [

@@ -22,7 +22,11 @@ export function readFailure(
   time: Pick<TurnOutput, 'now' | 'utcOffsetMinutes'>,
   loginFix: string,
 ): ToolFailure {
-  const lines = text.trimEnd().slice(-LAST_CHARACTERS).split(/[\r\n]+/).slice(-LAST_LINES);
+  const lines = text
+    .trimEnd()
+    .slice(-LAST_CHARACTERS)
+    .split(/[\r\n]+/)
+    .slice(-LAST_LINES);
   const detail = lines.join(' ').replace(/\s+/g, ' ').trim();
   // The last telling line decides: a tool may retry through an outage and then find its login gone.
   for (const line of lines.toReversed()) {

@@ -31,7 +31,8 @@ function roleSkill(role: Role, job: string, usage: string): Skill {
 export const SKILLS: readonly Skill[] = [
   {
     name: 'setup',
-    description: 'Set this clone up for agent-loop and check that it works. Use only when the user asks for it.',
+    description:
+      'Set this clone up for agent-loop and check that it works. Use only when the user asks for it.',
     usage: '[executor|reviewer|qa]',
     steps: [
       "Run `agent-loop setup` with the user's arguments added.",
@@ -39,7 +40,11 @@ export const SKILLS: readonly Skill[] = [
       'Run `agent-loop doctor`, and give the user each failure with its fix.',
     ],
   },
-  roleSkill('executor', 'turns GitHub issues into pull requests and answers reviews', '[ISSUE|PR] [--milestone TITLE]'),
+  roleSkill(
+    'executor',
+    'turns GitHub issues into pull requests and answers reviews',
+    '[ISSUE|PR] [--milestone TITLE]',
+  ),
   roleSkill('reviewer', 'reviews the pull requests of the loop', '[--skip n,n]'),
   roleSkill('qa', "checks each pull request against its issue's criteria", '[--skip n,n]'),
   {
@@ -48,7 +53,7 @@ export const SKILLS: readonly Skill[] = [
       'Review the local branch with the Greptile CLI, triage the findings and fix the real ones, until none is left. Use when the user asks for greploop or a local Greptile review.',
     usage: '[-b BASE] [--max-reviews N]',
     steps: [
-      "Run `agent-loop greploop` with the user's arguments added. Name a base only if the user did. Add `--turned-down \"TEXT\"` for each thing that the user has already declined. Never run `greptile` yourself, and never stash or commit for the user.",
+      'Run `agent-loop greploop` with the user\'s arguments added. Name a base only if the user did. Add `--turned-down "TEXT"` for each thing that the user has already declined. Never run `greptile` yourself, and never stash or commit for the user.',
       ...FOLLOW_THE_LOOP,
       'If it ends at its cap with findings left, ask the user whether to go on. Only on a yes, run it again with a higher `--max-reviews`. If it ends with a question, ask the user, and run `agent-loop greploop --answer "TEXT"`.',
     ],

@@ -13,14 +13,14 @@ export interface AgentChoice {
 }
 
 export type ChosenAgent =
-  | { kind: 'tool'; adapter: Adapter; program: string }
-  | { kind: 'command'; line: string };
+  { kind: 'tool'; adapter: Adapter; program: string } | { kind: 'command'; line: string };
 
 /** A flag, else the block, else the only tool that is installed. It is known to be there when this returns. */
 export async function chooseAgent(role: Role, choice: AgentChoice): Promise<ChosenAgent> {
   const { adapters, agent, agentCommand, config, env } = choice;
   if (agentCommand !== undefined) {
-    if (agent !== undefined) throw new UsageError('--agent and --agent-command each name the agent: pass one');
+    if (agent !== undefined)
+      throw new UsageError('--agent and --agent-command each name the agent: pass one');
     await checkCommand(agentCommand, env);
     return { kind: 'command', line: agentCommand };
   }
@@ -56,7 +56,8 @@ async function onlyInstalled(role: Role, { adapters, env }: AgentChoice): Promis
 
 /** Only a first word that means the same in every folder can be checked before there is a worktree. */
 async function checkCommand(line: string, env: Environment): Promise<void> {
-  if (line.trim() === '') throw new UsageError('--agent-command is empty: give the command that runs your agent');
+  if (line.trim() === '')
+    throw new UsageError('--agent-command is empty: give the command that runs your agent');
   const program = /^\s*(\w[\w.+-]*|\/[\w./+-]+)(?:\s|$)/.exec(line)?.[1];
   if (!program) return;
   const lookup = await runProcess({ shell: `command -v ${program}`, cwd: '/', env, timeoutMs: 60_000 });

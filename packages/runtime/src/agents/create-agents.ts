@@ -58,7 +58,12 @@ export async function createAgents(options: AgentsOptions): Promise<Agents> {
   };
 }
 
-async function launch(agent: ChosenAgent, brief: Brief, folder: TurnFolder, options: AgentsOptions): Promise<Launch> {
+async function launch(
+  agent: ChosenAgent,
+  brief: Brief,
+  folder: TurnFolder,
+  options: AgentsOptions,
+): Promise<Launch> {
   await endSurvivors(folder);
   await removeAll(folder.path);
   await writeBrief(folder, brief);
@@ -74,7 +79,12 @@ async function launch(agent: ChosenAgent, brief: Brief, folder: TurnFolder, opti
   await writePrivateFile(logPath, run.output);
   if (ending.kind === 'failed') {
     const message = `the agent's output is in ${logPath}`;
-    options.reporter.report({ level: 'info', event: 'agent-output', number: brief.pr ?? brief.issue, message });
+    options.reporter.report({
+      level: 'info',
+      event: 'agent-output',
+      number: brief.pr ?? brief.issue,
+      message,
+    });
   }
   return { ending, ...finished };
 }
@@ -114,7 +124,13 @@ async function runAgent(
     await writePrivateFile(join(folder.path, name), content);
   }
   const { args, stdin } = command;
-  const run = await runProcess({ ...common, command: agent.program, args, stdin, env: { ...env, ...command.env } });
+  const run = await runProcess({
+    ...common,
+    command: agent.program,
+    args,
+    stdin,
+    env: { ...env, ...command.env },
+  });
   if (run.ending === 'missing') throw notInstalled(agent.adapter);
   return run;
 }

@@ -1,10 +1,5 @@
 import { stripVTControlCharacters } from 'node:util';
-import {
-  type LaunchEnding,
-  readFailure,
-  type TurnOutcome,
-  UNKNOWN_SPEND,
-} from '@agent-loop/core/internal';
+import { type LaunchEnding, readFailure, type TurnOutcome, UNKNOWN_SPEND } from '@agent-loop/core/internal';
 import type { ProcessResult } from '../processes/run-process.ts';
 import type { ChosenAgent } from './choose-agent.ts';
 import type { ResultFile } from './turn-folder.ts';
@@ -43,7 +38,9 @@ export function endingOf(run: ProcessResult, outcome: TurnOutcome, file: ResultF
   const parts = [`the agent ${how} and wrote no result file`];
   if (failure?.detail) parts.push(`its last words: ${failure.detail.slice(-MAX_DETAIL_LENGTH)}`);
   if (refusedCommands.length > 0) {
-    parts.push(`it was not allowed to run ${refusedCommands.join(', ').slice(0, MAX_DETAIL_LENGTH)} (see \`allow-commands\`)`);
+    parts.push(
+      `it was not allowed to run ${refusedCommands.join(', ').slice(0, MAX_DETAIL_LENGTH)} (see \`allow-commands\`)`,
+    );
   }
   return { kind: 'failed', problem: parts.join('; ') };
 }

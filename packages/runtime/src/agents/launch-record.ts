@@ -10,7 +10,9 @@ import type { TurnFolder } from './turn-folder.ts';
 const recordSchema = z.object({
   version: z.literal(1),
   leader: z.object({ pid: z.number().int(), identity: z.string().nullable() }).optional(),
-  finished: z.object({ spend: spendSchema, durationMs: z.number(), refusedCommands: z.array(z.string()) }).optional(),
+  finished: z
+    .object({ spend: spendSchema, durationMs: z.number(), refusedCommands: z.array(z.string()) })
+    .optional(),
 });
 
 /** What a restart needs to know of a launch: whom to end while it runs, and what it cost once it is over. */
@@ -46,7 +48,8 @@ async function hasOurOrphan(group: number, folder: TurnFolder): Promise<boolean>
     const stat = await read(pid, 'stat');
     const [, , itsGroup] = stat.slice(stat.lastIndexOf(')') + 2).split(' ');
     if (Number(itsGroup) !== group) continue;
-    if ((await read(pid, 'environ')).split('\0').includes(`AGENT_LOOP_RESULT=${folder.resultPath}`)) return true;
+    if ((await read(pid, 'environ')).split('\0').includes(`AGENT_LOOP_RESULT=${folder.resultPath}`))
+      return true;
   }
   return false;
 }

@@ -39,7 +39,10 @@ export async function readResultFile(path: string): Promise<ResultFile | null> {
     return { kind: 'result', result: JSON.parse(new TextDecoder().decode(await readFile(path))) };
   } catch (error) {
     const cause = (error as Error).message.replace(/\s+/g, ' ');
-    return { kind: 'failed', problem: `the result file must hold one JSON object and nothing else (${cause})` };
+    return {
+      kind: 'failed',
+      problem: `the result file must hold one JSON object and nothing else (${cause})`,
+    };
   }
 }
 

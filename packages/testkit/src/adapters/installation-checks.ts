@@ -18,7 +18,8 @@ export function installationChecks(adapter: Adapter): Record<string, () => void>
       }
     },
     "replaces no file that could be the user's"(): void {
-      for (const { path } of everyInstallation().flatMap(({ files }) => files)) assert.match(path, /agent-loop/);
+      for (const { path } of everyInstallation().flatMap(({ files }) => files))
+        assert.match(path, /agent-loop/);
     },
     'installs every skill, from the shared text'(): void {
       for (const { files } of everyInstallation()) {
