@@ -93,11 +93,12 @@ function without(lines: string[], others: string[]): string[] {
   });
 }
 
-function settingsFlags({ before, after, path, removed }: FileChange): Flag[] {
+function settingsFlags({ before, after, path, added, removed }: FileChange): Flag[] {
   const kind = SETTINGS_FILES.find(([, file]) => file.test(before ?? '') || file.test(after ?? ''))?.[0];
   if (kind) return [{ kind, path, detail: describeFile(before, after) }];
   return patterns.CHECK_SETTINGS.filter(({ file }) => file.test(path)).flatMap(({ kind, line }) => {
-    const changed = removed.filter((text) => line.test(text));
+    const withoutCommas = (lines: string[]): string[] => lines.map((text) => text.replace(/,$/, ''));
+    const changed = without(withoutCommas(removed), withoutCommas(added)).filter((text) => line.test(text));
     return changed.length > 0 ? [{ kind, path, detail: `changes ${quote(changed)}` }] : [];
   });
 }

@@ -14,6 +14,8 @@ export function dependenciesOf(body: string, repo: string): number[] {
   if (!/depends/i.test(body)) return [];
   const numbers = new Set<number>();
   let list: 'none' | 'expected' | 'open' = 'none';
+  // Under `- Depends on:`, only the items that are indented further belong to it.
+  let parentIndent = -1;
 
   /** Reads a run of references, and says whether it reached the end of the line. */
   function readRun(line: string, start: number): boolean {
@@ -32,14 +34,18 @@ export function dependenciesOf(body: string, repo: string): number[] {
   for (const line of proseOf(body).split(/\r\n?|\n/)) {
     if (line.trim() === '') continue;
     const bullet = BULLET.exec(line)?.[0];
+    const indent = line.search(/\S/);
+    if (indent <= parentIndent) list = 'none';
     if (list === 'expected' || (list === 'open' && (bullet || /^#\d/.test(line)))) {
       readRun(line, bullet?.length ?? 0);
       list = bullet || /^#\d/.test(line) ? 'open' : 'none';
-    } else if (!/^\s/.test(line)) list = 'none';
+    } else if (indent === 0) list = 'none';
 
     for (const phrase of line.matchAll(PHRASE)) {
       const start = phrase.index + phrase[0].length;
-      if (readRun(line, start) && !/\d/.test(line.slice(start))) list = 'expected';
+      if (!readRun(line, start) || /\d/.test(line.slice(start))) continue;
+      list = 'expected';
+      parentIndent = bullet ? indent : -1;
     }
   }
   return [...numbers];
