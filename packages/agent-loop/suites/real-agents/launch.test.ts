@@ -81,13 +81,12 @@ test.each(['claude', 'gemini'] as const)(
 test.each(['claude', 'codex'] as const)(
   "%s's sandbox runs any command, and keeps its writes inside",
   async (tool) => {
-    const outside = join(import.meta.dirname, 'node_modules', `written-by-${tool}-${process.pid}`);
-    const commands = ['sh gate.sh', 'node other.js', `node -e "fs.writeFileSync('${outside}', '')"`];
+    const commands = ['sh gate.sh', 'node other.js', `node -e "fs.writeFileSync('../outside', '')"`];
     const { world, mock, outcome, results } = await launchRunning(tool, commands, installSandboxTools);
 
     expect(results[0]).toContain('gate-ran');
     expect(results[1]).toContain('other-ran');
-    expect(existsSync(outside)).toBe(false);
+    expect(existsSync(join(world.dir, '../outside'))).toBe(false);
     expect(outcome).toMatchObject({ ending: { kind: 'result', result: RESULT }, spend: { tokens: 550 } });
     expect(world.git('status', '--porcelain')).toBe('');
     expect(mock.strayHosts).toEqual([]);

@@ -66,6 +66,8 @@ const SIGN_IN: Record<Tool, (machine: Machine, url: string) => Record<string, st
     const config = `model = "mock-model"
 model_provider = "mock"
 check_for_update_on_startup = false
+# A test's whole world is in /tmp, which the sandbox would leave writable.
+sandbox_workspace_write = { exclude_slash_tmp = true }
 analytics = { enabled = false }
 features = { apps = false, plugins = false, remote_plugin = false }
 
