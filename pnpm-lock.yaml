@@ -378,9 +378,6 @@ importers:
       '@octokit/rest':
         specifier: 22.0.1
         version: 22.0.1
-      atomically:
-        specifier: 2.1.1
-        version: 2.1.1
       lru-cache:
         specifier: 10.4.3
         version: 10.4.3

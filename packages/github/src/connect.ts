@@ -15,7 +15,7 @@ import {
 } from './reads/issues.ts';
 import { readPull, readPulls, readPullsFrom, readRecentlyClosedPulls } from './reads/pulls.ts';
 import { createRepositoryReader, readBranchHead, readCommitsBehind } from './reads/repository.ts';
-import { readSnapshot } from './reads/snapshot.ts';
+import { readSnapshot, readThreadsOnly } from './reads/snapshot.ts';
 import { isRepoName } from './remote.ts';
 import { applyEffect } from './writes/apply.ts';
 
@@ -45,7 +45,7 @@ export function connectGitHub(options: GitHubOptions): Forge {
     viewer: repository.viewer,
     now: api.now,
     quota: api.quota,
-    changes: watchChanges(api, repository),
+    ...watchChanges(api, repository),
 
     ...contents,
     branchHead: (branch) => readBranchHead(api, branch),
@@ -62,7 +62,10 @@ export function connectGitHub(options: GitHubOptions): Forge {
     recentlyClosedPulls: () => readRecentlyClosedPulls(api),
     pullsFrom: async (branch) => readPullsFrom(api, (await repository.known()).name, branch),
     pull: async (number) => (await readPull(api, number))?.pull ?? null,
-    snapshot: (number) => snapshots(readSnapshot, api, number, contents.hasWorkflows),
+    snapshot: (number, scope) =>
+      scope === 'threads'
+        ? snapshots(readThreadsOnly, api, number)
+        : snapshots(readSnapshot, api, number, contents.hasWorkflows),
     checks: async (commit) => (await readChecks(api, commit))?.checks ?? null,
     checkLog: (check) => readCheckLog(api, check),
     commitsBehind: (commit, base) => readCommitsBehind(api, commit, base),

@@ -76,6 +76,8 @@ export interface Forge {
   quota(): Quota | null;
   /** A fixed, small number of requests, whatever the size of the repository. */
   changes(): Promise<Changes>;
+  /** The same across processes: what moved since the call that gave `bookmark`. */
+  changesSince?(bookmark: string | null): Promise<Changes & { bookmark: string }>;
 
   branchHead(branch: string): Promise<string | null>;
   /** A text file on the default branch. */
@@ -103,8 +105,11 @@ export interface Forge {
   /** Every pull request, open or not, from one of this repository's branches, lowest number first. */
   pullsFrom(branch: string): Promise<Pull[]>;
   pull(number: number): Promise<Pull | null>;
-  /** Read so that `pull.head` was still the head after everything else had been read. */
-  snapshot(number: number): Promise<PullSnapshot | null>;
+  /**
+   * Read so that `pull.head` was still the head after everything else had been read. With `threads`, a
+   * forge may read only the pull request, its comments and its reviews, and leave the rest unknown.
+   */
+  snapshot(number: number, scope?: 'threads'): Promise<PullSnapshot | null>;
   /** Null when they could not all be read. */
   checks(commit: string): Promise<Check[] | null>;
   /** The end of a check's log; null when it has none that we can read. */

@@ -103,7 +103,7 @@ export function encodePath(name: string): string {
   return name.split('/').map(encodeURIComponent).join('/');
 }
 
-function parseJson(text: string): unknown {
+export function parseJson(text: string): unknown {
   try {
     return JSON.parse(text);
   } catch {

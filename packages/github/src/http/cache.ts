@@ -1,7 +1,6 @@
-import { createHash } from 'node:crypto';
-import { readdir, readFile, rm, stat, utimes } from 'node:fs/promises';
+import { createHash, randomUUID } from 'node:crypto';
+import { readdir, readFile, rename, rm, stat, utimes, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { writeFile } from 'atomically';
 import { LRUCache } from 'lru-cache';
 import * as z from 'zod';
 
@@ -37,7 +36,13 @@ export function digestOf(data: string | Buffer): string {
 
 /** Replaces the file in one step, for this user's eyes only. A failure is of no account in a cache. */
 export async function writeCacheFile(path: string, data: string | Buffer): Promise<void> {
-  await writeFile(path, data, { mode: 0o600, fsync: false, timeout: 200 }).catch(() => undefined);
+  const draft = `${path}.${randomUUID()}`;
+  try {
+    await writeFile(draft, data, { mode: 0o600 });
+    await rename(draft, path);
+  } catch {
+    await rm(draft, { force: true }).catch(() => undefined);
+  }
 }
 
 /** One file an address: a line of JSON, then the body. `owner` keeps one token's replies from another's. */

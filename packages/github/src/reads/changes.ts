@@ -1,37 +1,45 @@
-import type { Changes } from '@agent-loop/core/internal';
-import type * as z from 'zod';
-import type { Api, Query } from '../http/api.ts';
+import type { Changes, Forge } from '@agent-loop/core/internal';
+import * as z from 'zod';
+import { type Api, parseJson, type Query } from '../http/api.ts';
 import { digestOf } from '../http/cache.ts';
 import { readFirstPage } from '../http/paging.ts';
 import { LATEST_FIRST, pullShape } from './pulls.ts';
 import type { RepositoryReader } from './repository.ts';
 import { issueShape, placedCommentShape } from './shapes.ts';
 
-interface Listed {
-  number: number | null;
-  updatedAt: number;
-}
+const listedSchema = z.object({ number: z.number().nullable(), updatedAt: z.number() });
 
-/** The items of one list that changed last, by a digest of the fields that we use. */
-interface Window {
-  items: Map<string, Listed>;
+/** The items of one list that changed last. */
+const windowSchema = z.object({
+  /** By a digest of the fields that we use. */
+  items: z.record(z.string(), listedSchema),
   /** Items that changed at this time or before may lie outside. Null when the window is the whole list. */
-  edge: number | null;
-}
+  edge: z.number().nullable(),
+  /** The whole window is from the present second, so the next item may tie with it and fall outside. */
+  isCrowded: z.boolean(),
+});
 
-interface View {
+const viewSchema = z.object({
+  version: z.literal(1),
   /** Null for a list that the server lacks, or does not sort. */
-  windows: (Window | null)[];
-  defaultHead: string | null;
-}
+  windows: z.array(windowSchema.nullable()),
+  defaultHead: z.string().nullable(),
+});
+
+type Listed = z.infer<typeof listedSchema>;
+type Window = z.infer<typeof windowSchema>;
+type View = z.infer<typeof viewSchema>;
 
 /** Five reads a call. ETags do not tell what moved: any push changes that of every pull request. */
-export function watchChanges(api: Api, repository: RepositoryReader): () => Promise<Changes> {
-  const issue = issueShape.transform((listed) => listed.issue);
+export function watchChanges(
+  api: Api,
+  repository: RepositoryReader,
+): Required<Pick<Forge, 'changes' | 'changesSince'>> {
+  const issue = issueShape.transform((listed) => ({ ...listed.issue, comments: listed.commentCount }));
   const pull = pullShape(api).transform((listed) => listed.pull);
   let last: View | null = null;
 
-  return async () => {
+  async function readView(): Promise<View> {
     const [defaultHead, ...windows] = await Promise.all([
       repository.defaultHead(),
       readWindow(api, 'issues', { state: 'all' }, issue),
@@ -39,16 +47,21 @@ export function watchChanges(api: Api, repository: RepositoryReader): () => Prom
       readWindow(api, 'issues/comments', {}, placedCommentShape),
       readWindow(api, 'pulls/comments', {}, placedCommentShape),
     ]);
-    const before = last;
-    last = { windows, defaultHead };
-    if (before === null) return { isUnknown: true, numbers: [], defaultBranchMoved: false };
+    return { version: 1, windows, defaultHead };
+  }
 
-    const moved = windows.flatMap((window, index) => movedBetween(before.windows[index] ?? null, window));
-    return {
-      isUnknown: defaultHead === null || moved.includes(null),
-      numbers: [...new Set(moved.filter((number) => number !== null))].sort((left, right) => left - right),
-      defaultBranchMoved: defaultHead !== before.defaultHead,
-    };
+  return {
+    async changes() {
+      const view = await readView();
+      const changes = changesBetween(last, view);
+      last = view;
+      return changes;
+    },
+    async changesSince(bookmark) {
+      const view = await readView();
+      const before = viewSchema.safeParse(parseJson(bookmark ?? '')).data ?? null;
+      return { ...changesBetween(before, view), bookmark: JSON.stringify(view) };
+    },
   };
 }
 
@@ -59,27 +72,40 @@ async function readWindow(
   item: z.ZodType<Listed>,
 ): Promise<Window | null> {
   const query = { ...filter, ...LATEST_FIRST };
+  const thisSecond = Math.floor(api.now() / 1000) * 1000;
   const page = await api.ifServed(`latest ${path}`, () => readFirstPage(api, { path, query, item }));
   if (page === null) return null;
   const times = page.items.map(({ updatedAt }) => updatedAt);
   const isSorted = times.every((time, index) => time <= (times[index - 1] ?? time));
   if (page.mayHaveMore && !isSorted) return null;
-  const items = new Map<string, Listed>();
+  const items: Window['items'] = {};
   for (const listed of page.items) {
-    items.set(digestOf(JSON.stringify(listed)), { number: listed.number, updatedAt: listed.updatedAt });
+    items[digestOf(JSON.stringify(listed))] = { number: listed.number, updatedAt: listed.updatedAt };
   }
-  return { items, edge: page.mayHaveMore ? Math.min(...times) : null };
+  const edge = page.mayHaveMore ? (times.at(-1) ?? null) : null;
+  return { items, edge, isCrowded: edge !== null && edge === times[0] && edge >= thisSecond };
+}
+
+function changesBetween(before: View | null, after: View): Changes {
+  if (before === null) return { isUnknown: true, numbers: [], defaultBranchMoved: false };
+  const moved = after.windows.flatMap((window, index) => movedBetween(before.windows[index] ?? null, window));
+  return {
+    isUnknown: after.defaultHead === null || moved.includes(null),
+    numbers: [...new Set(moved.filter((number) => number !== null))].sort((left, right) => left - right),
+    defaultBranchMoved: after.defaultHead !== before.defaultHead,
+  };
 }
 
 /** The numbers of what differs, with a null for whatever cannot be told. */
 function movedBetween(before: Window | null, after: Window | null): (number | null)[] {
   if (before === null || after === null) return [null];
-  const arrived = [...after.items].filter(([digest]) => !before.items.has(digest));
+  const present = Object.entries(after.items);
+  const arrived = present.filter(([digest]) => !(digest in before.items));
   // An item that left from above the edge was deleted or closed, not pushed out by newer ones.
-  const left = [...before.items].filter(
-    ([digest, { updatedAt }]) => !after.items.has(digest) && updatedAt > (after.edge ?? -Infinity),
+  const left = Object.entries(before.items).filter(
+    ([digest, { updatedAt }]) => !(digest in after.items) && updatedAt > (after.edge ?? -Infinity),
   );
   const numbers = [...arrived, ...left].map(([, { number }]) => number);
-  const isEntirelyNew = after.edge !== null && arrived.length === after.items.size;
-  return isEntirelyNew ? [...numbers, null] : numbers;
+  const isEntirelyNew = after.edge !== null && arrived.length === present.length;
+  return isEntirelyNew || before.isCrowded ? [...numbers, null] : numbers;
 }

@@ -49,6 +49,18 @@ export function readInlineComments(api: Api, number: number): Promise<InlineComm
   return readAll(api, { path: `pulls/${number}/comments`, item: inlineCommentShape, keyOf: byId });
 }
 
+/** Both the count and the lack of any review must say that there is no inline comment to read. */
+export async function readSentReviewsSparingly(
+  api: Api,
+  { pull, inlineCommentCount }: PullReading,
+): ReturnType<typeof readSentReviews> {
+  if (inlineCommentCount === 0) {
+    const { items } = await readFirstPage(api, { path: `pulls/${pull.number}/reviews`, item: reviewShape });
+    if (items.length === 0) return { reviews: [], inlineComments: [] };
+  }
+  return readSentReviews(api, pull.number);
+}
+
 /** With a shared account, GitHub shows us the operator's unsent drafts. They are left out. */
 export async function readSentReviews(
   api: Api,

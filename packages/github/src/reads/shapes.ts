@@ -120,12 +120,14 @@ function itemOf(
 export const issueShape = rawItem
   .extend({
     state_reason: text,
+    comments: optionalNumber,
     milestone: z.object({ title: z.string() }).nullish(),
     pull_request: z.object({}).nullish(),
     issue_dependencies_summary: z.object({ blocked_by: optionalNumber }).nullish(),
   })
-  .transform((raw): { issue: Issue; isPull: boolean } => ({
+  .transform((raw): { issue: Issue; isPull: boolean; commentCount: number | null } => ({
     isPull: Boolean(raw.pull_request),
+    commentCount: raw.comments,
     issue: {
       ...itemOf(raw),
       state: raw.state === 'open' ? 'open' : 'closed',
@@ -139,9 +141,10 @@ export interface PullReading {
   pull: Pull;
   /** Null once a fork has been deleted. */
   headRepo: string | null;
-  /** These two are absent from lists. */
+  /** The rest is absent from lists. */
   mergeable: boolean | null;
   mergeState: string;
+  inlineCommentCount: number | null;
 }
 
 const repoName = z
@@ -158,6 +161,7 @@ export function pullShapeFor(repo: string): z.ZodType<PullReading> {
       merged_at: optionalString,
       mergeable: z.boolean().nullable().default(null),
       mergeable_state: text,
+      review_comments: optionalNumber,
       head: z.object({ sha: z.string(), ref: z.string(), repo: repoName }),
       base: z.object({ ref: z.string(), repo: repoName }),
     })
@@ -172,6 +176,12 @@ export function pullShapeFor(repo: string): z.ZodType<PullReading> {
         branch: raw.head.ref,
         base: raw.base.ref,
       };
-      return { pull, headRepo: raw.head.repo, mergeable: raw.mergeable, mergeState: raw.mergeable_state };
+      return {
+        pull,
+        headRepo: raw.head.repo,
+        mergeable: raw.mergeable_state === 'dirty' ? false : raw.mergeable,
+        mergeState: raw.mergeable_state,
+        inlineCommentCount: raw.review_comments,
+      };
     });
 }

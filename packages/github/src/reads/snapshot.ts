@@ -5,7 +5,7 @@ import { readFirstPage } from '../http/paging.ts';
 import { unless } from '../http/reply.ts';
 import { type ChecksReading, isWholeRun, readChecks, readChecksOrFail } from './checks.ts';
 import { readComments, readIssue } from './issues.ts';
-import { readPull, readSentReviews } from './pulls.ts';
+import { readPull, readSentReviews, readSentReviewsSparingly } from './pulls.ts';
 import { readBranchHead } from './repository.ts';
 import { type PullReading, text, time } from './shapes.ts';
 
@@ -51,6 +51,26 @@ export async function readSnapshot(
     before = after;
   }
   throw new OutsideCallError(`#${number} was pushed to each time that it was read: try again`, 'transient');
+}
+
+/** Three or four requests in place of a dozen. What was not read is unknown, so it is never ready. */
+export async function readThreadsOnly(api: Api, number: number): Promise<PullSnapshot | null> {
+  const reading = await readPull(api, number);
+  if (reading === null) return null;
+  const { pull, mergeable } = reading;
+  const [comments, reviews] = await Promise.all([
+    readComments(api, number),
+    readSentReviewsSparingly(api, reading),
+  ]);
+  const unread = {
+    branchHead: null,
+    headArrivedAt: null,
+    checks: null,
+    previousChecks: [],
+    hasWorkflows: true,
+    linkedIssue: null,
+  };
+  return { repo: api.repo, takenAt: api.now(), pull, mergeable, comments, ...reviews, ...unread };
 }
 
 /** GitHub's own verdict gives away a check of another app, which Actions' jobs do not show. */
