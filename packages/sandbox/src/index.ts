@@ -1,3 +1,5 @@
+export { createDemoProject, DEMO_TEST_COMMAND } from './demo-project/project.ts';
+export { playDemoTurn } from './demo-project/scripted-agent.ts';
 export type { Files } from './server/git/write-commits.ts';
 export type { LoggedRequest } from './server/http/exchange.ts';
 export { FAULTS, type Fault } from './server/http/faults.ts';

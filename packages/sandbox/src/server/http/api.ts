@@ -43,7 +43,7 @@ export class Api {
     if (failure?.stored) this.answer(request, user, isStale);
     const reply = failure ? failureReply(failure) : this.answer(request, user, isStale);
     if (!failure?.drop) request.status = reply.status;
-    for (const fault of faults) await fault.after?.(request);
+    for (const fault of faults) await fault.after?.(request, reply);
 
     if (failure?.drop) {
       response.destroy();

@@ -4,12 +4,13 @@ import { actionsRoutes } from '../routes/actions.ts';
 import { checkRoutes } from '../routes/checks.ts';
 import { commentRoutes } from '../routes/comments.ts';
 import { contentRoutes } from '../routes/contents.ts';
-import { historyRoutes } from '../routes/history.ts';
+import { activity, historyRoutes } from '../routes/history.ts';
 import { issueRoutes } from '../routes/issues.ts';
 import { pullRoutes } from '../routes/pulls.ts';
 import { repositoryRoutes } from '../routes/repository.ts';
 import { reviewRoutes } from '../routes/reviews.ts';
 import { profileShape } from '../shapes/accounts.ts';
+import type { PushRecord } from '../state/records.ts';
 import type { Host, RepoState } from '../state/repo-state.ts';
 import type { User } from '../users.ts';
 import { errorReply, jsonReply, type LoggedRequest, type Reply } from './exchange.ts';
@@ -47,6 +48,9 @@ export function dispatch(host: Host, repos: RepoState[], request: LoggedRequest,
 
 function dispatchToRepo(repos: RepoState[], request: LoggedRequest, user: User): Reply {
   const [, name = '', id, rest] = found(REPO_PATH.exec(request.path));
+  const query = new URLSearchParams(request.url.slice(request.path.length));
+  const fork = rest === 'activity' ? findFork(repos, name) : undefined;
+  if (fork) return activity({ repo: fork.repo, user, request, query, id: 0, name: '' }, fork.pushes);
   const repo = found(
     repos.find(
       (other) => other.settings.name.toLowerCase() === name.toLowerCase() || String(other.id) === id,
@@ -54,7 +58,6 @@ function dispatchToRepo(repos: RepoState[], request: LoggedRequest, user: User):
   );
   if (repo.settings.isPrivate && user.association === 'NONE' && !user.isBot)
     throw new Refusal(404, 'Not Found');
-  const query = new URLSearchParams(request.url.slice(request.path.length));
   for (const { pattern, handle } of ROUTES) {
     const match = pattern.exec(`${request.method} /${rest}`);
     if (match === null) continue;
@@ -62,4 +65,16 @@ function dispatchToRepo(repos: RepoState[], request: LoggedRequest, user: User):
     return handle({ repo, user, request, query, ...parts });
   }
   throw new Refusal(404, 'Not Found');
+}
+
+/** Of a fork, only the activity list is served. */
+function findFork(repos: RepoState[], name: string): { repo: RepoState; pushes: PushRecord[] } | undefined {
+  const forks = repos.map((repo) => {
+    const suffix = repo.settings.name.slice(repo.owner.length);
+    const pushes = repo.forkPushes.filter(
+      ({ author }) => author.login !== repo.owner && author.login + suffix === name,
+    );
+    return { repo, pushes };
+  });
+  return forks.find((fork) => fork.pushes.length > 0);
 }

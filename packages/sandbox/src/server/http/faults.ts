@@ -1,4 +1,4 @@
-import type { LoggedRequest } from './exchange.ts';
+import type { LoggedRequest, Reply } from './exchange.ts';
 
 export interface Fault {
   method?: string;
@@ -23,7 +23,7 @@ export interface Fault {
   stale?: boolean;
   /** The request waits for these: before it is handled, and before it is answered. */
   before?(request: LoggedRequest): unknown;
-  after?(request: LoggedRequest): unknown;
+  after?(request: LoggedRequest, reply: Reply): unknown;
 }
 
 /** Faults that GitHub is known for. Spread one to change `path` or `times`. */

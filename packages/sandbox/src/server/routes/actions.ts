@@ -30,7 +30,7 @@ export const actionsRoutes: Routes = {
   },
 
   'GET /actions/runs/{id}/jobs': (call) => {
-    const suite = found(workflowRuns(call.repo, null).find((other) => workflowRunId(other) === call.id));
+    const suite = workflowRunOf(call);
     const runs = call.query.get('filter') === 'all' ? suite.runs : latestRuns(suite);
     return page(call, runs, jobShape, (jobs) => ({ total_count: runs.length, jobs }));
   },
@@ -42,9 +42,15 @@ export const actionsRoutes: Routes = {
     return emptyReply(302, { location: `${call.repo.host.url}${LOG_DOWNLOADS}${call.id}` });
   },
 
+  'POST /actions/runs/{id}/rerun': (call) => {
+    requireWriter(call);
+    rerun(call.repo, latestRuns(workflowRunOf(call)));
+    return jsonReply({}, 201);
+  },
+
   'POST /actions/jobs/{id}/rerun': (call) => {
     requireWriter(call);
-    rerun(call.repo, jobOf(call));
+    rerun(call.repo, [jobOf(call)]);
     return jsonReply({}, 201);
   },
 };
@@ -62,6 +68,10 @@ export function logDownload(repos: RepoState[], path: string): Reply {
 function workflowRuns(repo: RepoState, commit: string | null): SuiteRecord[] {
   const suites = commit === null ? [...repo.suites.values()].flat() : (repo.suites.get(commit) ?? []);
   return suites.filter((suite) => suite.app === ACTIONS);
+}
+
+function workflowRunOf({ repo, id }: Call): SuiteRecord {
+  return found(workflowRuns(repo, null).find((suite) => workflowRunId(suite) === id));
 }
 
 function jobOf({ repo, id }: Call): CheckRunRecord {

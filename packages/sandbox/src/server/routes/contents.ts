@@ -12,6 +12,12 @@ export const contentRoutes: Routes = {
   'GET /contents/?': contents,
   'GET /contents/{name}': contents,
 
+  'GET /git/blobs/{name}': ({ repo, name: sha }) => {
+    const text = found(/^[0-9a-f]{40}$/.test(sha) ? repo.git.ask('cat-file', 'blob', sha) : null);
+    const url = `${repo.apiUrl}/git/blobs/${sha}`;
+    return jsonReply({ sha, node_id: `B_${sha}`, url, size: Buffer.byteLength(text), ...encoded(text) });
+  },
+
   'GET /git/trees/{name}': (call) => {
     const { repo } = call;
     const [name = '', folder = ''] = call.name.split(':');
@@ -38,10 +44,12 @@ function contents(call: Call): Reply {
   if (call.request.headers.accept?.includes('raw')) return textReply(text);
   if (entry.size > MAX_INLINE_BYTES)
     return jsonReply({ ...entryShape(repo, entry), encoding: 'none', content: '' });
-  const content = Buffer.from(text)
-    .toString('base64')
-    .replace(/.{1,60}/g, '$&\n');
-  return jsonReply({ ...entryShape(repo, entry), encoding: 'base64', content });
+  return jsonReply({ ...entryShape(repo, entry), ...encoded(text) });
+}
+
+function encoded(text: string): Json {
+  const base64 = Buffer.from(text).toString('base64');
+  return { encoding: 'base64', content: base64.replace(/.{1,60}/g, '$&\n') };
 }
 
 function entryShape(repo: RepoState, entry: TreeEntry): Json {

@@ -1,12 +1,13 @@
 import { NO_COMMIT } from '../git/bare-repository.ts';
 import { ancestry, changedFiles, commitsBetween, mergeBase, readCommit } from '../git/history.ts';
-import { emptyReply, type Json, jsonReply } from '../http/exchange.ts';
+import { emptyReply, type Json, jsonReply, type Reply } from '../http/exchange.ts';
 import { page } from '../http/lists.ts';
-import { commitNamed, type Routes, requireWriter } from '../http/route.ts';
+import { type Call, commitNamed, type Routes, requireWriter } from '../http/route.ts';
 import { found, Refusal } from '../refusal.ts';
 import { links } from '../shapes/accounts.ts';
 import { activityShape, commitShape, fileChangeShape, refShape } from '../shapes/history.ts';
 import { moveBranch } from '../state/branches.ts';
+import type { PushRecord } from '../state/records.ts';
 import type { RepoState } from '../state/repo-state.ts';
 
 export const historyRoutes: Routes = {
@@ -71,15 +72,17 @@ export const historyRoutes: Routes = {
     }));
   },
 
-  'GET /activity': (call) => {
-    const branch = call.query.get('ref')?.replace(/^refs\/heads\//, '');
-    const kind = call.query.get('activity_type');
-    const pushes = call.repo.pushes.filter(
-      (push) => push.branch === (branch ?? push.branch) && push.kind === (kind ?? push.kind),
-    );
-    return page(call, call.query.get('direction') === 'asc' ? pushes : pushes.reverse(), activityShape);
-  },
+  'GET /activity': (call) => activity(call, call.repo.pushes),
 };
+
+export function activity(call: Call, all: PushRecord[]): Reply {
+  const branch = call.query.get('ref')?.replace(/^refs\/heads\//, '');
+  const kind = call.query.get('activity_type');
+  const pushes = all.filter(
+    (push) => push.branch === (branch ?? push.branch) && push.kind === (kind ?? push.kind),
+  );
+  return page(call, call.query.get('direction') === 'asc' ? pushes : pushes.reverse(), activityShape);
+}
 
 function shapeOfCommit(repo: RepoState, commit: string): Json {
   return commitShape(repo, found(readCommit(repo.git, commit)));

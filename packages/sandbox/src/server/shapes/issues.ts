@@ -93,7 +93,7 @@ export function commentShape(repo: RepoState, comment: CommentRecord): Json {
 
 export function labelShape(repo: RepoState, label: LabelRecord): Json {
   const url = `${repo.apiUrl}/labels/${encodeURIComponent(label.name)}`;
-  return { ...label, ...identity(label.id), url, default: false };
+  return { ...label, ...identity(label.id), url, default: false, archived_at: null };
 }
 
 export function milestoneShape(repo: RepoState, milestone: MilestoneRecord): Json {

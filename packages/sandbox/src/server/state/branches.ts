@@ -27,11 +27,18 @@ export function moveBranch(repo: RepoState, move: Move): void {
 
 export function movePullHead(repo: RepoState, pull: PullRecord, head: string): void {
   if (pull.head === head) return;
+  if (pull.isFork) recordForkPush(repo, pull, pull.head, head);
   pull.head = head;
   pull.baseCommit = repo.branches.get(pull.base) ?? pull.baseCommit;
   pull.updatedAt = repo.now();
   repo.git.setRef(`refs/pull/${pull.number}/head`, head);
   repo.events.emit('pull-head', pull);
+}
+
+export function recordForkPush(repo: RepoState, pull: PullRecord, before: string, after: string): void {
+  const { branch, author } = pull;
+  const kind = kindOfMove(repo, before, after);
+  repo.forkPushes.push({ id: repo.host.nextId(), branch, before, after, kind, author, at: repo.now() });
 }
 
 function recordMove(repo: RepoState, move: Move): void {

@@ -57,11 +57,11 @@ export function updateRun(repo: RepoState, run: CheckRunRecord, result: CheckRes
   return run;
 }
 
-export function rerun(repo: RepoState, run: CheckRunRecord): void {
-  if (run.suite.runs.some((other) => other.status !== 'completed')) {
+export function rerun(repo: RepoState, runs: CheckRunRecord[]): void {
+  if (runs.some((run) => run.suite.runs.some((other) => other.status !== 'completed'))) {
     throw new Refusal(403, 'The workflow run containing this job is already running');
   }
-  repo.events.emit('rerun', queueRun(repo, run.suite, run.name));
+  for (const run of runs) repo.events.emit('rerun', queueRun(repo, run.suite, run.name));
 }
 
 /** `filter=latest` hides earlier attempts, but only inside one suite. */

@@ -3,7 +3,7 @@ import { changedFiles, commitsBetween, mergedTree } from '../git/history.ts';
 import { commitTree } from '../git/write-commits.ts';
 import { invalid, Refusal } from '../refusal.ts';
 import type { User } from '../users.ts';
-import { moveBranch } from './branches.ts';
+import { moveBranch, recordForkPush } from './branches.ts';
 import { addIssue, closeMentionedIssues, type NewIssue, setState } from './issues.ts';
 import type { MergeMethod, PullRecord } from './records.ts';
 import type { RepoState } from './repo-state.ts';
@@ -45,6 +45,7 @@ export function addPull(repo: RepoState, author: User, pull: NewPull): PullRecor
     unknownMergeableReads: 0,
   });
   repo.git.setRef(`refs/pull/${record.number}/head`, head);
+  if (isFork) recordForkPush(repo, record, NO_COMMIT, head);
   repo.events.emit('pull-opened', record);
   return record;
 }

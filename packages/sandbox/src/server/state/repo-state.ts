@@ -43,6 +43,8 @@ export class RepoState {
   readonly events = new EventEmitter<RepoEvents>();
   readonly branches = new Map<string, string>();
   readonly pushes: PushRecord[] = [];
+  /** Pushes to the forks that pull requests come from; each fork is its author's. */
+  readonly forkPushes: PushRecord[] = [];
   /** Issues and pull requests, in the order of their numbers. */
   readonly items: IssueRecord[] = [];
   readonly comments = new Map<number, CommentRecord>();
