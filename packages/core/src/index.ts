@@ -4,3 +4,8 @@ export type { Spend } from './ports/agents.ts';
 export type { Role } from './protocol/roles.ts';
 export { GUARD_HOOK_COMMAND } from './skills/guard-hook.ts';
 export { type SkillStyle, skillFiles } from './skills/skill-files.ts';
+export type { Delivery, SignalContext } from './signals/context.ts';
+export { formatPollSignals, formatWatchSignals } from './signals/format.ts';
+export { computePollSignals, type PollCursor, type PollOptions, type PollSignal } from './signals/poll.ts';
+export { computeWatchSignals } from './signals/watch.ts';
+export type { WatchCursor, WatchOptions, WatchSignal } from './signals/watch-cursor.ts';
