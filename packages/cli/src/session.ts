@@ -90,7 +90,14 @@ export async function readCheckoutConfig(checkout: Checkout | null): Promise<Con
 
 /** For a command that acts: the default branch's config, or an error that says what to fix. */
 export async function requireConfig(context: Context, session: Session): Promise<Config> {
-  const reading = await readConfig(session.forge);
+  return acceptConfig(context, session, await readConfig(session.forge));
+}
+
+export async function acceptConfig(
+  context: Context,
+  session: Session,
+  reading: ConfigReading,
+): Promise<Config> {
   if ('problem' in reading) {
     throw reading.kind === 'invalid'
       ? new UsageError(reading.problem)

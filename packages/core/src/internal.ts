@@ -55,6 +55,20 @@ export * from './readiness/approval.ts';
 export * from './readiness/assess.ts';
 export * from './readiness/ci.ts';
 export * from './readiness/reason.ts';
+export type { Delivery, SignalContext } from './signals/context.ts';
+export * from './signals/format.ts';
+export * from './signals/legacy-state.ts';
+export * from './signals/poll.ts';
+export * from './signals/pull-claims.ts';
+export { type Overview, readOverview, surveyPulls } from './signals/survey.ts';
+export { surveyMemoSchema } from './signals/survey-memo.ts';
+export { computeWatchSignals, type WatchingRole } from './signals/watch.ts';
+export {
+  type WatchCursor,
+  type WatchOptions,
+  type WatchSignal,
+  watchCursorSchema,
+} from './signals/watch-cursor.ts';
 export * from './skills/guard-hook.ts';
 export * from './skills/json-file.ts';
 export * from './skills/skill-files.ts';
@@ -64,12 +78,3 @@ export * from './text/characters.ts';
 export * from './text/excerpts.ts';
 export * from './text/prose.ts';
 export * from './text/visible-text.ts';
-export type { Delivery, SignalContext } from './signals/context.ts';
-export * from './signals/format.ts';
-export * from './signals/legacy-state.ts';
-export * from './signals/poll.ts';
-export * from './signals/pull-claims.ts';
-export { type Overview, readOverview, surveyPulls } from './signals/survey.ts';
-export { surveyMemoSchema } from './signals/survey-memo.ts';
-export { computeWatchSignals, type WatchingRole } from './signals/watch.ts';
-export { type WatchCursor, type WatchOptions, type WatchSignal, watchCursorSchema } from './signals/watch-cursor.ts';

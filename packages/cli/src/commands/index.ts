@@ -1,7 +1,13 @@
 import type { Command } from 'commander';
 import type { Context } from '../context.ts';
+import { addPrPoll } from './pr-poll.ts';
+import { addPrQa } from './pr-qa.ts';
+import { addPrWatch } from './pr-watch.ts';
 
 /** In the order that `--help` shows them. */
 export const COMMANDS: ((program: Command, context: Context) => void)[] = [
   // One a line.
+  addPrPoll,
+  addPrWatch,
+  addPrQa,
 ];

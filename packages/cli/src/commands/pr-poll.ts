@@ -23,13 +23,22 @@ export function addPrPoll(program: Command, context: Context): void {
     .option('--require-qa', 'as `qa-gate: on`')
     .option('--require-gate', 'without CI, the approval must quote the gate')
     .option('--local-ci <context>', "the local runner's status context", first(parseName))
-    .option('--local-ci-window <secs>', 'how long a head waits for that runner (default 300)', first(parseWindow));
-  withExample(addSignalFlags(command), 'agent-loop pr-poll --repo owner/repo --pr 12').action((flags: Flags) =>
-    asScript(context, 'pr-poll', async () => {
-      const { requireQa, requireGate, localCi, localCiWindow: localCiWindowMs } = flags;
-      const options = { requireQa, requireGate, localCi, localCiWindowMs };
-      await runSignals(context, pollSource(context, await openSession(context, flags), flags.pr, options), flags);
-    }),
+    .option(
+      '--local-ci-window <secs>',
+      'how long a head waits for that runner (default 300)',
+      first(parseWindow),
+    );
+  withExample(addSignalFlags(command), 'agent-loop pr-poll --repo owner/repo --pr 12').action(
+    (flags: Flags) =>
+      asScript(context, 'pr-poll', async () => {
+        const { requireQa, requireGate, localCi, localCiWindow: localCiWindowMs } = flags;
+        const options = { requireQa, requireGate, localCi, localCiWindowMs };
+        await runSignals(
+          context,
+          pollSource(context, await openSession(context, flags), flags.pr, options),
+          flags,
+        );
+      }),
   );
 }
 

@@ -11,7 +11,10 @@ interface Flags extends SignalFlags {
 }
 
 export function addPrQa(program: Command, context: Context): void {
-  const command = program.command('pr-qa').description("print QA's signals for all open pull requests").addOption(skipOption());
+  const command = program
+    .command('pr-qa')
+    .description("print QA's signals for all open pull requests")
+    .addOption(skipOption());
   withExample(addSignalFlags(command), 'agent-loop pr-qa --repo owner/repo').action((flags: Flags) =>
     asScript(context, 'pr-qa', async () => {
       const session = await openSession(context, flags);

@@ -26,25 +26,38 @@ export function addPrWatch(program: Command, context: Context): void {
     .option('--reviewer <clone>', 'this reviewer, where several claim pull requests', first(parseClone))
     .option('--stale-after <secs>', 'when a claim with no post lapses (default 1800)', first(parseSeconds))
     .addOption(checkClaim.argParser(first(parseNumber)).conflicts('wait'));
-  withExample(addSignalFlags(command), 'agent-loop pr-watch --repo owner/repo --wait').action((flags: Flags) => {
-    if (flags.checkClaim !== undefined && flags.reviewer === undefined) command.error('error: --check-claim needs --reviewer');
-    return asScript(context, 'pr-watch', () => watch(context, flags));
-  });
+  withExample(addSignalFlags(command), 'agent-loop pr-watch --repo owner/repo --wait').action(
+    (flags: Flags) => {
+      if (flags.checkClaim !== undefined && flags.reviewer === undefined)
+        command.error('error: --check-claim needs --reviewer');
+      return asScript(context, 'pr-watch', () => watch(context, flags));
+    },
+  );
 }
 
 async function watch(context: Context, flags: Flags): Promise<void> {
   const session = await openSession(context, flags);
-  const { skip, needsOperatorLabel, reviewer, checkClaim, staleAfter: staleAfterMs = DEFAULT_STALE_AFTER_MS } = flags;
+  const {
+    skip,
+    needsOperatorLabel,
+    reviewer,
+    checkClaim,
+    staleAfter: staleAfterMs = DEFAULT_STALE_AFTER_MS,
+  } = flags;
   if (checkClaim === undefined || reviewer === undefined) {
     const options = { skip, needsOperatorLabel, reviewer, staleAfterMs };
     return runSignals(context, watchSource(context, session, 'reviewer', options), flags);
   }
-  const [config, found] = await Promise.all([requireConfig(context, session), session.forge.snapshot(checkClaim)]);
+  const [config, found] = await Promise.all([
+    requireConfig(context, session),
+    session.forge.snapshot(checkClaim),
+  ]);
   const snapshot = required(found, `${session.repo}#${checkClaim}`);
   context.print(formatClaim(holderOf(snapshot, config, session.forge.now(), staleAfterMs), reviewer));
 }
 
 function parseClone(text: string): string {
-  if (!/^[\w.-]+$/.test(parseName(text))) throw new InvalidArgumentError('Use only letters, digits, ".", "_" and "-".');
+  if (!/^[\w.-]+$/.test(parseName(text)))
+    throw new InvalidArgumentError('Use only letters, digits, ".", "_" and "-".');
   return text.trim();
 }

@@ -24,7 +24,12 @@ function parseRepo(text: string): string {
 }
 
 function parseSkip(text: string): number[] {
-  return /^\s*none\s*$/i.test(text) ? [] : text.split(/[\s,]+/).filter(Boolean).map(parseNumber);
+  return /^\s*none\s*$/i.test(text)
+    ? []
+    : text
+        .split(/[\s,]+/)
+        .filter(Boolean)
+        .map(parseNumber);
 }
 
 export function skipOption(): Option {
@@ -34,7 +39,11 @@ export function skipOption(): Option {
 export function addSignalFlags(command: Command): Command {
   return command
     .addOption(repoOption().argParser(first(parseRepo)))
-    .option('--wait [secs]', 'look this often (default 30), and print PENDING when there is news', first(parseSeconds))
+    .option(
+      '--wait [secs]',
+      'look this often (default 30), and print PENDING when there is news',
+      first(parseSeconds),
+    )
     .option('--max <secs>', 'with --wait: print NONE after this long (default 1500)', first(parseSeconds))
     .addOption(new Option('--idle-after <n>').argParser(parseCount).hideHelp())
     .addOption(new Option('--inbox <folder>').hideHelp())

@@ -19,10 +19,16 @@ import type { SignalSource } from './source.ts';
 const sharedFileSchema = z.record(z.string(), z.unknown());
 
 /** One pull request, as its executor follows it. */
-export function pollSource(context: Context, session: Session, number: number, options: PollOptions): SignalSource<PollCursor> {
+export function pollSource(
+  context: Context,
+  session: Session,
+  number: number,
+  options: PollOptions,
+): SignalSource<PollCursor> {
   const { forge, repo, assess } = session;
   const readBlock = blockReader(context, session);
-  const textOf = (signals: PollSignal[]): string | null => (signals.length > 0 ? formatPollSignals(signals, forge.now()) : null);
+  const textOf = (signals: PollSignal[]): string | null =>
+    signals.length > 0 ? formatPollSignals(signals, forge.now()) : null;
 
   /** Early releases of 0.2 kept all pull requests in one file. */
   function fromSharedFile(json: unknown): PollCursor | null {
@@ -44,7 +50,9 @@ export function pollSource(context: Context, session: Session, number: number, o
       const snapshot = required(found, `${repo}#${number}`);
       const isOpen = snapshot.pull.state === 'open';
       if (isOpen && 'problem' in reading) {
-        context.printError(`pr-poll: could not read the Agent loop block (MERGE_READY and comments withheld): ${reading.problem}`);
+        context.printError(
+          `pr-poll: could not read the Agent loop block (MERGE_READY and comments withheld): ${reading.problem}`,
+        );
       }
       if (isOpen && snapshot.checks === null) {
         const why = 'GitHub failed, or the token may not read checks, statuses and Actions';
@@ -60,5 +68,8 @@ export function pollSource(context: Context, session: Session, number: number, o
 
 export function required(snapshot: PullSnapshot | null, name: string): PullSnapshot {
   if (snapshot) return snapshot;
-  throw new OutsideCallError(`${name} is not a pull request that this token may see: check the number and the repository`, 'refused');
+  throw new OutsideCallError(
+    `${name} is not a pull request that this token may see: check the number and the repository`,
+    'refused',
+  );
 }

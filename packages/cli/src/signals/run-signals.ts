@@ -1,4 +1,10 @@
-import { type ConfigReading, EXIT, formatNone, OutsideCallError, readConfig } from '@agent-loop/core/internal';
+import {
+  type ConfigReading,
+  EXIT,
+  formatNone,
+  OutsideCallError,
+  readConfig,
+} from '@agent-loop/core/internal';
 import type { Context } from '../context.ts';
 import { acceptConfig, type Session } from '../session.ts';
 import type { SignalFlags } from './flags.ts';
@@ -9,7 +15,11 @@ import { wait } from './waiter.ts';
 const DEFAULT_INTERVAL_MS = 30_000;
 const DEFAULT_MAX_MS = 1_500_000;
 
-export async function runSignals<State>(context: Context, source: SignalSource<State>, flags: SignalFlags): Promise<void> {
+export async function runSignals<State>(
+  context: Context,
+  source: SignalSource<State>,
+  flags: SignalFlags,
+): Promise<void> {
   if (flags.wait !== undefined) {
     const intervalMs = flags.wait === true ? DEFAULT_INTERVAL_MS : flags.wait;
     return wait(context, source, { intervalMs, maxMs: flags.max ?? DEFAULT_MAX_MS });
@@ -20,7 +30,8 @@ export async function runSignals<State>(context: Context, source: SignalSource<S
   // Printed first: a crash in between repeats a signal, where the other order would lose it.
   await new Promise<void>((resolve, reject) => {
     context.stdout.write(`${text ?? formatNone(context.clock.now())}\n`, (error) => {
-      if (error) reject(new OutsideCallError('the output was closed, so the signals stay undelivered', 'refused'));
+      if (error)
+        reject(new OutsideCallError('the output was closed, so the signals stay undelivered', 'refused'));
       else resolve();
     });
   });

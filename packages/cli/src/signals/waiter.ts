@@ -10,7 +10,11 @@ export interface Waiting {
 }
 
 /** Prints `PENDING` as soon as the one-shot command has something new to say. It records nothing. */
-export async function wait<State>(context: Context, source: SignalSource<State>, waiting: Waiting): Promise<void> {
+export async function wait<State>(
+  context: Context,
+  source: SignalSource<State>,
+  waiting: Waiting,
+): Promise<void> {
   let release: () => Promise<void>;
   try {
     release = await context.store.lock(source.key);
@@ -31,7 +35,11 @@ export async function wait<State>(context: Context, source: SignalSource<State>,
   }
 }
 
-async function awaitNews<State>(context: Context, source: SignalSource<State>, waiting: Waiting): Promise<boolean> {
+async function awaitNews<State>(
+  context: Context,
+  source: SignalSource<State>,
+  waiting: Waiting,
+): Promise<boolean> {
   const { clock, signal } = context;
   const deadline = clock.now() + waiting.maxMs;
   const look = lookerFor(context, source);

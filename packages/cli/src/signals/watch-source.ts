@@ -34,7 +34,8 @@ export function watchSource(
   const { name, legacyFile } = SCRIPTS[role];
   const readBlock = blockReader(context, session);
   const startedAt = forge.now();
-  const textOf = (signals: WatchSignal[]): string | null => (signals.length > 0 ? formatWatchSignals(signals, forge.now()) : null);
+  const textOf = (signals: WatchSignal[]): string | null =>
+    signals.length > 0 ? formatWatchSignals(signals, forge.now()) : null;
 
   return {
     key: ['signals', repo.toLowerCase(), options.reviewer ? `${name} ${options.reviewer}` : name],
@@ -42,14 +43,19 @@ export function watchSource(
 
     readLegacy() {
       const file = { repo, name: options.reviewer ? `${legacyFile}-${options.reviewer}` : legacyFile };
-      return readLegacyFile(context, file, (json) => ({ cursor: watchCursorFromLegacy(json, startedAt), memo: null }));
+      return readLegacyFile(context, file, (json) => ({
+        cursor: watchCursorFromLegacy(json, startedAt),
+        memo: null,
+      }));
     },
 
     async pass(state) {
       const stored = state ?? { cursor: {}, memo: null };
       const [reading, overview] = await Promise.all([readBlock(), readOverview(forge, stored.memo)]);
       if ('problem' in reading) {
-        context.printError(`${name}: could not read the Agent loop block (signals withheld): ${reading.problem}`);
+        context.printError(
+          `${name}: could not read the Agent loop block (signals withheld): ${reading.problem}`,
+        );
         return { text: null, standing: null, hasNews: false, state: null };
       }
       const watch = { role, config: reading.config, options, context: { reading, now: forge.now(), assess } };

@@ -20,7 +20,11 @@ export interface Delivery<Signal, Cursor> {
   hasNews: boolean;
 }
 
-export function assessIn(context: SignalContext, snapshot: PullSnapshot, reading: ConfigReading = context.reading): Assessment {
+export function assessIn(
+  context: SignalContext,
+  snapshot: PullSnapshot,
+  reading: ConfigReading = context.reading,
+): Assessment {
   return context.assess?.(snapshot, reading) ?? assess(snapshot, reading, context.now);
 }
 

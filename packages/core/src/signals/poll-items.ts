@@ -23,7 +23,9 @@ export function textForExecutor(
   rules: TrustRules,
   seen: Seen | null,
 ): { signals: TextSignal[]; seen: Seen; hasNews: boolean } {
-  const inline = conversation.threads.flatMap((thread) => thread.posts).sort((left, right) => left.id - right.id);
+  const inline = conversation.threads
+    .flatMap((thread) => thread.posts)
+    .sort((left, right) => left.id - right.id);
   const comments = conversation.timeline.filter(
     (post) => post.place === 'comment' || (post.place === 'issue' && isOperators(post)),
   );
@@ -34,24 +36,37 @@ export function textForExecutor(
   const fresh = unseen(posts, seen);
   const unanswered = [
     // A reply to another role's question is shown once: the answer is not the executor's to give.
-    ...conversation.operatorText.filter(({ owner }) => owner === 'executor' || seen === null).map(({ post }) => post),
+    ...conversation.operatorText
+      .filter(({ owner }) => owner === 'executor' || seen === null)
+      .map(({ post }) => post),
     ...conversation.findings,
     ...conversation.threads.flatMap((thread) => thread.unanswered),
   ];
   const freshKeys = new Set(fresh.map((post) => post.key));
   const shownKeys = new Set([...freshKeys, ...unanswered.map((post) => post.key)]);
   const isLeftOver = (post: Post): number => Number(post.place === 'inline' && !freshKeys.has(post.key));
-  const shown = posts.filter((post) => shownKeys.has(post.key)).sort((left, right) => isLeftOver(left) - isLeftOver(right));
+  const shown = posts
+    .filter((post) => shownKeys.has(post.key))
+    .sort((left, right) => isLeftOver(left) - isLeftOver(right));
   return { signals: describe(shown, snapshot), seen: seenAll(posts), hasNews: fresh.length > 0 };
 }
 
 /** Empty ones too, but not the empty review that GitHub wraps around each of the executor's replies. */
 function reviewPosts({ reviews, inlineComments }: PullSnapshot, inline: Post[], rules: TrustRules): Post[] {
   const replies = new Set(inline.filter((post) => post.role === 'executor').map((post) => post.id));
-  const wrappers = new Set(inlineComments.filter(({ id }) => replies.has(id)).map(({ reviewId }) => reviewId));
+  const wrappers = new Set(
+    inlineComments.filter(({ id }) => replies.has(id)).map(({ reviewId }) => reviewId),
+  );
   return reviews
     .filter(({ id, state, body }) => !(wrappers.has(id) && state === 'COMMENTED' && body.trim() === ''))
-    .flatMap((review) => readPost({ ...review, createdAt: review.submittedAt, updatedAt: review.submittedAt }, 'review', rules) ?? []);
+    .flatMap(
+      (review) =>
+        readPost(
+          { ...review, createdAt: review.submittedAt, updatedAt: review.submittedAt },
+          'review',
+          rules,
+        ) ?? [],
+    );
 }
 
 function describe(posts: Post[], snapshot: PullSnapshot): TextSignal[] {
@@ -60,14 +75,20 @@ function describe(posts: Post[], snapshot: PullSnapshot): TextSignal[] {
   const inlineComments = byId(snapshot.inlineComments);
 
   return posts.flatMap((post): TextSignal | [] => {
-    const textOf = ({ body }: { body: string }): Text => ({ id: post.id, author: post.login, body: post.marker ? post.text : body });
+    const textOf = ({ body }: { body: string }): Text => ({
+      id: post.id,
+      author: post.login,
+      body: post.marker ? post.text : body,
+    });
     if (post.place === 'review') {
       const review = reviews.get(post.id);
       return review ? { kind: 'NEW_REVIEW_SUBMISSION', ...textOf(review), state: review.state } : [];
     }
     if (post.place === 'inline') {
       const comment = inlineComments.get(post.id);
-      return comment ? { kind: 'NEW_INLINE_COMMENT', ...textOf(comment), path: comment.path, line: comment.line } : [];
+      return comment
+        ? { kind: 'NEW_INLINE_COMMENT', ...textOf(comment), path: comment.path, line: comment.line }
+        : [];
     }
     const comment = comments.get(post.id);
     return comment ? { kind: 'NEW_COMMENT', ...textOf(comment) } : [];

@@ -46,22 +46,34 @@ export function computePollSignals(
 ): Delivery<PollSignal, PollCursor> {
   const before = stored ?? FIRST_POLL;
   const { state, head: sha } = snapshot.pull;
-  if (state !== 'open') return { signals: [{ kind: state === 'merged' ? 'MERGED' : 'CLOSED' }], cursor: before, hasNews: false };
+  if (state !== 'open')
+    return { signals: [{ kind: state === 'merged' ? 'MERGED' : 'CLOSED' }], cursor: before, hasNews: false };
 
   const head = before.head?.sha === sha ? before.head : { sha, seenAt: context.now };
   const config = configOf(context.reading);
   const windowMs = options.localCiWindowMs ?? DEFAULT_LOCAL_CI_WINDOW_MS;
-  const runner = awaitRunner(options.localCi ?? config?.localCi ?? null, snapshot, before, context.now < head.seenAt + windowMs);
-  const reading = config ? { kind: 'read' as const, config: tightened(config, options, runner.awaited) } : context.reading;
+  const runner = awaitRunner(
+    options.localCi ?? config?.localCi ?? null,
+    snapshot,
+    before,
+    context.now < head.seenAt + windowMs,
+  );
+  const reading = config
+    ? { kind: 'read' as const, config: tightened(config, options, runner.awaited) }
+    : context.reading;
   const { ready, reasons, conversation, ci } = assessIn(context, snapshot, reading);
 
   // Without the block nobody is known to be trusted, so comments wait.
-  const text = config ? textForExecutor(snapshot, conversation, config, before.seen) : { signals: [], seen: before.seen, hasNews: false };
+  const text = config
+    ? textForExecutor(snapshot, conversation, config, before.seen)
+    : { signals: [], seen: before.seen, hasNews: false };
   const failing = ci.checks.filter((check) => check.state === 'failed');
   const failures = ci.state === 'unknown' ? before.failures : keyOfFailures(sha, failing, keyOfCheck);
   const wasReported = [failures, keyOfFailures(sha, failing, legacyKeyOfCheck)].includes(before.failures);
 
-  const once: PollSignal[] = wasReported ? [] : failing.map(({ name, detail, url }) => ({ kind: 'CI_FAILING', name, state: detail, url }));
+  const once: PollSignal[] = wasReported
+    ? []
+    : failing.map(({ name, detail, url }) => ({ kind: 'CI_FAILING', name, state: detail, url }));
   if (runner.isDown && !before.isLocalCiDown) once.push({ kind: 'NO_LOCAL_CI' });
   const signals = [...text.signals, ...once];
   if (reasons.some(({ code }) => code === 'conflict')) signals.push({ kind: 'MERGE_CONFLICT' });
@@ -93,14 +105,24 @@ function awaitRunner(
 ): { awaited: string[]; isDown: boolean } {
   if (name === null || checks === null) return { awaited: [], isDown: isLocalCiDown };
   const current = currentChecks(checks);
-  if (includesName(current.map((check) => check.name), name)) return { awaited: [], isDown: false };
-  if (isLocalCiDown || current.some((check) => check.state !== 'skipped')) return { awaited: [], isDown: isLocalCiDown };
+  if (
+    includesName(
+      current.map((check) => check.name),
+      name,
+    )
+  )
+    return { awaited: [], isDown: false };
+  if (isLocalCiDown || current.some((check) => check.state !== 'skipped'))
+    return { awaited: [], isDown: isLocalCiDown };
   return isInWindow ? { awaited: [name], isDown: false } : { awaited: [], isDown: true };
 }
 
 function keyOfFailures(head: string, failing: Check[], keyOfRun: (check: Check) => string): string | null {
   if (failing.length === 0) return null;
-  return `${head}:${failing.map((check) => `${check.name}@${keyOfRun(check)}`).sort().join(',')}`;
+  return `${head}:${failing
+    .map((check) => `${check.name}@${keyOfRun(check)}`)
+    .sort()
+    .join(',')}`;
 }
 
 /** How protocol 0.2 named a run, so that an upgrade does not report its failure again. */

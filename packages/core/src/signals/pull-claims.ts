@@ -13,14 +13,21 @@ export interface Holder {
 }
 
 /** Which of several reviewers has the pull request. Null when it is open to all. */
-export function holderOf(snapshot: PullSnapshot, rules: TrustRules, now: number, staleAfterMs: number): Holder | null {
+export function holderOf(
+  snapshot: PullSnapshot,
+  rules: TrustRules,
+  now: number,
+  staleAfterMs: number,
+): Holder | null {
   const arrivedAt = snapshot.headArrivedAt ?? -Infinity;
   let holder: { clone: string; claim: Post; lastPost: Post | null } | null = null;
 
   function holdsUntil({ claim, lastPost }: NonNullable<typeof holder>, at: number): number | null {
     // Only the head's arrival is known. Before it, a push may have followed the holder's last post.
     if (at < arrivedAt) return (lastPost ?? claim).createdAt + staleAfterMs;
-    return lastPost && lastPost.createdAt >= arrivedAt ? null : Math.max(claim.createdAt, arrivedAt) + staleAfterMs;
+    return lastPost && lastPost.createdAt >= arrivedAt
+      ? null
+      : Math.max(claim.createdAt, arrivedAt) + staleAfterMs;
   }
 
   for (const post of readPosts(snapshot.comments, 'comment', rules)) {
@@ -31,7 +38,8 @@ export function holderOf(snapshot: PullSnapshot, rules: TrustRules, now: number,
     }
     const clone = CLAIMANT.exec(post.text)?.[1];
     if (clone === undefined) continue;
-    const isHeldByAnother = holder && holder.clone !== clone && post.createdAt <= (holdsUntil(holder, post.createdAt) ?? Infinity);
+    const isHeldByAnother =
+      holder && holder.clone !== clone && post.createdAt <= (holdsUntil(holder, post.createdAt) ?? Infinity);
     if (!isHeldByAnother) holder = { clone, claim: post, lastPost: null };
   }
   if (holder === null) return null;

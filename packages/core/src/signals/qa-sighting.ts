@@ -16,6 +16,9 @@ export function sightForQa({ snapshot, assessment, now }: Scene, before: WatchEn
   const after = hasNews ? entry : { ...entry, toldAt: before.toldAt };
   const recheckAt = reminderAt(after, now);
   const isVoid = timeline.findLast((post) => post.role === 'qa' && post.place === 'comment')?.kind === 'void';
-  const isOwed = isVoid || operatorText.some(({ owner }) => owner === 'qa') || (assessment.turn === 'qa' && recheckAt === null);
+  const isOwed =
+    isVoid ||
+    operatorText.some(({ owner }) => owner === 'qa') ||
+    (assessment.turn === 'qa' && recheckAt === null);
   return { kinds: hasNews || isOwed ? ['QA_READY'] : [], entry: after, hasNews, recheckAt };
 }

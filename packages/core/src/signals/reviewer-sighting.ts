@@ -5,7 +5,13 @@ import { includesName } from '../protocol/trust.ts';
 import type { Assessment } from '../readiness/assess.ts';
 import { DEFAULT_STALE_AFTER_MS, holderOf } from './pull-claims.ts';
 import { isBookkeeping, seenAll, unseen } from './seen.ts';
-import { reminderAt, type Sighting, type WatchEntry, type WatchKind, type WatchOptions } from './watch-cursor.ts';
+import {
+  reminderAt,
+  type Sighting,
+  type WatchEntry,
+  type WatchKind,
+  type WatchOptions,
+} from './watch-cursor.ts';
 
 export interface Scene {
   snapshot: PullSnapshot;
@@ -17,8 +23,11 @@ export interface Scene {
 
 export function sightForReviewer(scene: Scene, before: WatchEntry | undefined): Sighting {
   const { snapshot, config, options, now } = scene;
-  const holder = options.reviewer ? holderOf(snapshot, config, now, options.staleAfterMs ?? DEFAULT_STALE_AFTER_MS) : null;
-  if (holder && holder.clone !== options.reviewer) return { kinds: [], entry: null, hasNews: false, recheckAt: holder.until };
+  const holder = options.reviewer
+    ? holderOf(snapshot, config, now, options.staleAfterMs ?? DEFAULT_STALE_AFTER_MS)
+    : null;
+  if (holder && holder.clone !== options.reviewer)
+    return { kinds: [], entry: null, hasNews: false, recheckAt: holder.until };
 
   const { timeline, threads } = scene.assessment.conversation;
   const comments = timeline.filter((post) => post.place === 'comment' && !isBookkeeping(post));
@@ -30,7 +39,8 @@ export function sightForReviewer(scene: Scene, before: WatchEntry | undefined): 
   const review = snapshot.mergeable === false ? 'MERGE_CONFLICT' : 'REVIEW';
 
   if (before?.head !== entry.head) {
-    const isSilent = before === undefined && scene.assessment.reasons.some(({ code }) => code === 'changes-requested');
+    const isSilent =
+      before === undefined && scene.assessment.reasons.some(({ code }) => code === 'changes-requested');
     return { kinds: isSilent ? [] : [review], entry, hasNews: !isSilent, recheckAt: reminderAt(entry, now) };
   }
 
@@ -52,7 +62,10 @@ function afterFirstPost(scene: Scene, entry: WatchEntry, news: Post[], review: W
   if (lastWord?.kind === 'void') return [review];
 
   const kinds: WatchKind[] = [];
-  const isLabelled = includesName(snapshot.pull.labels, options.needsOperatorLabel ?? config.needsOperatorLabel);
+  const isLabelled = includesName(
+    snapshot.pull.labels,
+    options.needsOperatorLabel ?? config.needsOperatorLabel,
+  );
   if (isLabelled && snapshot.mergeable === false) kinds.push('MERGE_CONFLICT');
   const isAnswerOwed =
     operatorText.some(({ owner }) => owner === 'reviewer') ||

@@ -8,7 +8,9 @@ import type { Post } from '../protocol/post.ts';
 export const seenSchema = z.object({
   keys: z.array(z.string()),
   /** Protocol 0.2's cursors, until the first run. Null counts every post of that list as seen. */
-  through: z.object({ comment: z.number().nullable(), review: z.number().nullable(), inline: z.number().nullable() }).optional(),
+  through: z
+    .object({ comment: z.number().nullable(), review: z.number().nullable(), inline: z.number().nullable() })
+    .optional(),
 });
 
 export type Seen = z.infer<typeof seenSchema>;
@@ -28,5 +30,8 @@ export function unseen(posts: readonly Post[], seen: Seen | null): Post[] {
 
 /** Our own records and notices speak for no role, and are addressed to nobody. */
 export function isBookkeeping(post: Post): boolean {
-  return post.kind === 'claim' || (post.role === null && post.kind !== 'operator' && post.kind !== 'acknowledgement');
+  return (
+    post.kind === 'claim' ||
+    (post.role === null && post.kind !== 'operator' && post.kind !== 'acknowledgement')
+  );
 }

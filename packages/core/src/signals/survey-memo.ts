@@ -47,7 +47,8 @@ export function trustedNotes(
   const notes = new Map<number, Note>();
   for (const { number, body } of pulls) {
     const note = memo.notes[number];
-    const hasMoved = moved.has(number) || (moved.size > 0 && closedIssues(body, repo).some((issue) => moved.has(issue)));
+    const hasMoved =
+      moved.has(number) || (moved.size > 0 && closedIssues(body, repo).some((issue) => moved.has(issue)));
     if (note && !hasMoved && now < (note.recheckAt ?? Infinity)) notes.set(number, note);
   }
 

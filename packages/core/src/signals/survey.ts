@@ -60,7 +60,12 @@ export async function surveyPulls(
     // Mergeability can lag behind a base that has just moved.
     const isUnsettled = snapshot.mergeable === null || overview.changes.defaultBranchMoved;
     const recheckAt = next.kinds.length > 0 ? null : next.recheckAt;
-    return { fingerprint, standing: next.kinds, readAt: context.now, recheckAt: isUnsettled ? context.now : recheckAt };
+    return {
+      fingerprint,
+      standing: next.kinds,
+      readAt: context.now,
+      recheckAt: isUnsettled ? context.now : recheckAt,
+    };
   }
 
   function keep(number: number, now: Sighting, next: Sighting = now): void {
@@ -78,7 +83,12 @@ export async function surveyPulls(
     const note = trusted.notes.get(number);
     if (note?.fingerprint === fingerprint) {
       notes[number] = note;
-      return keep(number, { kinds: note.standing, entry: before ?? null, hasNews: false, recheckAt: note.recheckAt });
+      return keep(number, {
+        kinds: note.standing,
+        entry: before ?? null,
+        hasNews: false,
+        recheckAt: note.recheckAt,
+      });
     }
 
     // A new head is signalled whatever its checks and its issue say.
@@ -93,7 +103,9 @@ export async function surveyPulls(
 
   await forEachAtOnce(overview.pulls, look);
   // A list that shifts while it is paged can skip a pull request, so each one that seems gone is asked for.
-  const unlisted = Object.keys(stored.cursor).map(Number).filter((number) => !sightings.has(number));
+  const unlisted = Object.keys(stored.cursor)
+    .map(Number)
+    .filter((number) => !sightings.has(number));
   await forEachAtOnce(unlisted, async (number) => {
     const pull = await forge.pull(number);
     if (pull?.state === 'open') await look(pull);
@@ -108,7 +120,10 @@ export async function surveyPulls(
 }
 
 /** A few at a time, so that memory holds only a few snapshots, and a failure starts no further read. */
-async function forEachAtOnce<Item>(items: readonly Item[], work: (item: Item) => Promise<void>): Promise<void> {
+async function forEachAtOnce<Item>(
+  items: readonly Item[],
+  work: (item: Item) => Promise<void>,
+): Promise<void> {
   const queue = items.values();
   let hasFailed = false;
   async function drain(): Promise<void> {

@@ -2,7 +2,14 @@ import * as z from 'zod';
 import { seenSchema } from './seen.ts';
 
 /** In the order in which they are printed. */
-export const WATCH_KINDS = ['CLOSED', 'MERGE_CONFLICT', 'REVIEW', 'REVIEW_COMMENTS', 'CI_DONE', 'QA_READY'] as const;
+export const WATCH_KINDS = [
+  'CLOSED',
+  'MERGE_CONFLICT',
+  'REVIEW',
+  'REVIEW_COMMENTS',
+  'CI_DONE',
+  'QA_READY',
+] as const;
 export type WatchKind = (typeof WATCH_KINDS)[number];
 
 export interface WatchSignal {

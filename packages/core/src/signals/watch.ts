@@ -4,7 +4,14 @@ import { mayCheckOut } from '../readiness/assess.ts';
 import { assessIn, configOf, type Delivery, type SignalContext } from './context.ts';
 import { sightForQa } from './qa-sighting.ts';
 import { sightForReviewer } from './reviewer-sighting.ts';
-import { type Sighting, WATCH_KINDS, type WatchCursor, type WatchEntry, type WatchOptions, type WatchSignal } from './watch-cursor.ts';
+import {
+  type Sighting,
+  WATCH_KINDS,
+  type WatchCursor,
+  type WatchEntry,
+  type WatchOptions,
+  type WatchSignal,
+} from './watch-cursor.ts';
 
 export type WatchingRole = 'reviewer' | 'qa';
 
@@ -32,16 +39,25 @@ export function computeWatchSignals(
   if (config === null) return { signals: [], cursor: before, hasNews: false };
   const watch = { role, context, config, options };
   const open = snapshots.filter(({ pull }) => pull.state === 'open');
-  const sightings = open.map((snapshot) => [snapshot.pull.number, sight(watch, snapshot, before[snapshot.pull.number])] as const);
+  const sightings = open.map(
+    (snapshot) => [snapshot.pull.number, sight(watch, snapshot, before[snapshot.pull.number])] as const,
+  );
   return gather(new Map(sightings), before, options);
 }
 
 /** The sighting of a pull request that gives no signal whatever it holds; null for any other. */
-export function sightIgnored({ config, options, context }: Watch, pull: Pull, before: WatchEntry | undefined): Sighting | null {
+export function sightIgnored(
+  { config, options, context }: Watch,
+  pull: Pull,
+  before: WatchEntry | undefined,
+): Sighting | null {
   const silent = { kinds: [], hasNews: false, recheckAt: null };
   if (!mayCheckOut(pull, config)) return { ...silent, entry: null };
   if (!options.skip?.includes(pull.number)) return null;
-  const entry = before?.head === pull.head ? before : { head: pull.head, seen: null, toldAt: context.now, finished: null };
+  const entry =
+    before?.head === pull.head
+      ? before
+      : { head: pull.head, seen: null, toldAt: context.now, finished: null };
   return { ...silent, entry };
 }
 
@@ -70,7 +86,9 @@ export function gather(
   });
   return {
     signals,
-    cursor: Object.fromEntries(newestFirst.flatMap(([number, { entry }]) => (entry ? [[number, entry]] : []))),
+    cursor: Object.fromEntries(
+      newestFirst.flatMap(([number, { entry }]) => (entry ? [[number, entry]] : [])),
+    ),
     hasNews: closed.length > 0 || newestFirst.some(([, { hasNews }]) => hasNews),
   };
 }
