@@ -3,9 +3,11 @@ import type { Context } from '../context.ts';
 import { addPrPoll } from './pr-poll.ts';
 import { addPrQa } from './pr-qa.ts';
 import { addPrWatch } from './pr-watch.ts';
+import { addDemo } from './demo.ts';
 
 /** In the order that `--help` shows them. */
 export const COMMANDS: ((program: Command, context: Context) => void)[] = [
+  addDemo,
   // One a line.
   addPrPoll,
   addPrWatch,

@@ -22,6 +22,7 @@ export function identity(id: number): Json {
 }
 
 const userShapes = new WeakMap<User, Json>();
+const repoShapes = new WeakMap<RepoState, { version: string; shape: Json }>();
 
 export function userShape(host: Host, user: User): Json {
   const known = userShapes.get(user);
@@ -67,6 +68,17 @@ export function appShape(host: Host, slug: string): Json {
 
 /** The repository, or someone's fork of it. It holds `pushed_at`, so any push changes every PR's ETag. */
 export function repoShape(repo: RepoState, forkOwner?: User): Json {
+  if (forkOwner) return buildRepoShape(repo, forkOwner);
+  // A page of pull requests embeds it 200 times.
+  const version = `${repo.pushes.length} ${repo.settings.isPrivate} ${repo.settings.defaultBranch}`;
+  const known = repoShapes.get(repo);
+  if (known?.version === version) return known.shape;
+  const shape = buildRepoShape(repo);
+  repoShapes.set(repo, { version, shape });
+  return shape;
+}
+
+function buildRepoShape(repo: RepoState, forkOwner?: User): Json {
   const { host, settings } = repo;
   const owner = forkOwner ?? host.users.named(repo.owner);
   const name = settings.name.slice(repo.owner.length + 1);

@@ -63,7 +63,7 @@ function kindFields(repo: RepoState, item: IssueRecord): Json {
     const url = `${repo.apiUrl}/pulls/${item.number}`;
     return { draft: item.isDraft, pull_request: { url, ...urls, merged_at: mergedAt } };
   }
-  const blocked = repo.items.filter((other) => other.blockedBy.includes(item.number));
+  const blocked = repo.blockedIssues.filter((other) => other.blockedBy.includes(item.number));
   const blockers = blockersOf(repo, item);
   const summary = {
     blocked_by: blockers.filter((other) => other.state === 'open').length,
@@ -93,7 +93,7 @@ export function commentShape(repo: RepoState, comment: CommentRecord): Json {
 
 export function labelShape(repo: RepoState, label: LabelRecord): Json {
   const url = `${repo.apiUrl}/labels/${encodeURIComponent(label.name)}`;
-  return { ...label, ...identity(label.id), url, default: false, archived_at: null };
+  return { ...label, ...identity(label.id), url, default: false, archived_at: null, archived_by: null };
 }
 
 export function milestoneShape(repo: RepoState, milestone: MilestoneRecord): Json {

@@ -62,6 +62,7 @@ export function addIssue(repo: RepoState, author: User, issue: NewIssue): IssueR
   };
   addLabels(repo, record, issue.labels ?? []);
   repo.items.push(record);
+  if (record.blockedBy.length > 0) repo.blockedIssues.push(record);
   return record;
 }
 
@@ -101,7 +102,7 @@ export function createLabel(
     id: repo.host.nextId(),
     name: limited('name', label.name, MAX_LENGTH.name),
     color: label.color ?? 'ededed',
-    description: limited('description', label.description ?? '', MAX_LENGTH.description) || null,
+    description: limited('description', label.description ?? '', MAX_LENGTH.description),
   };
   repo.labels.set(label.name.toLowerCase(), record);
   return record;

@@ -64,7 +64,7 @@ export interface LabelRecord {
   id: number;
   name: string;
   color: string;
-  description: string | null;
+  description: string;
 }
 
 export interface MilestoneRecord {

@@ -47,6 +47,8 @@ export class RepoState {
   readonly forkPushes: PushRecord[] = [];
   /** Issues and pull requests, in the order of their numbers. */
   readonly items: IssueRecord[] = [];
+  /** The items with "blocked by" links, so that nothing has to search all of them. */
+  readonly blockedIssues: IssueRecord[] = [];
   readonly comments = new Map<number, CommentRecord>();
   /** By name in lower case. */
   readonly labels = new Map<string, LabelRecord>();

@@ -1,0 +1,123 @@
+import { mkdir, mkdtemp, realpath, rm } from 'node:fs/promises';
+import { devNull, tmpdir } from 'node:os';
+import { delimiter, dirname, join } from 'node:path';
+import { AgentLoopError, EXIT, findAdapter } from '@agent-loop/core/internal';
+import { git } from '@agent-loop/runtime';
+import type { Sandbox, SandboxRepo } from '@agent-loop/sandbox';
+import type { Context } from '../context.ts';
+import { createCli } from '../create-cli.ts';
+import type { AgentFlags } from '../options.ts';
+
+export type StandIns = typeof import('@agent-loop/sandbox');
+
+export interface Demo {
+  play(stage: Stage): Promise<void>;
+  /** The scripted agent: from a brief's JSON to its result. It runs in a process of its own. */
+  playTurn(standIns: StandIns, brief: unknown): object | Promise<object>;
+}
+
+/** A sandbox and a temporary folder. Nothing that a demo does outlives them. */
+export interface Stage {
+  standIns: StandIns;
+  sandbox: Sandbox;
+  /** An empty folder that is first on the commands' PATH. */
+  bin: string;
+  /** The commands' environment. A demo may add to it. */
+  env: Record<string, string | undefined>;
+  /** This `agent-loop`, quoted for a shell. */
+  self: string;
+  say(text: string): void;
+  /** Returns the clone's folder. */
+  clone(repo: SandboxRepo): Promise<string>;
+  /** Runs a real command with the demo's agent, shows its output and returns its stdout. Throws if it fails. */
+  runWithAgent(args: string[], cwd: string): Promise<string>;
+}
+
+/** Settings of the user's that would send the demo's work to a real repository or a real phone. */
+const FOREIGN_VARIABLE = /^(GH_|GITHUB_|GIT_|AGENT_LOOP_(?!DEBUG))/;
+
+export function loadStandIns(): Promise<StandIns> {
+  return import('@agent-loop/sandbox');
+}
+
+export async function withStage(
+  context: Context,
+  { name, flags }: { name: string; flags: AgentFlags },
+  play: (stage: Stage) => Promise<void>,
+): Promise<void> {
+  if (flags.agent !== undefined) findAdapter(context.adapters, flags.agent);
+  const standIns = await loadStandIns();
+  const folder = await realpath(await mkdtemp(join(tmpdir(), 'agent-loop-demo-')));
+  const sandbox = await standIns.startSandbox();
+  const bin = join(folder, 'bin');
+  const env = demoEnvironment(context, sandbox, folder, bin);
+  const self = [process.execPath, process.argv[1] ?? 'agent-loop'].map(quoteForShell).join(' ');
+  const agentArgs =
+    flags.agent === undefined
+      ? ['--agent-command', flags.agentCommand ?? `${self} scripted-agent ${quoteForShell(name)}`]
+      : ['--agent', flags.agent];
+
+  async function clone(repo: SandboxRepo): Promise<string> {
+    const target = join(folder, repo.name);
+    const identity = ['-c', 'user.name=operator', '-c', 'user.email=operator@example.invalid'];
+    await git(['clone', '--quiet', ...identity, repo.remote, target], { cwd: folder, env });
+    return target;
+  }
+
+  function runWithAgent(args: string[], cwd: string): Promise<string> {
+    context.print(`\n$ agent-loop ${args.join(' ')}`);
+    return runCommand({ ...context, cwd, env }, [...args, ...agentArgs]);
+  }
+
+  try {
+    await mkdir(bin);
+    context.print(introduction(flags));
+    await play({ standIns, sandbox, bin, env, self, say: context.print, clone, runWithAgent });
+  } finally {
+    await sandbox.close();
+    await rm(folder, { recursive: true, force: true, maxRetries: 3 });
+  }
+}
+
+function introduction({ agent, agentCommand }: AgentFlags): string {
+  const own = agent ?? agentCommand;
+  const agents =
+    own === undefined
+      ? 'The agents are scripted: no model is called. `--agent claude-code` uses a real one.'
+      : `The agent is your own (${own}), and its turns cost what they usually do.`;
+  return `agent-loop demo. The loop, git and the tests are real. GitHub is a stand-in on this machine.\n${agents}`;
+}
+
+/** The rest of the user's environment stays, since a real agent needs its login. */
+function demoEnvironment(context: Context, sandbox: Sandbox, folder: string, bin: string): Stage['env'] {
+  return {
+    ...Object.fromEntries(Object.entries(context.env).filter(([name]) => !FOREIGN_VARIABLE.test(name))),
+    PATH: [bin, dirname(process.execPath), context.env.PATH].join(delimiter),
+    GH_TOKEN: sandbox.tokenOf(),
+    GITHUB_API_URL: sandbox.url,
+    AGENT_LOOP_HOME: join(folder, 'state'),
+    // Commit signing or a global hook would stop the demo to ask for something.
+    GIT_CONFIG_GLOBAL: devNull,
+    GIT_CONFIG_NOSYSTEM: '1',
+  };
+}
+
+async function runCommand(context: Context, args: string[]): Promise<string> {
+  const { cwd, env, stderr, signal } = context;
+  let printed = '';
+  const stdout: Context['stdout'] = {
+    write(text, written) {
+      printed += text;
+      return context.stdout.write(text, written);
+    },
+  };
+  const cli = createCli({ adapters: context.adapters, ports: context.factories });
+  const exitCode = await cli.run(args, { cwd, env, stdout, stderr, signal });
+  signal.throwIfAborted();
+  if (exitCode !== EXIT.done) throw new AgentLoopError('the demo ends here, for the reason above', exitCode);
+  return printed;
+}
+
+function quoteForShell(word: string): string {
+  return `'${word.replaceAll("'", `'\\''`)}'`;
+}
