@@ -72,7 +72,9 @@ async function useEveryMethod(forge: Forge) {
   const check = (await forge.checks(head)).find(({ state }) => state === 'failed');
   expect(await forge.checkLog(check)).toContain('It broke');
 
+  const { bookmark } = await forge.changesSince(null);
   repo.push('another', { 'b.txt': 'b\n' });
+  await forge.changesSince(bookmark);
   const { id } = await forge.apply({ type: 'comment', number: ISSUE, body: 'Hello' });
   const effects: ForgeEffect[] = [
     { type: 'edit-comment', id, body: 'Hello again' },
