@@ -10,6 +10,7 @@ export {
 export { type Checkout, findCheckout } from './git/checkout.ts';
 export { type GitOptions, git, tryGit } from './git/git.ts';
 export { roleCloneOf } from './guard/machine-facts.ts';
+export { createLeakScanner } from './leaks/leak-scanner.ts';
 export { createClock } from './machine/clock.ts';
 export { keepAwake } from './machine/keep-awake.ts';
 export { processIdentity } from './processes/liveness.ts';
@@ -23,3 +24,5 @@ export {
 export { withoutCredentials } from './processes/without-credentials.ts';
 export { homeFolder } from './state/home.ts';
 export { createStore } from './state/store.ts';
+export { lockfileFingerprint } from './workspace/fingerprint.ts';
+export { createWorkspace, type GitWorkspace } from './workspace/workspace.ts';

@@ -1,0 +1,40 @@
+import { stripVTControlCharacters } from 'node:util';
+import { type CommandRequest, type CommandResult, OutsideCallError } from '@agent-loop/core/internal';
+import { scrubCredentials } from '../git/git.ts';
+import { type ProcessRequest, runProcess } from '../processes/run-process.ts';
+import type { Site } from './site.ts';
+
+const MAX_OUTPUT_BYTES = 32 * 1024;
+
+export function runCommand(
+  site: Site,
+  { workdir, command, timeoutMs }: CommandRequest,
+): Promise<CommandResult> {
+  return runWithoutCredentials(site, { shell: command, cwd: workdir, timeoutMs, env: {} });
+}
+
+/** `request.env` is added to the environment without credentials. */
+export async function runWithoutCredentials(site: Site, request: ProcessRequest): Promise<CommandResult> {
+  const result = await runProcess({
+    ...request,
+    env: { ...site.envWithoutCredentials, ...request.env },
+    signal: site.signal,
+    maxCaptureBytes: MAX_OUTPUT_BYTES,
+  });
+  // Being asked to stop says nothing about the code, so it must not read as a failed gate.
+  if (result.ending === 'aborted') throw new OutsideCallError('a command was interrupted', 'transient');
+  const cutNotice = result.isCut ? '[earlier output was cut]\n' : '';
+  return {
+    passed: result.exitCode === 0,
+    exitCode: result.exitCode,
+    timedOut: result.ending === 'timed-out',
+    output: cutNotice + plainOutput(site, result.output),
+  };
+}
+
+export function plainOutput(site: Site, output: string): string {
+  const plain = stripVTControlCharacters(output)
+    .replace(/\r\n?/g, '\n')
+    .replace(/[^\P{Cc}\n\t]/gu, '');
+  return scrubCredentials(plain, site.env);
+}

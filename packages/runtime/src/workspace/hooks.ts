@@ -1,0 +1,82 @@
+import { access, constants, mkdir, symlink } from 'node:fs/promises';
+import { dirname, join, relative } from 'node:path';
+import { git, gitFailure, tryGit } from '../git/git.ts';
+import { makePrivateFolder, namesIn, removeAll } from '../state/files.ts';
+import { runWithoutCredentials } from './commands.ts';
+import { inMirror, refOf } from './mirror.ts';
+import { exists } from './repository-files.ts';
+import { splitOnNul } from './user-git.ts';
+import type { Worktree } from './worktree.ts';
+
+/** Resolves to null when the hook passes or there is none, else to what it said. */
+export type RunHook = (name: string, args?: string[], stdin?: string) => Promise<string | null>;
+
+/** The user's hooks. We run them, not git, so that they get no credentials and the signing key stays ours. */
+export async function openHooks(tree: Worktree, timeoutMs: number): Promise<RunHook> {
+  const folder = await hooksFolder(tree);
+  return async (name, args = [], stdin = '') => {
+    const hook = join(folder, name);
+    if (!(await isExecutable(hook))) return null;
+    const result = await runWithoutCredentials(tree.site, {
+      // Like git, the shell also runs a script that has no #! line.
+      command: '/bin/sh',
+      args: ['-c', '"$0" "$@"', hook, ...args],
+      cwd: tree.workdir,
+      env: {},
+      stdin,
+      timeoutMs,
+    });
+    if (result.passed) return null;
+    return `The ${name} hook ${result.timedOut ? 'passed its deadline' : 'refused'}:\n${result.output}`;
+  };
+}
+
+function isExecutable(path: string): Promise<boolean> {
+  return access(path, constants.X_OK).then(
+    () => true,
+    () => false,
+  );
+}
+
+async function hooksFolder(tree: Worktree): Promise<string> {
+  const { checkout, user } = tree.site;
+  const path = relative(checkout.root, user.hooksFolder);
+  if (/^\.(\.|git)(\/|$)/.test(path)) return user.hooksFolder;
+
+  // Hooks in the project's own files: neither the branch under work nor the user's may supply them.
+  const copy = join(tree.site.folder, 'hooks', tree.id);
+  const root = join(copy, 'project');
+  // Husky's `.husky/_` holds generated stubs that call the tracked scripts one level up.
+  const scripts = path.replace(/\/_$/, '') || '.';
+  await removeAll(copy);
+  await makePrivateFolder(join(root, scripts));
+  await checkOutDefaultBranch(tree, scripts, { GIT_WORK_TREE: root, GIT_INDEX_FILE: join(copy, 'index') });
+  const listUntracked = ['--literal-pathspecs', 'ls-files', '--others', '-z', '--', scripts];
+  for (const file of splitOnNul(await git(listUntracked, { cwd: checkout.root, env: tree.site.env }))) {
+    await linkUnlessPresent(join(checkout.root, file), join(root, file));
+  }
+  // A hook may reach the rest of the project by a path from its own, as in `$(dirname $0)/../node_modules`.
+  for (let level = scripts; level !== '.'; level = dirname(level)) {
+    for (const name of await namesIn(join(tree.workdir, dirname(level)))) {
+      await linkUnlessPresent(join(tree.workdir, dirname(level), name), join(root, dirname(level), name));
+    }
+  }
+  return join(root, path);
+}
+
+async function checkOutDefaultBranch(
+  { site }: Worktree,
+  path: string,
+  variables: Record<string, string>,
+): Promise<void> {
+  const args = ['--literal-pathspecs', 'checkout', '--force', refOf(site.defaultBranch), '--', path];
+  const result = await tryGit(args, inMirror(site, { variables }));
+  if (result.exitCode !== 0 && !result.stderr.includes('did not match'))
+    throw gitFailure(args, result, site.env);
+}
+
+async function linkUnlessPresent(target: string, path: string): Promise<void> {
+  if (await exists(path)) return;
+  await mkdir(dirname(path), { recursive: true });
+  await symlink(target, path);
+}
