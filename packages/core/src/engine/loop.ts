@@ -29,6 +29,8 @@ export interface Wait {
   until: number | null;
   /** True when it will be over in moments, so the work is not idle yet. */
   isBusy: boolean;
+  /** `closely`: what ends it shows in no list of changes. `ready`: a change would make our word wrong. */
+  watch?: 'closely' | 'ready';
 }
 
 export interface End<Ending = unknown> {

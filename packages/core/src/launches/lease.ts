@@ -27,7 +27,7 @@ function expiryFrom(now: number, timeoutMs: number): number {
   return now + Math.ceil(timeoutMs * 1.25);
 }
 
-export type LaunchPlan = Pick<LaunchRecord, 'id' | 'role' | 'task' | 'head' | 'branch' | 'period'>;
+export type LaunchPlan = Pick<LaunchRecord, 'id' | 'role' | 'task' | 'head' | 'branch' | 'period' | 'after'>;
 
 export function openLaunch(
   records: readonly LaunchRecord[],

@@ -19,6 +19,8 @@ export const launchRecordSchema = z.object({
   branch: z.string(),
   /** Rounds and the budget count the launches of the present period. */
   period: z.string(),
+  /** The newest pull request of the issue that had already ended; what became of it is history. */
+  after: z.number().optional(),
   at: z.number(),
   expires: z.number(),
   /** `open` holds the issue until `expires`. `withdrawn` is never stored: it takes the record away. */

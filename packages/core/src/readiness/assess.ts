@@ -47,7 +47,7 @@ export function assess(
     ...configReasons(reading),
     ...stateReasons(snapshot, conversation, config),
     ...mergeReasons(snapshot, conversation, options.laggingSince ?? now, moment),
-    ...conversationReasons(conversation, config),
+    ...conversationReasons(conversation),
     ...changeRequests(snapshot, config),
     ...ci.reasons.map(
       (reason): Reason =>
@@ -133,7 +133,7 @@ function mergeReasons(
   return [{ code: 'conflict', message: `it conflicts with ${pull.base}`, owner }];
 }
 
-function conversationReasons(conversation: Conversation, config: Config): Reason[] {
+function conversationReasons(conversation: Conversation): Reason[] {
   const { operatorText, threads, findings, hasIssueChanged } = conversation;
   const reasons: Reason[] = [];
   for (const { post, owner } of operatorText) {
@@ -141,7 +141,7 @@ function conversationReasons(conversation: Conversation, config: Config): Reason
     reasons.push({
       code: 'operator-text-open',
       message,
-      owner: owner === 'qa' && !config.qaGate ? 'executor' : owner,
+      owner,
     });
   }
   if (hasIssueChanged)

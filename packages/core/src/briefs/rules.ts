@@ -1,0 +1,20 @@
+import type { Config } from '../config/config.ts';
+import type { Forge } from '../ports/forge.ts';
+import { clip } from '../text/excerpts.ts';
+import { visibleText } from '../text/visible-text.ts';
+import type { Section } from './brief.ts';
+
+const MAX_RULES_CHARACTERS = 150_000;
+
+/** `AGENTS.md` and the `rules` files, from the default branch, so that a pull request cannot rewrite them. */
+export async function readRules(forge: Pick<Forge, 'file' | 'filesUnder'>, config: Config): Promise<Section[]> {
+  const listed = config.rules.map((entry) => (entry.endsWith('/') ? forge.filesUnder(entry.slice(0, -1)) : [entry]));
+  const paths = [...new Set(['AGENTS.md', ...(await Promise.all(listed)).flat()])];
+  const texts = await Promise.all(paths.map((path) => forge.file(path)));
+  const files = paths.flatMap((path, index) => {
+    const text = texts[index];
+    return typeof text === 'string' ? `==> ${path}\n${visibleText(text)}` : [];
+  });
+  if (files.length === 0) return [];
+  return [{ title: "The project's rules, from the default branch", text: clip(files.join('\n\n'), MAX_RULES_CHARACTERS) }];
+}

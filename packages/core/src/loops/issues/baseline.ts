@@ -1,0 +1,76 @@
+import * as z from 'zod';
+import { advanceCheckout, checkoutSchema, NEW_CHECKOUT } from '../../delivery/checkout.ts';
+import { describeGateFailure, type Gate, gatesOf, runGate } from '../../delivery/gates.ts';
+import { say } from '../../engine/effects.ts';
+import { act, ask, type Loop, type Step, type Work } from '../../engine/loop.ts';
+import { EXIT } from '../../errors.ts';
+import { hashText } from '../../protocol/marker.ts';
+import type { ForgePorts } from '../../ports/ports.ts';
+import { tail } from '../../text/excerpts.ts';
+import type { Desk } from './situation.ts';
+
+const WORKTREE = 'default-branch';
+const WORK: Work = { role: 'executor', stage: 'start' };
+const MAX_OUTPUT = 1500;
+
+const journalSchema = z.object({
+  /** The commit and the commands that this is about. */
+  subject: z.string(),
+  checkout: checkoutSchema,
+  passed: z.array(z.string()),
+  /** A failure holds for one start only, since its cause may be on this machine. */
+  verdict: z.object({ failure: z.string().nullable(), startId: z.string() }).nullable(),
+});
+
+type Journal = z.infer<typeof journalSchema>;
+type Snapshot = { subject: string; gates: Gate[] };
+
+const BLANK: Journal = { subject: '', checkout: NEW_CHECKOUT, passed: [], verdict: null };
+
+/** Runs install and the gates on the default branch, so that no turn is paid for a failure that was there before. */
+export function createBaselineLoop(desk: Desk): Loop<Snapshot, Journal, null, ForgePorts> {
+  return {
+    key: ['baseline', desk.repo.toLowerCase(), desk.runner.id],
+    format: { version: 1, schema: journalSchema },
+    blank: BLANK,
+    async read({ forge }) {
+      const config = desk.config();
+      const gates = gatesOf(config, config.gate === null || config.localCi !== null || (await forge.hasWorkflows()));
+      const head = gates.length === 0 ? null : await forge.branchHead(desk.defaultBranch);
+      return { gates, subject: hashText(JSON.stringify([head ?? desk.startId, gates])) };
+    },
+    decide: (snapshot, journal) => decide(desk, snapshot, journal),
+    accept: () => ({ problem: 'this check takes no turns' }),
+  };
+}
+
+function decide(desk: Desk, { subject, gates }: Snapshot, journal: Journal): Step<Journal, null> {
+  const { checkout, verdict } = journal;
+  const end = (failure: string | null): Step<Journal, null> => ({ kind: 'end', exitCode: failure ? EXIT.workLeft : EXIT.done, text: failure ?? '', ending: null });
+  if (gates.length === 0) return end(null);
+  const isOutdated = journal.subject !== subject || (verdict?.failure && verdict.startId !== desk.startId);
+  if (isOutdated) return act([say('baseline', `checking that install and the gates pass on ${desk.defaultBranch}`)], { ...BLANK, subject }, WORK);
+
+  const conclude = (failure: string | null): Journal => ({ ...journal, verdict: { failure, startId: desk.startId } });
+  if (verdict) {
+    if (checkout.phase !== 'ready') return end(verdict.failure);
+    return act([{ type: 'remove', request: { name: WORKTREE, leftovers: 'discard' } }], { ...journal, checkout: NEW_CHECKOUT });
+  }
+  if (checkout.phase === 'missing') return act([], conclude(`origin has no branch ${desk.defaultBranch}`));
+  const config = desk.config();
+  if (checkout.phase !== 'ready') {
+    const worktree = { name: WORKTREE, branches: [desk.defaultBranch], leftovers: 'discard' as const };
+    return advanceCheckout(checkout, { worktree, config: { ...config, install: null }, work: WORK }, (next) => ({ ...journal, checkout: next }));
+  }
+  const gate = gates.find(({ name }) => !journal.passed.includes(name));
+  if (gate === undefined) return act([], conclude(null));
+  return ask(
+    [runGate(gate, checkout.workdir, config)],
+    (result) => {
+      if (result.passed) return { ...journal, passed: [...journal.passed, gate.name] };
+      const advice = 'so no issue is claimed; fix it, or name the issue that does: agent-loop run NUMBER';
+      return conclude(`${describeGateFailure(gate, result)} on ${desk.defaultBranch}, ${advice}\n$ ${gate.command}\n${tail(result.output.trim(), MAX_OUTPUT)}`);
+    },
+    WORK,
+  );
+}

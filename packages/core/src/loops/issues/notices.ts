@@ -1,0 +1,83 @@
+// Keeping the operator informed: the needs-operator label, MERGE_READY and notifications.
+import { type Effect, say, warn } from '../../engine/effects.ts';
+import { type Act, act } from '../../engine/loop.ts';
+import type { Notification } from '../../ports/machine.ts';
+import { type Conversation, verdictsOf } from '../../protocol/conversation.ts';
+import { hashText, withMarker } from '../../protocol/marker.ts';
+import { includesName } from '../../protocol/trust.ts';
+import type { Journal } from './journal.ts';
+import { type Need, summarise } from './need.ts';
+import { type OpenPull, type Situation, threadOf, urlOf } from './situation.ts';
+import { notReadyText } from './wording.ts';
+
+/** Every push to the base makes mergeability unknown for a moment. That alone moves no label. */
+const LAG_PATIENCE_MS = 30_000;
+
+export function notification(situation: Situation, event: Notification['event'], id: string, text: string): Effect {
+  const subject = `${situation.desk.repo}#${threadOf(situation)}`;
+  return { type: 'notify', notification: { id: `${event} ${subject} ${id}`, event, text: `${subject}: ${text}`, url: urlOf(situation) } };
+}
+
+/** The changes that were flagged when the head was approved. */
+export function flagsOf({ markers }: Conversation, head: string): string[] {
+  const flags = markers.findLast((marker) => marker.head === head && Array.isArray(marker.flags))?.flags;
+  return Array.isArray(flags) ? flags.map(String) : [];
+}
+
+/** The next write that makes needs-operator be on exactly when the turn is the operator's. */
+export function syncOperatorLabel(situation: Situation, journal: Journal, need: Need): Act<Journal> | null {
+  const { issue, open, config, logs, now } = situation;
+  const label = config.needsOperatorLabel;
+  const isWanted = need.kind === 'parked' || (need.kind === 'wait' && need.on === 'operator');
+  if (issue && logs.length > 0 && includesName(issue.issue.labels, label) !== (isWanted && !open)) {
+    return act([{ type: isWanted && !open ? 'add-label' : 'remove-label', number: issue.issue.number, label }], journal);
+  }
+  if (!open || includesName(open.snapshot.pull.labels, label) === isWanted) return null;
+  const agentPosts = open.conversation.timeline.filter((post) => post.role !== null && post.place !== 'issue');
+  if (agentPosts.length === 0 && logs.length === 0) return null;
+  const isBriefLag = open.reasons.every(({ code }) => code === 'mergeability-unknown') && now < (journal.laggingSince ?? now) + LAG_PATIENCE_MS;
+  if (!isWanted && isBriefLag) return null;
+
+  // A 0.2 agent has its own idea of the label. We set it once for each state, and then let it be.
+  const { number, head } = open.snapshot.pull;
+  const state = hashText(JSON.stringify([head, isWanted, open.reasons.map(({ message }) => message)]));
+  if (journal.labelledFor === state && agentPosts.some((post) => post.marker === null)) return null;
+  const effects = isWanted ? handOver(situation, need, state) : takeBack(open, state);
+  return act([...effects, { type: isWanted ? 'add-label' : 'remove-label', number, label }], { ...journal, labelledFor: state });
+}
+
+function handOver(situation: Situation, need: Need, state: string): Effect[] {
+  const { open } = situation;
+  // Being ready, being parked and a question have notifications of their own.
+  const isToldElsewhere = need.kind !== 'wait' || open?.ready || open?.conversation.questions.length;
+  return isToldElsewhere ? [] : [notification(situation, 'stalled', state, `needs you: ${need.reason}`)];
+}
+
+function takeBack({ snapshot, conversation, reasons }: OpenPull, state: string): Effect[] {
+  const { number, head } = snapshot.pull;
+  const verdict = verdictsOf(conversation.timeline, 'reviewer').findLast((post) => post.kind !== 'findings' || post.marker === null);
+  const lastCall = conversation.timeline.findLast((post) => post === verdict || post.kind === 'question' || post.marker?.kind === 'park');
+  // After a question or a park the label did not mean "ready", so there is nothing to take back.
+  if (lastCall?.kind !== 'approve' && lastCall?.kind !== 'void') return [];
+  const why = summarise(reasons);
+  const body = withMarker(notReadyText(why), { id: `not-ready-${state}`, kind: 'notice', head });
+  return [{ type: 'comment', number, body }, say('not-ready', `no longer ready: ${why}`, number)];
+}
+
+/** Prints `MERGE_READY` once for each start, and again after each time that it stopped being true. */
+export function announceReady(situation: Situation, journal: Journal): Act<Journal> | null {
+  const { open, desk } = situation;
+  if (!open?.ready) return journal.announced === null ? null : act([], { ...journal, announced: null });
+  const { number, head, url, title } = open.snapshot.pull;
+  const announced = `${desk.startId} ${head}`;
+  if (journal.announced === announced) return null;
+  const flags = flagsOf(open.conversation, head).map((flag) => `flagged: ${flag}`);
+  return act(
+    [
+      ...flags.map((flag) => warn('flagged', flag, number)),
+      { type: 'report', report: { level: 'signal', event: 'merge-ready', number, message: `MERGE_READY #${number} ${url}` } },
+      notification(situation, 'ready', head, [`ready to merge: ${title}`, ...flags].join('\n')),
+    ],
+    { ...journal, announced },
+  );
+}
