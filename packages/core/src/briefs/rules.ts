@@ -7,8 +7,13 @@ import type { Section } from './brief.ts';
 const MAX_RULES_CHARACTERS = 150_000;
 
 /** `AGENTS.md` and the `rules` files, from the default branch, so that a pull request cannot rewrite them. */
-export async function readRules(forge: Pick<Forge, 'file' | 'filesUnder'>, config: Config): Promise<Section[]> {
-  const listed = config.rules.map((entry) => (entry.endsWith('/') ? forge.filesUnder(entry.slice(0, -1)) : [entry]));
+export async function readRules(
+  forge: Pick<Forge, 'file' | 'filesUnder'>,
+  config: Config,
+): Promise<Section[]> {
+  const listed = config.rules.map((entry) =>
+    entry.endsWith('/') ? forge.filesUnder(entry.slice(0, -1)) : [entry],
+  );
   const paths = [...new Set(['AGENTS.md', ...(await Promise.all(listed)).flat()])];
   const texts = await Promise.all(paths.map((path) => forge.file(path)));
   const files = paths.flatMap((path, index) => {
@@ -16,5 +21,10 @@ export async function readRules(forge: Pick<Forge, 'file' | 'filesUnder'>, confi
     return typeof text === 'string' ? `==> ${path}\n${visibleText(text)}` : [];
   });
   if (files.length === 0) return [];
-  return [{ title: "The project's rules, from the default branch", text: clip(files.join('\n\n'), MAX_RULES_CHARACTERS) }];
+  return [
+    {
+      title: "The project's rules, from the default branch",
+      text: clip(files.join('\n\n'), MAX_RULES_CHARACTERS),
+    },
+  ];
 }

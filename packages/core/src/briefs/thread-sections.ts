@@ -25,7 +25,10 @@ interface Item {
 /** The conversation for a brief. When it is too long, the oldest answered items go first. */
 export function threadSections(conversation: Conversation, open: ReadonlySet<string>): ThreadSections {
   const posts = conversation.timeline.filter(({ marker }) => !BOOKKEEPING.includes(marker?.kind ?? ''));
-  const items = [...posts.map((post) => postItem(post, open)), ...conversation.threads.map((thread) => threadItem(thread, open))];
+  const items = [
+    ...posts.map((post) => postItem(post, open)),
+    ...conversation.threads.map((thread) => threadItem(thread, open)),
+  ];
   const openItems = items.filter((item) => item.answers.length > 0);
   const history = items.filter((item) => item.answers.length === 0).sort((left, right) => right.at - left.at);
 
@@ -56,7 +59,11 @@ function postItem(post: Post, open: ReadonlySet<string>): Item {
   const isOpen = open.has(post.key);
   const what = post.kind === 'findings' ? 'findings' : 'comment';
   const title = `${isOpen ? 'Open' : 'Earlier'}: ${what} by ${speakerOf(post)}${post.place === 'issue' ? ' on the issue' : ''}`;
-  return { section: { title, text: visibleText(post.text) }, at: post.createdAt, answers: isOpen ? [post.key] : [] };
+  return {
+    section: { title, text: visibleText(post.text) },
+    at: post.createdAt,
+    answers: isOpen ? [post.key] : [],
+  };
 }
 
 function threadItem({ id, path, line, posts, unanswered }: Thread, open: ReadonlySet<string>): Item {

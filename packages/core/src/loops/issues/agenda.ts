@@ -19,7 +19,10 @@ export interface IssueAgendaOptions extends Omit<Desk, 'config'>, Pace {
   scope: QueueScope;
 }
 
-export function isNamed({ number, pull }: Pick<Entry, 'number' | 'pull'>, numbers: readonly number[] | undefined): boolean {
+export function isNamed(
+  { number, pull }: Pick<Entry, 'number' | 'pull'>,
+  numbers: readonly number[] | undefined,
+): boolean {
   return numbers !== undefined && (numbers.includes(number) || numbers.includes(pull ?? 0));
 }
 
@@ -60,7 +63,9 @@ export class IssueAgenda implements Agenda {
     if (this.configProblem !== null) return [];
 
     const entries = this.lanes.entries();
-    const due = await this.lanes.due(this.ports.clock.now(), wouldAdmit, (entry) => isInScope(entry, this.options.scope));
+    const due = await this.lanes.due(this.ports.clock.now(), wouldAdmit, (entry) =>
+      isInScope(entry, this.options.scope),
+    );
     const engines = due.map((entry) => this.engineFor(entry));
     if (!(await wouldAdmit({ role: 'executor', stage: 'start' }))) return engines;
     const waiting = entries.filter((entry) => entry.isWaitingPull).map((entry) => entry.number);
@@ -82,7 +87,12 @@ export class IssueAgenda implements Agenda {
     if (halt?.kind !== 'wait') this.reasons.delete(number);
     else if (this.reasons.get(number) !== halt.reason && halt.watch !== 'ready') {
       this.reasons.set(number, halt.reason);
-      this.ports.reporter.report({ level: 'info', event: 'waiting', number, message: `waiting: ${halt.reason}` });
+      this.ports.reporter.report({
+        level: 'info',
+        event: 'waiting',
+        number,
+        message: `waiting: ${halt.reason}`,
+      });
     }
   }
 
@@ -92,7 +102,8 @@ export class IssueAgenda implements Agenda {
 
   /** Ends this runner's jobs, and gives back each claim that has no pull request. */
   async release(): Promise<void> {
-    for (const number of await this.journalled()) await this.engineFor({ number, pull: null, isReleasing: true }).advance();
+    for (const number of await this.journalled())
+      await this.engineFor({ number, pull: null, isReleasing: true }).advance();
   }
 
   private async journalled(): Promise<number[]> {
@@ -133,7 +144,12 @@ export class IssueAgenda implements Agenda {
       const reading = await readConfig(forge);
       const problem = reading.kind === 'invalid' ? reading.problem : null;
       if (problem === null) this.config = requireConfig(reading);
-      else if (problem !== this.configProblem) reporter.report({ level: 'warning', event: 'bad-config', message: `nothing is done until this is fixed: ${problem}` });
+      else if (problem !== this.configProblem)
+        reporter.report({
+          level: 'warning',
+          event: 'bad-config',
+          message: `nothing is done until this is fixed: ${problem}`,
+        });
       this.configProblem = problem;
       this.stale.config = false;
     }

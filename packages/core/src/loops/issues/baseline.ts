@@ -4,8 +4,8 @@ import { describeGateFailure, type Gate, gatesOf, runGate } from '../../delivery
 import { say } from '../../engine/effects.ts';
 import { act, ask, type Loop, type Step, type Work } from '../../engine/loop.ts';
 import { EXIT } from '../../errors.ts';
-import { hashText } from '../../protocol/marker.ts';
 import type { ForgePorts } from '../../ports/ports.ts';
+import { hashText } from '../../protocol/marker.ts';
 import { tail } from '../../text/excerpts.ts';
 import type { Desk } from './situation.ts';
 
@@ -35,7 +35,10 @@ export function createBaselineLoop(desk: Desk): Loop<Snapshot, Journal, null, Fo
     blank: BLANK,
     async read({ forge }) {
       const config = desk.config();
-      const gates = gatesOf(config, config.gate === null || config.localCi !== null || (await forge.hasWorkflows()));
+      const gates = gatesOf(
+        config,
+        config.gate === null || config.localCi !== null || (await forge.hasWorkflows()),
+      );
       const head = gates.length === 0 ? null : await forge.branchHead(desk.defaultBranch);
       return { gates, subject: hashText(JSON.stringify([head ?? desk.startId, gates])) };
     },
@@ -46,21 +49,41 @@ export function createBaselineLoop(desk: Desk): Loop<Snapshot, Journal, null, Fo
 
 function decide(desk: Desk, { subject, gates }: Snapshot, journal: Journal): Step<Journal, null> {
   const { checkout, verdict } = journal;
-  const end = (failure: string | null): Step<Journal, null> => ({ kind: 'end', exitCode: failure ? EXIT.workLeft : EXIT.done, text: failure ?? '', ending: null });
+  const end = (failure: string | null): Step<Journal, null> => ({
+    kind: 'end',
+    exitCode: failure ? EXIT.workLeft : EXIT.done,
+    text: failure ?? '',
+    ending: null,
+  });
   if (gates.length === 0) return end(null);
   const isOutdated = journal.subject !== subject || (verdict?.failure && verdict.startId !== desk.startId);
-  if (isOutdated) return act([say('baseline', `checking that install and the gates pass on ${desk.defaultBranch}`)], { ...BLANK, subject }, WORK);
+  if (isOutdated)
+    return act(
+      [say('baseline', `checking that install and the gates pass on ${desk.defaultBranch}`)],
+      { ...BLANK, subject },
+      WORK,
+    );
 
-  const conclude = (failure: string | null): Journal => ({ ...journal, verdict: { failure, startId: desk.startId } });
+  const conclude = (failure: string | null): Journal => ({
+    ...journal,
+    verdict: { failure, startId: desk.startId },
+  });
   if (verdict) {
     if (checkout.phase !== 'ready') return end(verdict.failure);
-    return act([{ type: 'remove', request: { name: WORKTREE, leftovers: 'discard' } }], { ...journal, checkout: NEW_CHECKOUT });
+    return act([{ type: 'remove', request: { name: WORKTREE, leftovers: 'discard' } }], {
+      ...journal,
+      checkout: NEW_CHECKOUT,
+    });
   }
   if (checkout.phase === 'missing') return act([], conclude(`origin has no branch ${desk.defaultBranch}`));
   const config = desk.config();
   if (checkout.phase !== 'ready') {
     const worktree = { name: WORKTREE, branches: [desk.defaultBranch], leftovers: 'discard' as const };
-    return advanceCheckout(checkout, { worktree, config: { ...config, install: null }, work: WORK }, (next) => ({ ...journal, checkout: next }));
+    return advanceCheckout(
+      checkout,
+      { worktree, config: { ...config, install: null }, work: WORK },
+      (next) => ({ ...journal, checkout: next }),
+    );
   }
   const gate = gates.find(({ name }) => !journal.passed.includes(name));
   if (gate === undefined) return act([], conclude(null));
@@ -69,7 +92,9 @@ function decide(desk: Desk, { subject, gates }: Snapshot, journal: Journal): Ste
     (result) => {
       if (result.passed) return { ...journal, passed: [...journal.passed, gate.name] };
       const advice = 'so no issue is claimed; fix it, or name the issue that does: agent-loop run NUMBER';
-      return conclude(`${describeGateFailure(gate, result)} on ${desk.defaultBranch}, ${advice}\n$ ${gate.command}\n${tail(result.output.trim(), MAX_OUTPUT)}`);
+      return conclude(
+        `${describeGateFailure(gate, result)} on ${desk.defaultBranch}, ${advice}\n$ ${gate.command}\n${tail(result.output.trim(), MAX_OUTPUT)}`,
+      );
     },
     WORK,
   );

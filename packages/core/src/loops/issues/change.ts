@@ -10,8 +10,11 @@ const MAX_FLAG_LENGTH = 200;
 export function inspectChange(journal: Journal, job: Job, workdir: string, commit: string): Act<Journal> {
   const request = { workdir, from: `origin/${job.base}`, to: commit, sinceMergeBase: true };
   return ask([{ type: 'diff', request }], (diff) => {
-    const all = flagChanges(diff).map(({ kind, path }) => `${kind.replaceAll('-', ' ')}: ${path}`.slice(0, MAX_FLAG_LENGTH));
-    const flags = all.length > MAX_FLAGS ? [...all.slice(0, MAX_FLAGS), `and ${all.length - MAX_FLAGS} more`] : all;
+    const all = flagChanges(diff).map(({ kind, path }) =>
+      `${kind.replaceAll('-', ' ')}: ${path}`.slice(0, MAX_FLAG_LENGTH),
+    );
+    const flags =
+      all.length > MAX_FLAGS ? [...all.slice(0, MAX_FLAGS), `and ${all.length - MAX_FLAGS} more`] : all;
     return withJob(journal, job, { change: { isEmpty: diff.trim() === '', flags } });
   });
 }

@@ -38,7 +38,8 @@ export class Intake {
 
   forgetQueue(changed: readonly number[] | 'all'): void {
     this.queue = null;
-    for (const number of changed === 'all' ? [...this.passedOver.keys()] : changed) this.passedOver.delete(number);
+    for (const number of changed === 'all' ? [...this.passedOver.keys()] : changed)
+      this.passedOver.delete(number);
   }
 
   forgetBaseline(): void {
@@ -55,17 +56,25 @@ export class Intake {
   note(number: number, halt: Halt | null): void {
     if (!this.offered.delete(number)) return;
     this.queue = null;
-    if (halt?.kind === 'wait' || halt?.kind === 'end') this.passedOver.set(number, (halt.kind === 'wait' && halt.until) || Number.POSITIVE_INFINITY);
+    if (halt?.kind === 'wait' || halt?.kind === 'end')
+      this.passedOver.set(number, (halt.kind === 'wait' && halt.until) || Number.POSITIVE_INFINITY);
   }
 
   /** The issues to start now, or the baseline check that has to come first. `open` counts toward `max-open-prs`. */
   async pick(open: ReadonlySet<number>): Promise<number[] | 'baseline'> {
     const { maxOpenPrs } = this.desk.config();
-    const startable = (await this.readQueue()).startable.map((issue) => issue.number).filter((number) => !open.has(number));
+    const startable = (await this.readQueue()).startable
+      .map((issue) => issue.number)
+      .filter((number) => !open.has(number));
     const isFull = startable.length > 0 && open.size >= maxOpenPrs;
-    this.sayOnce('info', 'max-open-prs', isFull ? `max-open-prs (${maxOpenPrs}) is reached, so #${startable[0]} waits for a merge` : '');
+    this.sayOnce(
+      'info',
+      'max-open-prs',
+      isFull ? `max-open-prs (${maxOpenPrs}) is reached, so #${startable[0]} waits for a merge` : '',
+    );
     if (isFull || startable.length === 0) return [];
-    if (this.scope.only === undefined && this.baselineState !== 'passed') return this.baselineState === 'unknown' ? 'baseline' : [];
+    if (this.scope.only === undefined && this.baselineState !== 'passed')
+      return this.baselineState === 'unknown' ? 'baseline' : [];
     // One a tick: the next is picked from lists that show this one's claim.
     const picked = startable.slice(0, 1);
     for (const number of picked) this.offered.add(number);
@@ -79,20 +88,32 @@ export class Intake {
     while (this.queue === null) {
       const config = this.desk.config();
       const skip = [...(this.scope.skip ?? []), ...this.passedOver.keys()];
-      const queue = await readQueue(this.ports.forge, config, { ...this.scope, milestone: this.milestone, skip, limit: config.maxOpenPrs + 1 });
+      const queue = await readQueue(this.ports.forge, config, {
+        ...this.scope,
+        milestone: this.milestone,
+        skip,
+        limit: config.maxOpenPrs + 1,
+      });
       if (queue.milestone?.kind === 'move-on' && queue.milestone.title !== this.milestone) {
         this.milestone = queue.milestone.title;
         this.sayOnce('info', 'move-on', `that milestone is done; moving on to ${this.milestone}`);
       } else this.queue = queue;
     }
     this.sayOnce('warning', 'queue-notes', this.queue.notes.join('\n'));
-    const named = this.queue.held.filter(({ issue, reason }) => this.scope.only?.includes(issue.number) && !STARTED.includes(reason.code));
-    this.sayOnce('info', 'held', named.map(({ issue, reason }) => `#${issue.number} ${reason.message}`).join('\n'));
+    const named = this.queue.held.filter(
+      ({ issue, reason }) => this.scope.only?.includes(issue.number) && !STARTED.includes(reason.code),
+    );
+    this.sayOnce(
+      'info',
+      'held',
+      named.map(({ issue, reason }) => `#${issue.number} ${reason.message}`).join('\n'),
+    );
     return this.queue;
   }
 
   private sayOnce(level: Report['level'], event: string, message: string): void {
-    if (message !== '' && this.said.get(event) !== message) this.ports.reporter.report({ level, event, message });
+    if (message !== '' && this.said.get(event) !== message)
+      this.ports.reporter.report({ level, event, message });
     this.said.set(event, message);
   }
 }

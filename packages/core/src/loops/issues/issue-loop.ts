@@ -37,10 +37,15 @@ export function createIssueLoop(desk: Desk, subject: Subject): Loop<Situation, J
     decide(situation, journal, now) {
       const step = decide(situation, journal);
       // Deadlines are worked out by the forge's clock, and the driver sleeps by ours.
-      return step.kind === 'wait' && step.until !== null ? { ...step, until: step.until + now - situation.now } : step;
+      return step.kind === 'wait' && step.until !== null
+        ? { ...step, until: step.until + now - situation.now }
+        : step;
     },
     accept: (journal, brief, result) => accept(journal, brief, result, desk.config().gate !== null),
-    charge: (journal, { spend, counts }) => ({ ...journal, launches: charged(journal.launches, spend, counts) }),
+    charge: (journal, { spend, counts }) => ({
+      ...journal,
+      launches: charged(journal.launches, spend, counts),
+    }),
   };
 }
 
@@ -60,18 +65,32 @@ function decide(situation: Situation, journal: Journal): Step<Journal, null> {
     announceReady(situation, journal);
   if (tidying) return tidying;
   if (need.kind === 'parked') {
-    return { kind: 'wait', reason: `parked until the ${situation.config.blockedLabel} label is removed`, until: null, isBusy: false };
+    return {
+      kind: 'wait',
+      reason: `parked until the ${situation.config.blockedLabel} label is removed`,
+      until: null,
+      isBusy: false,
+    };
   }
   if (journal.job) return advanceJob(situation, journal, journal.job, need);
   if (need.kind === 'wait') return wait(situation, journal, need);
   const retryAt = journal.misses ? journal.misses.at + MISS_PAUSE_MS * journal.misses.count : 0;
-  if (situation.now < retryAt) return { kind: 'wait', reason: 'the head is not on origin yet', until: retryAt, isBusy: true };
+  if (situation.now < retryAt)
+    return { kind: 'wait', reason: 'the head is not on origin yet', until: retryAt, isBusy: true };
   return startJob(situation, journal, need);
 }
 
 /** Brings the launch records and the journal's own notes up to date, before anything is decided from them. */
-function keepBooks({ subject, issue, desk, logs, open, now }: Situation, journal: Journal): Act<Journal> | null {
-  const write = nextLogWrite(journal.launches, { number: subject.number, isPull: issue === null, runner: desk.runner, logs });
+function keepBooks(
+  { subject, issue, desk, logs, open, now }: Situation,
+  journal: Journal,
+): Act<Journal> | null {
+  const write = nextLogWrite(journal.launches, {
+    number: subject.number,
+    isPull: issue === null,
+    runner: desk.runner,
+    logs,
+  });
   if (write) return act([write], journal);
   const isLagging = open?.reasons.some(({ code }) => LAG_CODES.includes(code));
   const updated = {
@@ -80,25 +99,40 @@ function keepBooks({ subject, issue, desk, logs, open, now }: Situation, journal
     pull: open?.snapshot.pull.number ?? journal.pull,
     laggingSince: isLagging ? (journal.laggingSince ?? now) : null,
   };
-  const isSame = updated.launches.length === journal.launches.length && updated.pull === journal.pull && updated.laggingSince === journal.laggingSince;
+  const isSame =
+    updated.launches.length === journal.launches.length &&
+    updated.pull === journal.pull &&
+    updated.laggingSince === journal.laggingSince;
   return isSame ? null : act([], updated);
 }
 
 /** Parking took the in-progress label off, so resuming a pull request puts it back. */
 function relabel(situation: Situation, journal: Journal): Act<Journal> | null {
   const { issue, open, config, launches } = situation;
-  const isResumed = issue?.issue.state === 'open' && open !== null && launches.some((launch) => launch.role === 'executor');
+  const isResumed =
+    issue?.issue.state === 'open' && open !== null && launches.some((launch) => launch.role === 'executor');
   if (!isResumed || isInProgress(situation) || ownershipOf(situation).kind !== 'ours') return null;
   return act([{ type: 'add-label', number: issue.issue.number, label: config.inProgressLabel }], journal);
 }
 
-function wait({ now, open }: Situation, { laggingSince }: Journal, need: Extract<Need, { kind: 'wait' }>): Step<Journal, null> {
+function wait(
+  { now, open }: Situation,
+  { laggingSince }: Journal,
+  need: Extract<Need, { kind: 'wait' }>,
+): Step<Journal, null> {
   const { reason, until } = need;
-  if (laggingSince !== null && now < laggingSince + MOMENT_MS) return { kind: 'wait', reason, until: now + MOMENT_MS / 5, isBusy: true };
+  if (laggingSince !== null && now < laggingSince + MOMENT_MS)
+    return { kind: 'wait', reason, until: now + MOMENT_MS / 5, isBusy: true };
   // No list shows a check or mergeability change, so those are looked at again and again.
   const isPolled = need.on === 'wait' || laggingSince !== null;
   const urgency = open?.ready ? 'ready' : undefined;
-  return { kind: 'wait', reason, until, isBusy: need.on === 'wait' && until !== null && until - now < MOMENT_MS, watch: isPolled ? 'closely' : urgency };
+  return {
+    kind: 'wait',
+    reason,
+    until,
+    isBusy: need.on === 'wait' && until !== null && until - now < MOMENT_MS,
+    watch: isPolled ? 'closely' : urgency,
+  };
 }
 
 function release(situation: Situation, journal: Journal): Act<Journal> | null {
@@ -110,23 +144,44 @@ function finish(situation: Situation, journal: Journal): Act<Journal> | null {
   if (journal.job) return endJob(journal);
   const ours = [config.inProgressLabel, config.needsOperatorLabel];
   const unlabel = [ended, issue?.issue].flatMap((item) =>
-    ours.flatMap((label): Effect | [] => (item && includesName(item.labels, label) ? { type: 'remove-label', number: item.number, label } : [])),
+    ours.flatMap((label): Effect | [] =>
+      item && includesName(item.labels, label) ? { type: 'remove-label', number: item.number, label } : [],
+    ),
   );
   if (unlabel.length === 0 && JSON.stringify(journal) === JSON.stringify(BLANK_JOURNAL)) return null;
   const removals = (journal.hasWorktrees ? ROLES : []).map((role): Effect => {
-    return { type: 'remove', request: { name: worktreeName(role, subject.number), leftovers: role === 'executor' ? 'keep' : 'discard' } };
+    return {
+      type: 'remove',
+      request: {
+        name: worktreeName(role, subject.number),
+        leftovers: role === 'executor' ? 'keep' : 'discard',
+      },
+    };
   });
-  const news = ended?.state === 'merged' ? [notification(situation, 'merged', ended.head, `merged: ${ended.title}`), say('merged', 'merged', ended.number)] : [];
+  const news =
+    ended?.state === 'merged'
+      ? [
+          notification(situation, 'merged', ended.head, `merged: ${ended.title}`),
+          say('merged', 'merged', ended.number),
+        ]
+      : [];
   return act([...removals, ...news, ...unlabel], BLANK_JOURNAL);
 }
 
 function accept(journal: Journal, brief: Brief, done: TaskResult, hasGate: boolean): Acceptance<Journal> {
   const { job } = journal;
-  if (job === null || done.task === 'triage' || done.task === 'fix') return { problem: 'no turn is open for this result' };
+  if (job === null || done.task === 'triage' || done.task === 'fix')
+    return { problem: 'no turn is open for this result' };
   if (done.task === 'address' && done.result.outcome === 'done') {
     const replied = new Set(done.result.replies?.map((reply) => reply.id));
     const missing = (brief.threads ?? []).map(({ id }) => id).filter((id) => !replied.has(String(id)));
-    if (missing.length > 0) return { problem: `replies has no entry for the inline threads ${missing.join(', ')}` };
+    if (missing.length > 0)
+      return { problem: `replies has no entry for the inline threads ${missing.join(', ')}` };
   }
-  return { journal: withJob(journal, job, { result: done, checkout: checkoutAfter(job, done.result.outcome, hasGate) }) };
+  return {
+    journal: withJob(journal, job, {
+      result: done,
+      checkout: checkoutAfter(job, done.result.outcome, hasGate),
+    }),
+  };
 }

@@ -55,7 +55,15 @@ export class Lanes {
 
   ensure(number: number): Lane {
     const entry = { number, pull: null, stamp: '', isWaitingPull: false, needsOperator: false };
-    const blank = { isInFlight: false, held: null, until: null, isBusy: false, isPolled: false, sweepAt: 0, failures: 0 };
+    const blank = {
+      isInFlight: false,
+      held: null,
+      until: null,
+      isBusy: false,
+      isPolled: false,
+      sweepAt: 0,
+      failures: 0,
+    };
     const lane = this.lanes.get(number) ?? { entry, dirt: 'news', ...blank };
     this.lanes.set(number, lane);
     return lane;
@@ -73,7 +81,13 @@ export class Lanes {
   }
 
   markAdvancing(number: number): void {
-    Object.assign(this.ensure(number), { isInFlight: true, dirt: null, held: null, until: null, isBusy: false });
+    Object.assign(this.ensure(number), {
+      isInFlight: true,
+      dirt: null,
+      held: null,
+      until: null,
+      isBusy: false,
+    });
   }
 
   note(number: number, halt: Halt | null, now: number): void {
@@ -85,14 +99,17 @@ export class Lanes {
     lane.until = wait?.until ?? null;
     lane.isBusy = wait?.isBusy ?? false;
     lane.isPolled = wait?.watch === 'closely';
-    lane.sweepAt = now + this.pace.intervalMs * TICKS_BETWEEN_LOOKS[wait?.watch ?? (halt ? 'otherwise' : 'ready')];
+    lane.sweepAt =
+      now + this.pace.intervalMs * TICKS_BETWEEN_LOOKS[wait?.watch ?? (halt ? 'otherwise' : 'ready')];
     if (halt?.kind === 'turn' || (halt === null && lane.failures <= QUICK_RETRIES)) lane.dirt = 'news';
     if (halt?.kind === 'end' && lane.entry.stamp === '' && lane.dirt === null) this.lanes.delete(number);
   }
 
   /** Subjects whose first pull request is on its way. */
   starting(): number[] {
-    const lanes = [...this.lanes.values()].filter((lane) => lane.isInFlight || lane.held?.role === 'executor');
+    const lanes = [...this.lanes.values()].filter(
+      (lane) => lane.isInFlight || lane.held?.role === 'executor',
+    );
     return lanes.filter((lane) => lane.entry.pull === null).map((lane) => lane.entry.number);
   }
 
@@ -101,26 +118,37 @@ export class Lanes {
   }
 
   async due(now: number, wouldAdmit: Admit, isWanted: (entry: Entry) => boolean): Promise<Entry[]> {
-    const resting = [...this.lanes.values()].filter((lane) => !lane.isInFlight && isWanted(lane.entry)).sort((left, right) => left.entry.number - right.entry.number);
+    const resting = [...this.lanes.values()]
+      .filter((lane) => !lane.isInFlight && isWanted(lane.entry))
+      .sort((left, right) => left.entry.number - right.entry.number);
     const admitted = new Map<string, boolean>();
     const due = new Set<Lane>();
     for (const lane of resting) {
       const kind = JSON.stringify(lane.held);
       if (lane.held && !admitted.has(kind)) admitted.set(kind, await wouldAdmit(lane.held));
-      if (lane.dirt === 'news' || admitted.get(kind) || (lane.until !== null && lane.until <= now)) due.add(lane);
+      if (lane.dirt === 'news' || admitted.get(kind) || (lane.until !== null && lane.until <= now))
+        due.add(lane);
     }
     // A wrong "ready" does the most harm, so those are read first.
-    const backlog = resting.filter((lane) => lane.dirt === 'backlog').sort((left, right) => Number(right.entry.needsOperator) - Number(left.entry.needsOperator));
-    return [...new Set([...due, ...backlog.slice(0, BACKLOG_PER_TICK), ...this.sweep(resting, now)])].map((lane) => lane.entry);
+    const backlog = resting
+      .filter((lane) => lane.dirt === 'backlog')
+      .sort((left, right) => Number(right.entry.needsOperator) - Number(left.entry.needsOperator));
+    return [...new Set([...due, ...backlog.slice(0, BACKLOG_PER_TICK), ...this.sweep(resting, now)])].map(
+      (lane) => lane.entry,
+    );
   }
 
   private sweep(resting: Lane[], now: number): Lane[] {
     if (this.pace.isOneShot) return [];
-    const overdue = resting.filter((lane) => lane.sweepAt <= now && lane.dirt === null).sort((left, right) => left.sweepAt - right.sweepAt);
+    const overdue = resting
+      .filter((lane) => lane.sweepAt <= now && lane.dirt === null)
+      .sort((left, right) => left.sweepAt - right.sweepAt);
     const polled = overdue.filter((lane) => lane.isPolled).slice(0, 1);
     const others = overdue.filter((lane) => !lane.isPolled);
     if (now < this.nextSweepAt || others.length === 0) return polled;
     this.nextSweepAt = now + this.pace.intervalMs * TICKS_BETWEEN_SWEEPS;
-    return [...new Set([...polled, others.find((lane) => lane.entry.needsOperator) ?? [], others[0] ?? []].flat())];
+    return [
+      ...new Set([...polled, others.find((lane) => lane.entry.needsOperator) ?? [], others[0] ?? []].flat()),
+    ];
   }
 }

@@ -27,13 +27,15 @@ export function findNeed(situation: Situation, journal: Journal): Need {
   if (isOver) return { kind: 'finish' };
   if (isParked(situation)) return { kind: 'parked' };
   if (journal.park !== null) return { kind: 'park', reason: journal.park };
-  if (ended && (logs.length > 0 || ownershipOf(situation).kind === 'ours')) return { kind: 'park', reason: closedReason(ended.number) };
+  if (ended && (logs.length > 0 || ownershipOf(situation).kind === 'ours'))
+    return { kind: 'park', reason: closedReason(ended.number) };
 
   const need = open ? pullNeed(situation, open) : issueNeed(situation, journal);
   if (need.kind !== 'job' || journal.job !== null) return need;
   const rival = findRival(logs, desk.runner.id, now)?.launch;
   if (rival) return wait(rival.role, `another runner's ${rival.role} is at work`, rival.expires);
-  const limit = need.task === 'gate' ? null : (limitReached(need.role, launches, config) ?? stalemate(situation));
+  const limit =
+    need.task === 'gate' ? null : (limitReached(need.role, launches, config) ?? stalemate(situation));
   return limit === null ? need : { kind: 'park', reason: limit };
 }
 
@@ -42,7 +44,9 @@ export function closedReason(pull: number): string {
 }
 
 function isParked({ issue, open, config }: Situation): boolean {
-  return [issue?.issue, open?.snapshot.pull].some((item) => item && includesName(item.labels, config.blockedLabel));
+  return [issue?.issue, open?.snapshot.pull].some(
+    (item) => item && includesName(item.labels, config.blockedLabel),
+  );
 }
 
 function wait(on: Owner | 'nobody', reason: string, until: number | null = null): Need {
@@ -58,14 +62,19 @@ function issueNeed(situation: Situation, journal: Journal): Need {
   if (journal.job) return implement;
   if (isInProgress(situation)) return executorsNeed(situation, implement);
   if (!subject.isPicked) return wait('nobody', 'it is in the queue');
-  return wouldLoseRace(situation) ? wait('executor', 'another executor has just claimed it', now + CLAIM_RECHECK_MS) : implement;
+  return wouldLoseRace(situation)
+    ? wait('executor', 'another executor has just claimed it', now + CLAIM_RECHECK_MS)
+    : implement;
 }
 
 function executorsNeed(situation: Situation, job: Need): Need {
   const ownership = ownershipOf(situation);
   if (ownership.kind === 'ours') return job;
   if (ownership.kind === 'theirs') return wait('executor', "it is another executor's", ownership.until);
-  return wait('executor', `no executor has claimed it; \`agent-loop run ${situation.subject.number}\` hands a pull request to this one`);
+  return wait(
+    'executor',
+    `no executor has claimed it; \`agent-loop run ${situation.subject.number}\` hands a pull request to this one`,
+  );
 }
 
 function pullNeed(situation: Situation, open: OpenPull): Need {
@@ -73,18 +82,30 @@ function pullNeed(situation: Situation, open: OpenPull): Need {
   const owned = open.reasons.filter((reason) => reason.owner === turn);
   if (turn === 'executor') return executorsNeed(situation, { kind: 'job', role: turn, task: 'address' });
   if (turn === 'qa') return { kind: 'job', role: turn, task: 'qa' };
-  if (turn === 'reviewer') return { kind: 'job', role: turn, task: owned.every(({ code }) => code === 'gate-not-quoted') ? 'gate' : 'review' };
+  if (turn === 'reviewer')
+    return {
+      kind: 'job',
+      role: turn,
+      task: owned.every(({ code }) => code === 'gate-not-quoted') ? 'gate' : 'review',
+    };
   const deadlines = open.reasons.flatMap((reason) => reason.until ?? []);
-  return wait(turn, open.ready ? 'ready for the operator to merge' : summarise(owned), deadlines.length > 0 ? Math.min(...deadlines) : null);
+  return wait(
+    turn,
+    open.ready ? 'ready for the operator to merge' : summarise(owned),
+    deadlines.length > 0 ? Math.min(...deadlines) : null,
+  );
 }
 
 /** A person's own pull request has no executor to go first, so each of its heads is reviewed at once. */
 function turnOf(situation: Situation, { reasons, conversation, snapshot }: OpenPull): Owner {
   const turn = whoseTurn(reasons);
-  if (turn !== 'executor' || snapshot.mergeable === false || ownershipOf(situation).kind !== 'nobodys') return turn;
+  if (turn !== 'executor' || snapshot.mergeable === false || ownershipOf(situation).kind !== 'nobodys')
+    return turn;
   const next = whoseTurn(reasons.filter((reason) => reason.owner !== 'executor'));
   if (next !== 'qa' && next !== 'reviewer') return turn;
-  const hasJudged = verdictsOf(conversation.timeline, next).some(({ commit, marker }) => !marker || commit === snapshot.pull.head);
+  const hasJudged = verdictsOf(conversation.timeline, next).some(
+    ({ commit, marker }) => !marker || commit === snapshot.pull.head,
+  );
   return hasJudged ? turn : next;
 }
 
@@ -97,7 +118,9 @@ export function summarise(reasons: readonly Reason[]): string {
 
 function stalemate({ conversation, period }: Situation): string | null {
   for (const { role } of conversation?.findings ?? []) {
-    const verdicts = verdictsOf(conversation?.timeline ?? [], role ?? 'reviewer').filter(({ marker }) => marker?.period === period);
+    const verdicts = verdictsOf(conversation?.timeline ?? [], role ?? 'reviewer').filter(
+      ({ marker }) => marker?.period === period,
+    );
     const counts = verdicts.slice(-REVIEWS_WITHOUT_PROGRESS).map(({ marker }) => Number(marker?.count ?? 0));
     const neverFell = counts.every((count, index) => count > 0 && count >= (counts[index - 1] ?? 0));
     if (counts.length === REVIEWS_WITHOUT_PROGRESS && neverFell) {

@@ -13,9 +13,22 @@ import { notReadyText } from './wording.ts';
 /** Every push to the base makes mergeability unknown for a moment. That alone moves no label. */
 const LAG_PATIENCE_MS = 30_000;
 
-export function notification(situation: Situation, event: Notification['event'], id: string, text: string): Effect {
+export function notification(
+  situation: Situation,
+  event: Notification['event'],
+  id: string,
+  text: string,
+): Effect {
   const subject = `${situation.desk.repo}#${threadOf(situation)}`;
-  return { type: 'notify', notification: { id: `${event} ${subject} ${id}`, event, text: `${subject}: ${text}`, url: urlOf(situation) } };
+  return {
+    type: 'notify',
+    notification: {
+      id: `${event} ${subject} ${id}`,
+      event,
+      text: `${subject}: ${text}`,
+      url: urlOf(situation),
+    },
+  };
 }
 
 /** The changes that were flagged when the head was approved. */
@@ -30,12 +43,19 @@ export function syncOperatorLabel(situation: Situation, journal: Journal, need: 
   const label = config.needsOperatorLabel;
   const isWanted = need.kind === 'parked' || (need.kind === 'wait' && need.on === 'operator');
   if (issue && logs.length > 0 && includesName(issue.issue.labels, label) !== (isWanted && !open)) {
-    return act([{ type: isWanted && !open ? 'add-label' : 'remove-label', number: issue.issue.number, label }], journal);
+    return act(
+      [{ type: isWanted && !open ? 'add-label' : 'remove-label', number: issue.issue.number, label }],
+      journal,
+    );
   }
   if (!open || includesName(open.snapshot.pull.labels, label) === isWanted) return null;
-  const agentPosts = open.conversation.timeline.filter((post) => post.role !== null && post.place !== 'issue');
+  const agentPosts = open.conversation.timeline.filter(
+    (post) => post.role !== null && post.place !== 'issue',
+  );
   if (agentPosts.length === 0 && logs.length === 0) return null;
-  const isBriefLag = open.reasons.every(({ code }) => code === 'mergeability-unknown') && now < (journal.laggingSince ?? now) + LAG_PATIENCE_MS;
+  const isBriefLag =
+    open.reasons.every(({ code }) => code === 'mergeability-unknown') &&
+    now < (journal.laggingSince ?? now) + LAG_PATIENCE_MS;
   if (!isWanted && isBriefLag) return null;
 
   // A 0.2 agent has its own idea of the label. We set it once for each state, and then let it be.
@@ -43,7 +63,10 @@ export function syncOperatorLabel(situation: Situation, journal: Journal, need: 
   const state = hashText(JSON.stringify([head, isWanted, open.reasons.map(({ message }) => message)]));
   if (journal.labelledFor === state && agentPosts.some((post) => post.marker === null)) return null;
   const effects = isWanted ? handOver(situation, need, state) : takeBack(open, state);
-  return act([...effects, { type: isWanted ? 'add-label' : 'remove-label', number, label }], { ...journal, labelledFor: state });
+  return act([...effects, { type: isWanted ? 'add-label' : 'remove-label', number, label }], {
+    ...journal,
+    labelledFor: state,
+  });
 }
 
 function handOver(situation: Situation, need: Need, state: string): Effect[] {
@@ -55,8 +78,12 @@ function handOver(situation: Situation, need: Need, state: string): Effect[] {
 
 function takeBack({ snapshot, conversation, reasons }: OpenPull, state: string): Effect[] {
   const { number, head } = snapshot.pull;
-  const verdict = verdictsOf(conversation.timeline, 'reviewer').findLast((post) => post.kind !== 'findings' || post.marker === null);
-  const lastCall = conversation.timeline.findLast((post) => post === verdict || post.kind === 'question' || post.marker?.kind === 'park');
+  const verdict = verdictsOf(conversation.timeline, 'reviewer').findLast(
+    (post) => post.kind !== 'findings' || post.marker === null,
+  );
+  const lastCall = conversation.timeline.findLast(
+    (post) => post === verdict || post.kind === 'question' || post.marker?.kind === 'park',
+  );
   // After a question or a park the label did not mean "ready", so there is nothing to take back.
   if (lastCall?.kind !== 'approve' && lastCall?.kind !== 'void') return [];
   const why = summarise(reasons);
@@ -75,7 +102,10 @@ export function announceReady(situation: Situation, journal: Journal): Act<Journ
   return act(
     [
       ...flags.map((flag) => warn('flagged', flag, number)),
-      { type: 'report', report: { level: 'signal', event: 'merge-ready', number, message: `MERGE_READY #${number} ${url}` } },
+      {
+        type: 'report',
+        report: { level: 'signal', event: 'merge-ready', number, message: `MERGE_READY #${number} ${url}` },
+      },
       notification(situation, 'ready', head, [`ready to merge: ${title}`, ...flags].join('\n')),
     ],
     { ...journal, announced },

@@ -19,17 +19,31 @@ export interface Entry {
 
 /** Everything that has been started and is not cleared away, lowest number first. */
 export async function readOverview(forge: Forge, repo: string, config: Config): Promise<Entry[]> {
-  const [issues, pulls, closed] = await Promise.all([forge.openIssues(), forge.openPulls(), forge.closedIssuesLabelled(config.inProgressLabel)]);
-  const has = (item: Issue | Pull | undefined, label: string): boolean => item !== undefined && includesName(item.labels, label);
+  const [issues, pulls, closed] = await Promise.all([
+    forge.openIssues(),
+    forge.openPulls(),
+    forge.closedIssuesLabelled(config.inProgressLabel),
+  ]);
+  const has = (item: Issue | Pull | undefined, label: string): boolean =>
+    item !== undefined && includesName(item.labels, label);
   const issuesByNumber = new Map([...issues, ...closed].map((issue) => [issue.number, issue]));
   const entries = new Map<number, Entry>();
   const add = (number: number, issue: Issue | undefined, pull: Pull | undefined): void => {
-    const isExecutors = has(issue, config.inProgressLabel) || readMarker(pull?.body ?? '')?.marker?.kind === 'pull';
+    const isExecutors =
+      has(issue, config.inProgressLabel) || readMarker(pull?.body ?? '')?.marker?.kind === 'pull';
     const isParked = has(issue, config.blockedLabel) || has(pull, config.blockedLabel);
     entries.set(number, {
       number,
       pull: pull?.number ?? null,
-      stamp: JSON.stringify([issue?.updatedAt, issue?.state, issue?.labels, pull?.updatedAt, pull?.state, pull?.head, pull?.labels]),
+      stamp: JSON.stringify([
+        issue?.updatedAt,
+        issue?.state,
+        issue?.labels,
+        pull?.updatedAt,
+        pull?.state,
+        pull?.head,
+        pull?.labels,
+      ]),
       isWaitingPull: pull?.state === 'open' && isExecutors && !isParked,
       needsOperator: has(pull ?? issue, config.needsOperatorLabel),
     });
@@ -42,14 +56,25 @@ export async function readOverview(forge: Forge, repo: string, config: Config): 
     add(issue?.number ?? pull.number, issue, pull);
   }
   const withoutPull = [...issuesByNumber.values()].filter(
-    (issue) => !entries.has(issue.number) && (has(issue, config.inProgressLabel) || has(issue, config.needsOperatorLabel)),
+    (issue) =>
+      !entries.has(issue.number) &&
+      (has(issue, config.inProgressLabel) || has(issue, config.needsOperatorLabel)),
   );
-  const ended = withoutPull.length > 0 ? await endedPullsByIssue(forge, repo, config) : new Map<number, Pull>();
+  const ended =
+    withoutPull.length > 0 ? await endedPullsByIssue(forge, repo, config) : new Map<number, Pull>();
   for (const issue of withoutPull) add(issue.number, issue, ended.get(issue.number));
   return [...entries.values()].sort((left, right) => left.number - right.number);
 }
 
 async function endedPullsByIssue(forge: Forge, repo: string, config: Config): Promise<Map<number, Pull>> {
-  const pulls = (await forge.recentlyClosedPulls()).filter((pull) => mayCheckOut(pull, config)).sort((left, right) => left.number - right.number);
-  return new Map(pulls.flatMap((pull) => closedIssues(pull.body, repo).slice(0, 1).map((issue) => [issue, pull] as const)));
+  const pulls = (await forge.recentlyClosedPulls())
+    .filter((pull) => mayCheckOut(pull, config))
+    .sort((left, right) => left.number - right.number);
+  return new Map(
+    pulls.flatMap((pull) =>
+      closedIssues(pull.body, repo)
+        .slice(0, 1)
+        .map((issue) => [issue, pull] as const),
+    ),
+  );
 }

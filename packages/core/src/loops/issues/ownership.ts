@@ -39,7 +39,12 @@ export function ownershipOf(situation: Situation): Ownership {
 
 /** Whether a claim made now would lose to another clone's. */
 export function wouldLoseRace({ claims, desk, now, launches }: Situation): boolean {
-  const winner = raceWinner(claims, { id: Number.POSITIVE_INFINITY, clone: desk.runner.clone, login: '', createdAt: now });
+  const winner = raceWinner(claims, {
+    id: Number.POSITIVE_INFINITY,
+    clone: desk.runner.clone,
+    login: '',
+    createdAt: now,
+  });
   return winner.clone !== desk.runner.clone && launches.every((launch) => launch.runner === desk.runner.id);
 }
 
@@ -60,7 +65,13 @@ export function claim(situation: Situation, journal: Journal): Act<Journal> | nu
   }
   if (isInProgress(situation)) return null;
   const title = situation.issue?.issue.title;
-  return act([{ type: 'add-label', number, label: config.inProgressLabel }, say('claimed', `claimed: ${title}`, number)], journal);
+  return act(
+    [
+      { type: 'add-label', number, label: config.inProgressLabel },
+      say('claimed', `claimed: ${title}`, number),
+    ],
+    journal,
+  );
 }
 
 /** Gives back a claim that has no pull request. Null when there is nothing to give back. */

@@ -22,7 +22,10 @@ export async function previewIssues(
 ): Promise<Preview> {
   const { config, scope } = options;
   const desk = { ...options, config: () => config };
-  const [entries, queue] = await Promise.all([readOverview(forge, desk.repo, config), readQueue(forge, config, scope)]);
+  const [entries, queue] = await Promise.all([
+    readOverview(forge, desk.repo, config),
+    readQueue(forge, config, scope),
+  ]);
   const underWay = entries
     .filter((entry) => isInScope(entry, scope))
     .map(async (entry) => {

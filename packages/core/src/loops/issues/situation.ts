@@ -71,7 +71,12 @@ export interface Materials {
   logs: Record<string, string | null>;
 }
 
-export async function readSituation(forge: Forge, desk: Desk, subject: Subject, journal: Journal): Promise<Situation> {
+export async function readSituation(
+  forge: Forge,
+  desk: Desk,
+  subject: Subject,
+  journal: Journal,
+): Promise<Situation> {
   const config = desk.config();
   const { job } = journal;
   const [{ issue, snapshot, pulls }, rules] = await Promise.all([
@@ -79,14 +84,20 @@ export async function readSituation(forge: Forge, desk: Desk, subject: Subject, 
     needsBrief(journal) ? readRules(forge, config) : null,
   ]);
   const isOpen = snapshot?.pull.state === 'open' && mayCheckOut(snapshot.pull, config);
-  const open = isOpen ? { snapshot, ...desk.assess(snapshot, { kind: 'read', config }, { laggingSince: journal.laggingSince }) } : null;
+  const open = isOpen
+    ? { snapshot, ...desk.assess(snapshot, { kind: 'read', config }, { laggingSince: journal.laggingSince }) }
+    : null;
 
   const comments = issue?.comments ?? snapshot?.comments ?? [];
   const posts = readPosts(comments, 'issue', config);
   const logs = readLaunchLogs(posts);
   const parkId = posts.findLast((post) => post.marker?.kind === 'park')?.id ?? 0;
-  const isTakenUpAgain = issue?.issue.state === 'open' && (issue.issue.wasReopened || subject.isGiven) && subject.isPicked;
-  const history = Math.max(historyOf(posts, logs), ...(isTakenUpAgain ? pulls.filter(isMerged).map((pull) => pull.number) : []));
+  const isTakenUpAgain =
+    issue?.issue.state === 'open' && (issue.issue.wasReopened || subject.isGiven) && subject.isPicked;
+  const history = Math.max(
+    historyOf(posts, logs),
+    ...(isTakenUpAgain ? pulls.filter(isMerged).map((pull) => pull.number) : []),
+  );
   const period = `${parkId}-${history}`;
   return {
     desk,
@@ -103,7 +114,8 @@ export async function readSituation(forge: Forge, desk: Desk, subject: Subject, 
     period,
     launches: allLaunches(logs).filter((launch) => launch.period === period),
     claims: readClaims(comments, config).filter((claim) => claim.id > parkId),
-    hasWorkflows: snapshot?.hasWorkflows ?? (job?.result && config.gate !== null ? await forge.hasWorkflows() : true),
+    hasWorkflows:
+      snapshot?.hasWorkflows ?? (job?.result && config.gate !== null ? await forge.hasWorkflows() : true),
     materials: rules && { rules, logs: job?.task === 'address' && open ? await readLogs(forge, open) : {} },
   };
 }
@@ -117,8 +129,13 @@ function isMerged(pull: Pull): boolean {
 }
 
 function historyOf(posts: Post[], logs: LaunchLog[]): number {
-  const parked = posts.map(({ marker }) => (marker?.kind === 'park' && typeof marker.closed === 'number' ? marker.closed : 0));
-  return [...parked, ...allLaunches(logs).map((launch) => launch.after ?? 0)].reduce((most, number) => Math.max(most, number), 0);
+  const parked = posts.map(({ marker }) =>
+    marker?.kind === 'park' && typeof marker.closed === 'number' ? marker.closed : 0,
+  );
+  return [...parked, ...allLaunches(logs).map((launch) => launch.after ?? 0)].reduce(
+    (most, number) => Math.max(most, number),
+    0,
+  );
 }
 
 interface Threads {
@@ -128,7 +145,12 @@ interface Threads {
   pulls: Pull[];
 }
 
-async function readThreads(forge: Forge, config: Config, number: number, known: number | null): Promise<Threads> {
+async function readThreads(
+  forge: Forge,
+  config: Config,
+  number: number,
+  known: number | null,
+): Promise<Threads> {
   const first = known === null ? null : await forge.snapshot(known);
   const linked = first?.linkedIssue?.issue.number === number ? first.linkedIssue : null;
   const issue = linked ?? (known === number ? null : await forge.issue(number));
@@ -146,7 +168,9 @@ async function readThreads(forge: Forge, config: Config, number: number, known: 
 
 async function readLogs(forge: Forge, { ci }: OpenPull): Promise<Materials['logs']> {
   const failed = ci.checks.filter((check) => check.state === 'failed');
-  return Object.fromEntries(await Promise.all(failed.map(async (check) => [keyOfCheck(check), await forge.checkLog(check)])));
+  return Object.fromEntries(
+    await Promise.all(failed.map(async (check) => [keyOfCheck(check), await forge.checkLog(check)])),
+  );
 }
 
 /** Where the people who follow this work read: the pull request, else the issue. */

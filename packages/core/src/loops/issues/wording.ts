@@ -33,16 +33,27 @@ function fitting(lines: string[], max = MAX_PART): string {
     length += line.length + 1;
     return length <= max;
   });
-  return [...kept, ...(kept.length < lines.length ? [`\n… and ${lines.length - kept.length} more`] : [])].join('\n');
+  return [
+    ...kept,
+    ...(kept.length < lines.length ? [`\n… and ${lines.length - kept.length} more`] : []),
+  ].join('\n');
 }
 
 function bullets(heading: string, items: readonly string[] = []): string | null {
-  return items.length === 0 ? null : `${heading}\n${fitting(items.map((item) => `- ${sentence(item)}`), MAX_PART / 2)}`;
+  return items.length === 0
+    ? null
+    : `${heading}\n${fitting(
+        items.map((item) => `- ${sentence(item)}`),
+        MAX_PART / 2,
+      )}`;
 }
 
 function table(criteria: Criterion[]): string {
   const cell = (text: string): string => agentLine(clip(text, MAX_LINE));
-  const rows = criteria.map(({ criterion, evidence, derived }) => `| ${cell(criterion)}${derived ? ' (derived)' : ''} | ${cell(evidence)} |`);
+  const rows = criteria.map(
+    ({ criterion, evidence, derived }) =>
+      `| ${cell(criterion)}${derived ? ' (derived)' : ''} | ${cell(evidence)} |`,
+  );
   return fitting(['| Criterion | Evidence |', '| --- | --- |', ...rows]);
 }
 
@@ -99,7 +110,8 @@ export function findingsText({ findings }: Found, facts: VerdictFacts): string {
     const remedy = fix ? `\n\nFix: ${block(fix, share / 4)}` : '';
     return `${index + 1}. **${sentence(title)}**\n\nEvidence: ${block(evidence, share)}${remedy}\n`;
   });
-  const opening = facts.role === 'qa' ? `[qa] BLOCKED — ${against(facts)}.` : `[reviewer] Review of ${against(facts)}.`;
+  const opening =
+    facts.role === 'qa' ? `[qa] BLOCKED — ${against(facts)}.` : `[reviewer] Review of ${against(facts)}.`;
   return paragraphs(opening, fitting(items, MAX_PART * 4));
 }
 
@@ -108,12 +120,15 @@ const BY_HAND = /^by hand\b[^:]*:\s*/i;
 /** What only a person can check. */
 export function handChecksOf({ criteria, beforeMerge = [] }: Approved): string[] {
   if (beforeMerge.length > 0) return beforeMerge;
-  return criteria.filter(({ evidence }) => BY_HAND.test(evidence)).map(({ criterion, evidence }) => `${criterion} — ${evidence.replace(BY_HAND, '')}`);
+  return criteria
+    .filter(({ evidence }) => BY_HAND.test(evidence))
+    .map(({ criterion, evidence }) => `${criterion} — ${evidence.replace(BY_HAND, '')}`);
 }
 
 export function approvalText(approved: Approved, facts: VerdictFacts): string {
   const ci = facts.gateLine === null ? facts.ci : 'none, gate passed';
-  const opening = facts.role === 'qa' ? `[qa] PASS — ${against(facts)}.` : `[reviewer] LGTM — ${against(facts)}, CI ${ci}.`;
+  const opening =
+    facts.role === 'qa' ? `[qa] PASS — ${against(facts)}.` : `[reviewer] LGTM — ${against(facts)}, CI ${ci}.`;
   return paragraphs(
     `${opening} ${block(approved.summary)}`,
     approved.criteria.length > 0 && table(approved.criteria),
