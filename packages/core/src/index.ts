@@ -9,3 +9,4 @@ export { computeWatchSignals } from './signals/watch.ts';
 export type { WatchCursor, WatchOptions, WatchSignal } from './signals/watch-cursor.ts';
 export { GUARD_HOOK_COMMAND } from './skills/guard-hook.ts';
 export { type SkillStyle, skillFiles } from './skills/skill-files.ts';
+export { matchFindings, type Remark } from './findings/dedup.ts';

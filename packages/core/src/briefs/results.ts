@@ -66,7 +66,12 @@ const triaged = z.object({
     }),
   ),
 });
-const fixed = z.object({ outcome: z.literal('done'), summary: text, files: z.array(text) });
+const fixed = z.object({
+  outcome: z.literal('done'),
+  summary: text,
+  files: z.array(text),
+  fixes: optional(z.array(z.object({ id, files: z.array(text), note: optional(z.string()) }))),
+});
 
 const verdict = z.discriminatedUnion('outcome', [approved, found, question, blocked]);
 
