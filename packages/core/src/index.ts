@@ -1,4 +1,5 @@
 export { readFailure } from './agents/read-failure.ts';
+export { matchFindings, type Remark } from './findings/dedup.ts';
 export type * from './ports/adapter.ts';
 export type { Spend } from './ports/agents.ts';
 export type { Role } from './protocol/roles.ts';
@@ -9,4 +10,3 @@ export { computeWatchSignals } from './signals/watch.ts';
 export type { WatchCursor, WatchOptions, WatchSignal } from './signals/watch-cursor.ts';
 export { GUARD_HOOK_COMMAND } from './skills/guard-hook.ts';
 export { type SkillStyle, skillFiles } from './skills/skill-files.ts';
-export { matchFindings, type Remark } from './findings/dedup.ts';
