@@ -22,6 +22,8 @@ export {
   runProcess,
 } from './processes/run-process.ts';
 export { withoutCredentials } from './processes/without-credentials.ts';
+export { findRulesChange, pullRules } from './session/pull-rules.ts';
+export { updateSession } from './session/session-file.ts';
 export { homeFolder } from './state/home.ts';
 export { createStore } from './state/store.ts';
 export { lockfileFingerprint } from './workspace/fingerprint.ts';

@@ -1,9 +1,12 @@
 import type { Command } from 'commander';
 import type { Context } from '../context.ts';
 import { addDemo } from './demo.ts';
+import { addPickNext } from './pick-next.ts';
 import { addPrPoll } from './pr-poll.ts';
 import { addPrQa } from './pr-qa.ts';
 import { addPrWatch } from './pr-watch.ts';
+import { addPull } from './pull.ts';
+import { addSession } from './session.ts';
 
 /** In the order that `--help` shows them. */
 export const COMMANDS: ((program: Command, context: Context) => void)[] = [
@@ -12,4 +15,7 @@ export const COMMANDS: ((program: Command, context: Context) => void)[] = [
   addPrPoll,
   addPrWatch,
   addPrQa,
+  addPickNext,
+  addSession,
+  addPull,
 ];

@@ -32,13 +32,21 @@ function parseSkip(text: string): number[] {
         .map(parseNumber);
 }
 
-export function skipOption(): Option {
-  return new Option('--skip <n,n>', 'pull requests that give no signal').argParser(first(parseSkip));
+export function skipOption(meaning = 'pull requests that give no signal'): Option {
+  return new Option('--skip <n,n>', meaning).argParser(first(parseSkip));
+}
+
+export function scriptRepoOption(): Option {
+  return repoOption().argParser(first(parseRepo));
+}
+
+export function withUsageLine(command: Command): Command {
+  return command.showHelpAfterError(`Usage: agent-loop ${command.name()} ${command.usage()}`);
 }
 
 export function addSignalFlags(command: Command): Command {
-  return command
-    .addOption(repoOption().argParser(first(parseRepo)))
+  return withUsageLine(command)
+    .addOption(scriptRepoOption())
     .option(
       '--wait [secs]',
       'look this often (default 30), and print PENDING when there is news',
@@ -47,7 +55,6 @@ export function addSignalFlags(command: Command): Command {
     .option('--max <secs>', 'with --wait: print NONE after this long (default 1500)', first(parseSeconds))
     .addOption(new Option('--idle-after <n>').argParser(parseCount).hideHelp())
     .addOption(new Option('--inbox <folder>').hideHelp())
-    .showHelpAfterError(`Usage: agent-loop ${command.name()} ${command.usage()}`)
     .hook('preAction', () => {
       const { wait, max } = command.opts<SignalFlags>();
       if (max !== undefined && wait === undefined) command.error('error: --max needs --wait');

@@ -28,8 +28,7 @@ export async function wait<State>(
   // Whoever reads the line may start the next waiter at once, so the lock goes first.
   const hasNews = await awaitNews(context, source, waiting).finally(release);
   if (context.signal.aborted) {
-    const signals: Record<string, number> = constants.signals;
-    context.exitCode = 128 + (signals[String(context.signal.reason)] ?? constants.signals.SIGTERM);
+    context.exitCode = exitCodeAfterSignal(context.signal);
   } else {
     context.print(hasNews ? 'PENDING' : formatNone(context.clock.now()));
   }
@@ -77,4 +76,9 @@ function lookerFor<State>(context: Context, source: SignalSource<State>): () => 
     if (state !== null) carried = { state, standing: text };
     return false;
   };
+}
+
+export function exitCodeAfterSignal({ reason }: AbortSignal): number {
+  const signals: Record<string, number> = constants.signals;
+  return 128 + (signals[String(reason)] ?? constants.signals.SIGTERM);
 }
