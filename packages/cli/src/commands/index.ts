@@ -5,12 +5,14 @@ import { addPickNext } from './pick-next.ts';
 import { addPrPoll } from './pr-poll.ts';
 import { addPrQa } from './pr-qa.ts';
 import { addPrWatch } from './pr-watch.ts';
+import { addRun } from './run.ts';
 import { addPull } from './pull.ts';
 import { addSession } from './session.ts';
 
 /** In the order that `--help` shows them. */
 export const COMMANDS: ((program: Command, context: Context) => void)[] = [
   addDemo,
+  addRun,
   // One a line.
   addPrPoll,
   addPrWatch,

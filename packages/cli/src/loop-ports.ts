@@ -1,0 +1,47 @@
+import { randomUUID } from 'node:crypto';
+import { type Agents, type Config, type ForgePorts, hashText, type Role, type Runner, type StoredFormat } from '@agent-loop/core/internal';
+import type { Checkout } from '@agent-loop/runtime';
+import * as z from 'zod';
+import type { Context } from './context.ts';
+import type { AgentFlags } from './options.ts';
+import { requireCheckout, type Session } from './session.ts';
+
+/** The ports of a loop that works on the forge. It throws when git could not commit here. */
+export async function openLoopPorts(context: Context, session: Session, options: { worktreeRoot?: string; commits?: boolean } = {}): Promise<ForgePorts> {
+  const { factories, env, home, signal, store, clock, reporter } = context;
+  const { forge } = session;
+  const secrets = [session.token];
+  const checkout = requireCheckout(session.checkout);
+  const { defaultBranch } = await forge.repository();
+  const workspace = factories.workspace({ checkout, home, worktreeRoot: options.worktreeRoot, env, defaultBranch, signal, reporter, secrets });
+  if (options.commits !== false) await workspace.checkIdentity();
+  return {
+    forge,
+    workspace,
+    store,
+    clock,
+    reporter,
+    notifier: factories.notifier({ env, store, clock, reporter }),
+    leakScanner: factories.leakScanner({ env, secrets }),
+  };
+}
+
+/** The agents of these roles. It throws when one is not named or not installed. */
+export function openAgents(context: Context, session: Session, flags: AgentFlags, config: Config, roles: readonly Role[]): Promise<Agents> {
+  const { adapters, env, home, signal, clock, reporter } = context;
+  const credentials = { checkout: session.checkout ?? undefined, secrets: [session.token] };
+  const { agent, agentCommand } = flags;
+  return context.factories.agents({ adapters, agent, agentCommand, config, roles, home, env, signal, clock, reporter, ...credentials });
+}
+
+const RUNNER: StoredFormat<{ id: string }> = { version: 1, schema: z.object({ id: z.string() }) };
+
+/** The same for every start with this purpose in this clone, which is how a restart resumes at once. */
+export async function findRunner({ store }: Context, checkout: Checkout, purpose: string): Promise<Runner> {
+  // A record for each runner, so that two first starts on one machine cannot overwrite each other's.
+  const key = ['runners', checkout.root, purpose];
+  const stored = await store.read(key, RUNNER);
+  const id = stored?.id ?? hashText(randomUUID());
+  if (!stored) await store.write(key, RUNNER, { id });
+  return { id, clone: checkout.name };
+}

@@ -1,0 +1,21 @@
+import { describeNeed, oneLine, type Preview } from '@agent-loop/core/internal';
+
+/** The queue and the next step of everything, as `run --dry-run` prints them. */
+export function describePreview({ underWay, queue, room }: Preview): string {
+  const started = new Set(underWay.map(({ situation }) => situation.subject.number));
+  const steps = underWay.map(({ situation: { subject, open }, need }) => {
+    const pull = open?.snapshot.pull.number ?? subject.number;
+    return `#${subject.number}${pull === subject.number ? '' : ` (pull request #${pull})`}  ${describeNeed(need)}`;
+  });
+  const next = queue.startable.map(({ number, title }, index) => {
+    return `#${number}  ${title}: ${index < room ? 'claim it, then implement' : 'waits for max-open-prs'}`;
+  });
+  const held = queue.held.filter(({ issue }) => !started.has(issue.number)).map(({ issue, reason }) => `#${issue.number}  ${reason.message}`);
+  const groups: [string, string[]][] = [
+    ['Under way', steps],
+    ['Queue', next.length > 0 ? next : ['nothing can start now']],
+    ['Held back', held],
+  ];
+  const shown = groups.filter(([, lines]) => lines.length > 0);
+  return [...shown.flatMap(([heading, lines]) => [heading, ...lines.map((line) => `  ${oneLine(line)}`)]), 'Dry run: nothing was written.'].join('\n');
+}
