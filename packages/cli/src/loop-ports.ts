@@ -1,5 +1,13 @@
 import { randomUUID } from 'node:crypto';
-import { type Agents, type Config, type ForgePorts, hashText, type Role, type Runner, type StoredFormat } from '@agent-loop/core/internal';
+import {
+  type Agents,
+  type Config,
+  type ForgePorts,
+  hashText,
+  type Role,
+  type Runner,
+  type StoredFormat,
+} from '@agent-loop/core/internal';
 import type { Checkout } from '@agent-loop/runtime';
 import * as z from 'zod';
 import type { Context } from './context.ts';
@@ -7,13 +15,26 @@ import type { AgentFlags } from './options.ts';
 import { requireCheckout, type Session } from './session.ts';
 
 /** The ports of a loop that works on the forge. It throws when git could not commit here. */
-export async function openLoopPorts(context: Context, session: Session, options: { worktreeRoot?: string; commits?: boolean } = {}): Promise<ForgePorts> {
+export async function openLoopPorts(
+  context: Context,
+  session: Session,
+  options: { worktreeRoot?: string; commits?: boolean } = {},
+): Promise<ForgePorts> {
   const { factories, env, home, signal, store, clock, reporter } = context;
   const { forge } = session;
   const secrets = [session.token];
   const checkout = requireCheckout(session.checkout);
   const { defaultBranch } = await forge.repository();
-  const workspace = factories.workspace({ checkout, home, worktreeRoot: options.worktreeRoot, env, defaultBranch, signal, reporter, secrets });
+  const workspace = factories.workspace({
+    checkout,
+    home,
+    worktreeRoot: options.worktreeRoot,
+    env,
+    defaultBranch,
+    signal,
+    reporter,
+    secrets,
+  });
   if (options.commits !== false) await workspace.checkIdentity();
   return {
     forge,
@@ -27,11 +48,29 @@ export async function openLoopPorts(context: Context, session: Session, options:
 }
 
 /** The agents of these roles. It throws when one is not named or not installed. */
-export function openAgents(context: Context, session: Session, flags: AgentFlags, config: Config, roles: readonly Role[]): Promise<Agents> {
+export function openAgents(
+  context: Context,
+  session: Session,
+  flags: AgentFlags,
+  config: Config,
+  roles: readonly Role[],
+): Promise<Agents> {
   const { adapters, env, home, signal, clock, reporter } = context;
   const credentials = { checkout: session.checkout ?? undefined, secrets: [session.token] };
   const { agent, agentCommand } = flags;
-  return context.factories.agents({ adapters, agent, agentCommand, config, roles, home, env, signal, clock, reporter, ...credentials });
+  return context.factories.agents({
+    adapters,
+    agent,
+    agentCommand,
+    config,
+    roles,
+    home,
+    env,
+    signal,
+    clock,
+    reporter,
+    ...credentials,
+  });
 }
 
 const RUNNER: StoredFormat<{ id: string }> = { version: 1, schema: z.object({ id: z.string() }) };

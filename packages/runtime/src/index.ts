@@ -10,9 +10,10 @@ export {
 export { type Checkout, findCheckout } from './git/checkout.ts';
 export { type GitOptions, git, tryGit } from './git/git.ts';
 export { roleCloneOf } from './guard/machine-facts.ts';
-export { createLeakScanner } from './leaks/leak-scanner.ts';
+export { createLeakScanner, type LeakScannerOptions } from './leaks/leak-scanner.ts';
 export { createClock } from './machine/clock.ts';
 export { keepAwake } from './machine/keep-awake.ts';
+export { createNotifier, type NotifierOptions } from './notifications/notifier.ts';
 export { processIdentity } from './processes/liveness.ts';
 export { endProcessGroup } from './processes/process-group.ts';
 export {
@@ -27,4 +28,5 @@ export { updateSession } from './session/session-file.ts';
 export { homeFolder } from './state/home.ts';
 export { createStore } from './state/store.ts';
 export { lockfileFingerprint } from './workspace/fingerprint.ts';
+export type { WorkspaceOptions } from './workspace/site.ts';
 export { createWorkspace, type GitWorkspace } from './workspace/workspace.ts';

@@ -5,8 +5,8 @@ import { addPickNext } from './pick-next.ts';
 import { addPrPoll } from './pr-poll.ts';
 import { addPrQa } from './pr-qa.ts';
 import { addPrWatch } from './pr-watch.ts';
-import { addRun } from './run.ts';
 import { addPull } from './pull.ts';
+import { addRun } from './run.ts';
 import { addSession } from './session.ts';
 
 /** In the order that `--help` shows them. */

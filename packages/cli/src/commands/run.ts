@@ -13,7 +13,16 @@ import { keepAwake } from '@agent-loop/runtime';
 import type { Command } from 'commander';
 import type { Context } from '../context.ts';
 import { openAgents, openLoopPorts } from '../loop-ports.ts';
-import { type AgentFlags, addAgentFlags, parseCount, parseNumber, parseRole, parseSeconds, repoOption, withExample } from '../options.ts';
+import {
+  type AgentFlags,
+  addAgentFlags,
+  parseCount,
+  parseNumber,
+  parseRole,
+  parseSeconds,
+  repoOption,
+  withExample,
+} from '../options.ts';
 import { describePreview } from '../run/dry-run.ts';
 import { checkStart, DEFAULT_INTERVAL_MS, describeDesk, type IssueWork } from '../run/open-issues.ts';
 import { createProgress } from '../run/progress.ts';
@@ -36,8 +45,15 @@ export function addRun(program: Command, context: Context): void {
   const command = program
     .command('run')
     .description('take issues to reviewed, green pull requests')
-    .argument('[issue|pr...]', 'work only on these', (value: string, named: number[] = []) => [...named, parseNumber(value)])
-    .option('--role <role>', 'take only the turns of this role; may be repeated', (value: string, roles: Role[] = []) => [...roles, ...value.split(',').map(parseRole)])
+    .argument('[issue|pr...]', 'work only on these', (value: string, named: number[] = []) => [
+      ...named,
+      parseNumber(value),
+    ])
+    .option(
+      '--role <role>',
+      'take only the turns of this role; may be repeated',
+      (value: string, roles: Role[] = []) => [...roles, ...value.split(',').map(parseRole)],
+    )
     .option('--milestone <title>', 'pick from this milestone, then from the next')
     .option('--parallel <n>', 'how many turns run at once', parseCount, 1)
     .option('--interval <secs>', 'seconds between two looks (default: 2)', parseSeconds)
@@ -46,7 +62,9 @@ export function addRun(program: Command, context: Context): void {
     .option('--dry-run', 'list the queue and the next steps, and write nothing')
     .option('--json', 'print one JSON event a line')
     .addOption(repoOption());
-  withExample(addAgentFlags(command), 'agent-loop run 12 15 --agent claude-code --until 07:00').action((named: number[], flags: RunFlags) => run(context, named, flags));
+  withExample(addAgentFlags(command), 'agent-loop run 12 15 --agent claude-code --until 07:00').action(
+    (named: number[], flags: RunFlags) => run(context, named, flags),
+  );
 }
 
 async function run(context: Context, named: number[], flags: RunFlags): Promise<void> {
@@ -62,25 +80,61 @@ async function run(context: Context, named: number[], flags: RunFlags): Promise<
   };
   if (!flags.dryRun) return drive(context, session, work, { ...flags, until });
   await checkStart(context, session, work);
-  const preview = await previewIssues({ forge: session.forge, store: context.store }, await describeDesk(context, session, work));
+  const preview = await previewIssues(
+    { forge: session.forge, store: context.store },
+    await describeDesk(context, session, work),
+  );
   context.print(describePreview(preview));
 }
 
-async function drive(context: Context, session: Session, work: IssueWork, flags: Omit<RunFlags, 'until'> & { until?: number }): Promise<void> {
+async function drive(
+  context: Context,
+  session: Session,
+  work: IssueWork,
+  flags: Omit<RunFlags, 'until'> & { until?: number },
+): Promise<void> {
   const { config, roles } = work;
   const { parallel, until, untilIdle = false, interval: intervalMs = DEFAULT_INTERVAL_MS } = flags;
-  const agents = await openAgents(context, session, flags, config, roles.filter((role) => role !== 'qa' || config.qaGate));
+  const agents = await openAgents(
+    context,
+    session,
+    flags,
+    config,
+    roles.filter((role) => role !== 'qa' || config.qaGate),
+  );
   const ports = await openLoopPorts(context, session, { commits: roles.includes('executor') });
   await checkStart(context, session, work);
 
   const releases = [keepAwake(context.env)];
   try {
     for (const role of roles) releases.push(await lockRole(context, session, role));
-    context.reporter.report({ level: 'info', event: 'started', message: `${session.repo}: ${describeLimits(config, parallel, until)}` });
-    const agenda = new IssueAgenda(ports, { ...(await describeDesk(context, session, work)), intervalMs, isOneShot: untilIdle });
+    context.reporter.report({
+      level: 'info',
+      event: 'started',
+      message: `${session.repo}: ${describeLimits(config, parallel, until)}`,
+    });
+    const agenda = new IssueAgenda(ports, {
+      ...(await describeDesk(context, session, work)),
+      intervalMs,
+      isOneShot: untilIdle,
+    });
     const isStopped = (): boolean => context.signal.aborted;
-    await driveHeadless(agenda, { ...ports, agents }, { intervalMs, parallel, roles, until, untilIdle, isStopped, dailyBudget: () => agenda.config.dailyBudget });
-    const message = isStopped() ? 'stopped; nothing is lost, and the same command resumes' : 'done: no agent has anything to do now';
+    await driveHeadless(
+      agenda,
+      { ...ports, agents },
+      {
+        intervalMs,
+        parallel,
+        roles,
+        until,
+        untilIdle,
+        isStopped,
+        dailyBudget: () => agenda.config.dailyBudget,
+      },
+    );
+    const message = isStopped()
+      ? 'stopped; nothing is lost, and the same command resumes'
+      : 'done: no agent has anything to do now';
     context.reporter.report({ level: 'info', event: isStopped() ? 'stopped' : 'idle', message });
   } finally {
     for (const release of releases) await release();
@@ -92,7 +146,10 @@ async function lockRole({ store }: Context, { checkout }: Session, role: Role): 
     return await store.lock(['roles', requireCheckout(checkout).root, role]);
   } catch (error) {
     if (!(error instanceof LockHeldError)) throw error;
-    throw new LockHeldError(`process ${error.pid} is already the ${role} in this clone: stop it, or use --parallel there`, error.pid);
+    throw new LockHeldError(
+      `process ${error.pid} is already the ${role} in this clone: stop it, or use --parallel there`,
+      error.pid,
+    );
   }
 }
 

@@ -10,12 +10,17 @@ export function describePreview({ underWay, queue, room }: Preview): string {
   const next = queue.startable.map(({ number, title }, index) => {
     return `#${number}  ${title}: ${index < room ? 'claim it, then implement' : 'waits for max-open-prs'}`;
   });
-  const held = queue.held.filter(({ issue }) => !started.has(issue.number)).map(({ issue, reason }) => `#${issue.number}  ${reason.message}`);
+  const held = queue.held
+    .filter(({ issue }) => !started.has(issue.number))
+    .map(({ issue, reason }) => `#${issue.number}  ${reason.message}`);
   const groups: [string, string[]][] = [
     ['Under way', steps],
     ['Queue', next.length > 0 ? next : ['nothing can start now']],
     ['Held back', held],
   ];
   const shown = groups.filter(([, lines]) => lines.length > 0);
-  return [...shown.flatMap(([heading, lines]) => [heading, ...lines.map((line) => `  ${oneLine(line)}`)]), 'Dry run: nothing was written.'].join('\n');
+  return [
+    ...shown.flatMap(([heading, lines]) => [heading, ...lines.map((line) => `  ${oneLine(line)}`)]),
+    'Dry run: nothing was written.',
+  ].join('\n');
 }

@@ -1,5 +1,12 @@
 import { randomUUID } from 'node:crypto';
-import { type Config, type IssueAgendaOptions, mayCheckOut, type QueueScope, type Role, UsageError } from '@agent-loop/core/internal';
+import {
+  type Config,
+  type IssueAgendaOptions,
+  mayCheckOut,
+  type QueueScope,
+  type Role,
+  UsageError,
+} from '@agent-loop/core/internal';
 import type { Context } from '../context.ts';
 import { findRunner } from '../loop-ports.ts';
 import { requireCheckout, type Session } from '../session.ts';
@@ -14,22 +21,45 @@ export interface IssueWork {
 }
 
 /** What the main job needs to know of this clone and its repository. */
-export async function describeDesk(context: Context, session: Session, { config, roles, scope }: IssueWork): Promise<Omit<IssueAgendaOptions, 'intervalMs' | 'isOneShot'>> {
+export async function describeDesk(
+  context: Context,
+  session: Session,
+  { config, roles, scope }: IssueWork,
+): Promise<Omit<IssueAgendaOptions, 'intervalMs' | 'isOneShot'>> {
   const runner = await findRunner(context, requireCheckout(session.checkout), roles.join(' '));
   const { defaultBranch } = await session.forge.repository();
-  return { repo: session.repo, defaultBranch, runner, startId: randomUUID(), assess: session.assess, config, scope };
+  return {
+    repo: session.repo,
+    defaultBranch,
+    runner,
+    startId: randomUUID(),
+    assess: session.assess,
+    config,
+    scope,
+  };
 }
 
 /** Says at the start what the operator would otherwise find out in the morning. */
-export async function checkStart({ reporter }: Context, { forge, repo }: Session, { config, scope }: IssueWork): Promise<void> {
-  const warn = (event: string, message: string, number?: number): void => reporter.report({ level: 'warning', event, message, number });
+export async function checkStart(
+  { reporter }: Context,
+  { forge, repo }: Session,
+  { config, scope }: IssueWork,
+): Promise<void> {
+  const warn = (event: string, message: string, number?: number): void =>
+    reporter.report({ level: 'warning', event, message, number });
   const { isPrivate } = await forge.repository();
-  if (!isPrivate) warn('public-repository', `${repo} is public: anyone can read what the agents post, and can write text that you may pass on to them; see docs/threat-model.md`);
+  if (!isPrivate)
+    warn(
+      'public-repository',
+      `${repo} is public: anyone can read what the agents post, and can write text that you may pass on to them; see docs/threat-model.md`,
+    );
   for (const number of scope.only ?? []) {
     const state = await forge.stateOf(number);
-    if (state === null) throw new UsageError(`${repo} has no issue or pull request #${number}: check the number`);
+    if (state === null)
+      throw new UsageError(`${repo} has no issue or pull request #${number}: check the number`);
     const pull = await forge.pull(number);
     if (state === 'closed') warn('closed', 'is closed', number);
-    else if (pull && !mayCheckOut(pull, config)) warn('untrusted', 'is from a fork or an untrusted author, so no agent checks it out', number);
+    else if (pull && !mayCheckOut(pull, config))
+      warn('untrusted', 'is from a fork or an untrusted author, so no agent checks it out', number);
   }
 }

@@ -1,7 +1,8 @@
 import type { Config } from '../../config/config.ts';
-import { readConfig, requireConfig } from '../../config/read-config.ts';
+import { readConfig } from '../../config/read-config.ts';
 import type { Agenda } from '../../engine/agenda.ts';
 import { type Admit, createEngine, type Engine, type Halt } from '../../engine/engine.ts';
+import { OutsideCallError } from '../../errors.ts';
 import type { QueueScope } from '../../picking/queue.ts';
 import type { ForgePorts } from '../../ports/ports.ts';
 import { Intake } from './intake.ts';
@@ -142,8 +143,9 @@ export class IssueAgenda implements Agenda {
     const { forge, reporter } = this.ports;
     if (this.stale.config) {
       const reading = await readConfig(forge);
+      if (reading.kind === 'unreadable') throw new OutsideCallError(reading.problem, 'transient');
       const problem = reading.kind === 'invalid' ? reading.problem : null;
-      if (problem === null) this.config = requireConfig(reading);
+      if ('config' in reading) this.config = reading.config;
       else if (problem !== this.configProblem)
         reporter.report({
           level: 'warning',
