@@ -45,6 +45,7 @@ export function splitBlocks(markdown: string): Block[] {
   const blocks: Block[] = [];
   let containers: Container[] = [];
   let leaf: Leaf | null = null;
+  let isInEmptyItem = false;
 
   for (const line of markdown.match(/[^\r\n]*(?:\r\n?|\n)|[^\r\n]+/g) ?? []) {
     const content = expandTabs(line.replace(/\r?\n?$/, ''));
@@ -68,7 +69,10 @@ export function splitBlocks(markdown: string): Block[] {
       append(last, line, marks);
       continue;
     }
-    containers = [...containers.slice(0, depth), ...opened];
+    // An item that has nothing in it yet ends at a blank line.
+    const endsItem = isInEmptyItem && isInside && BLANK.test(inner);
+    containers = [...containers.slice(0, endsItem ? -1 : depth), ...opened];
+    isInEmptyItem = typeof opened.at(-1) === 'number' && BLANK.test(rest);
     leaf = start.leaf;
     const block: Block = { kind: start.kind, text: '', bare: '' };
     append(block, line, marks);

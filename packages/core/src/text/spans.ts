@@ -28,6 +28,7 @@ const TAG = new RegExp(
 );
 /** In an HTML block the browser decides, and it takes anything up to the next `>`. */
 const BROWSER_TAG = /<\/?[a-z](?:[^>"']+|"[^"]*"|'[^']*'|["'])*>?/iy;
+const AUTOLINK = /<[a-z][a-z\d+.-]{1,31}:[^\s<>]*>|<\w[^\s<>@]*@[a-z\d.-]+>/iy;
 const TABLE_RULE = /^[ \t]*(?=[^\n]*\|)[|:-][-|: \t]*\r?$/m;
 
 export function splitSpans(markdown: string): Span[] {
@@ -90,6 +91,8 @@ function matcherFor({ kind, bare }: Block): (opener: string, start: number) => M
   }
 
   function html(start: number): Match | null {
+    const link = kind === 'text' ? stickyMatch(AUTOLINK, bare, start) : null;
+    if (link) return { kind: 'text', end: start + link[0].length };
     const closer = HIDDEN_MARKUP.find(([opener]) => stickyMatch(opener, bare, start))?.[1];
     if (closer) {
       const end = next(closer, start + 2) ?? (kind === 'html' ? bare.length : null);

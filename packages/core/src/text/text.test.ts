@@ -48,6 +48,8 @@ describe('visibleText', () => {
     '> ```\n<!-- SECRET -->',
     '\\`<!-- SECRET -->`',
     '`a\n\n<!-- SECRET -->`',
+    '<http://a`b><!-- SECRET -->`',
+    '-\n\n  ```\n```\n<!-- SECRET -->',
     '| a | b |\n|-|-|\n| `a | <!-- SECRET --> ` |',
   ])('drops what is hidden in %j', (text) => {
     expect(visibleText(`Start\n\n${text}`)).toMatch(/^Start/);
