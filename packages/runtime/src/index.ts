@@ -30,3 +30,5 @@ export { createStore } from './state/store.ts';
 export { lockfileFingerprint } from './workspace/fingerprint.ts';
 export type { WorkspaceOptions } from './workspace/site.ts';
 export { createWorkspace, type GitWorkspace } from './workspace/workspace.ts';
+export { createGateMachine } from './local-ci/gate-machine.ts';
+export { legacyRunnerPid } from './local-ci/legacy-lock.ts';

@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
 import type { Context } from '../context.ts';
 import { addDemo } from './demo.ts';
+import { addLocalCi } from './local-ci.ts';
 import { addPickNext } from './pick-next.ts';
 import { addPrPoll } from './pr-poll.ts';
 import { addPrQa } from './pr-qa.ts';
@@ -20,4 +21,5 @@ export const COMMANDS: ((program: Command, context: Context) => void)[] = [
   addPickNext,
   addSession,
   addPull,
+  addLocalCi,
 ];

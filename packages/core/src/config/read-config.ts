@@ -1,6 +1,6 @@
-import { OutsideCallError } from '../errors.ts';
+import { OutsideCallError, UsageError } from '../errors.ts';
 import type { Forge } from '../ports/forge.ts';
-import type { ConfigReading } from './config.ts';
+import type { Config, ConfigReading } from './config.ts';
 import { parseConfig } from './parse-config.ts';
 
 /** From the default branch, so that a pull request cannot change its own gate. */
@@ -14,4 +14,11 @@ export async function readConfig(forge: Pick<Forge, 'file'>): Promise<ConfigRead
       problem: `could not read AGENTS.md on the default branch: ${error.message}`,
     };
   }
+}
+
+/** For a command that cannot go on without its settings. */
+export function requireConfig(reading: ConfigReading): Config {
+  if ('config' in reading) return reading.config;
+  if (reading.kind === 'invalid') throw new UsageError(reading.problem);
+  throw new OutsideCallError(reading.problem, 'transient');
 }
