@@ -7,7 +7,10 @@ const RUN = ['local-ci', '--gate', 'sh gate.sh'];
 const HANG = 'echo $$ > "$HOME/gate.pid"; sleep 300';
 
 const open = () =>
-  createWorld({ config: { 'trusted-authors': 'Operator' }, files: { 'gate.sh': 'echo fine\n', '.gitignore': 'deps\n' } });
+  createWorld({
+    config: { 'trusted-authors': 'Operator' },
+    files: { 'gate.sh': 'echo fine\n', '.gitignore': 'deps\n' },
+  });
 const headOf = (world: World, pr: number) => world.repo.pull(pr).head;
 const statusesOf = (world: World, commit: string) => world.repo.state.statuses.get(commit) ?? [];
 const historyOf = (world: World, commit: string) =>
@@ -45,9 +48,13 @@ test('runs each trusted head once, without credentials, and again on request', a
 test('installs when a lockfile changed, and keeps 200 logs', async () => {
   const world = await open();
   const logs = join(world.env.AGENT_LOOP_HOME, 'local-ci/operator-widgets');
-  const old = Array.from({ length: 200 }, (_, pr) => [join(logs, `${pr}-${'a'.repeat(12)}-2020-01-01T00Z.log`), '']);
+  const old = Array.from({ length: 200 }, (_, pr) => [
+    join(logs, `${pr}-${'a'.repeat(12)}-2020-01-01T00Z.log`),
+    '',
+  ]);
   world.write(Object.fromEntries(old));
-  for (const lock of ['a', 'a', 'b', 'broken', 'b']) world.repo.openPull({ files: { 'web/yarn.lock': lock } });
+  for (const lock of ['a', 'a', 'b', 'broken', 'b'])
+    world.repo.openPull({ files: { 'web/yarn.lock': lock } });
   const install = 'echo >> deps; ! grep broken web/yarn.lock';
 
   const { stdout } = await world.cli(['local-ci', '--gate', 'grep -c "" deps', '--install', install]);
@@ -97,7 +104,9 @@ test('a signal or a close leaves the head pending, and a deadline fails it', asy
   expect(historyOf(world, headOf(world, pr))).toEqual(['pending: queued: sh gate.sh']);
 
   world.repo.reopen(pr);
-  expect((await world.cli([...RUN, '--timeout', '0.2'])).stdout).toContain('failure: gate timed out after 200ms');
+  expect((await world.cli([...RUN, '--timeout', '0.2'])).stdout).toContain(
+    'failure: gate timed out after 200ms',
+  );
 });
 
 test("posts no private path, and loses nobody's work", async () => {

@@ -18,15 +18,24 @@ export function addLocalCi(program: Command, context: Context): void {
     .option('--wait [secs]', 'keep running, and look this often (default 30)', first(parseSeconds))
     .option('--install <command>', 'runs before the gate when a lockfile changed', first(parseName))
     .option('--lockfiles <a,b>', 'with --install: in place of the usual lockfiles', first(parseList))
-    .option('--head-check <secs>', 'look for a newer head this often in a run (default 60)', first(parseSeconds))
+    .option(
+      '--head-check <secs>',
+      'look for a newer head this often in a run (default 60)',
+      first(parseSeconds),
+    )
     .addOption(finish.conflicts('headCheck'))
-    .option('--timeout <secs>', 'end an install or a gate after this long (default 3600)', first(parseSeconds));
-  withExample(withUsageLine(command), 'agent-loop local-ci --gate "npm test" --install "npm ci" --wait').action(
-    (flags: LocalCiFlags) => {
-      if (flags.lockfiles && flags.install === undefined) command.error('error: --lockfiles needs --install');
-      return asScript(context, 'local-ci', () => runLocalCi(context, flags));
-    },
-  );
+    .option(
+      '--timeout <secs>',
+      'end an install or a gate after this long (default 3600)',
+      first(parseSeconds),
+    );
+  withExample(
+    withUsageLine(command),
+    'agent-loop local-ci --gate "npm test" --install "npm ci" --wait',
+  ).action((flags: LocalCiFlags) => {
+    if (flags.lockfiles && flags.install === undefined) command.error('error: --lockfiles needs --install');
+    return asScript(context, 'local-ci', () => runLocalCi(context, flags));
+  });
 }
 
 function parseList(text: string): string[] {

@@ -11,7 +11,13 @@ import {
   UsageError,
 } from '@agent-loop/core/internal';
 import { parseRemote } from '@agent-loop/github';
-import { type Checkout, createGateMachine, createLeakScanner, legacyRunnerPid, roleCloneOf } from '@agent-loop/runtime';
+import {
+  type Checkout,
+  createGateMachine,
+  createLeakScanner,
+  legacyRunnerPid,
+  roleCloneOf,
+} from '@agent-loop/runtime';
 import type { Context } from '../context.ts';
 import { openSession, requireCheckout, requireConfig, type Session } from '../session.ts';
 import { exitCodeAfterSignal } from '../signals/waiter.ts';
@@ -64,7 +70,9 @@ function requireRunnerClone({ cwd }: Context, session: Session): Checkout {
   // An origin that is a folder names no repository. Each fetched commit is still compared with the forge's.
   const origin = parseRemote(checkout.originUrl ?? '')?.repo;
   if (origin !== undefined && !includesName([origin], session.repo)) {
-    throw new UsageError(`origin is ${origin}, not ${session.repo}: run local-ci in a clone of ${session.repo}`);
+    throw new UsageError(
+      `origin is ${origin}, not ${session.repo}: run local-ci in a clone of ${session.repo}`,
+    );
   }
   if (roleCloneOf(checkout.root) !== null) {
     throw new UsageError("this clone has an agent's role, and a run erases its work: use a clone of its own");
@@ -94,7 +102,8 @@ async function serve(
     { forge: session.forge, machine, clock, leakScanner, reporter, isStopped: () => signal.aborted },
     { ...flags, headCheckMs: flags.finishSuperseded ? null : (flags.headCheck ?? DEFAULT_HEAD_CHECK_MS) },
   );
-  const runPass = async (): Promise<number> => pass(flags.trustedAuthors ?? (await readTrustedAuthors(context, session)));
+  const runPass = async (): Promise<number> =>
+    pass(flags.trustedAuthors ?? (await readTrustedAuthors(context, session)));
 
   if (flags.wait === undefined) {
     if ((await runPass()) === 0 && !signal.aborted) context.print(formatNone(clock.now()));

@@ -38,7 +38,9 @@ export async function openGateLog(folder: string, pull: { number: number; head: 
 
 /** Leaves room for one more. */
 async function pruneLogs(folder: string): Promise<void> {
-  const paths = (await namesIn(folder)).filter((name) => LOG_NAME.test(name)).map((name) => join(folder, name));
+  const paths = (await namesIn(folder))
+    .filter((name) => LOG_NAME.test(name))
+    .map((name) => join(folder, name));
   if (paths.length < LOGS_KEPT) return;
   const logs = await Promise.all(
     paths.map(async (path) => ({ path, at: (await unlessMissing(stat(path)))?.mtimeMs ?? 0 })),

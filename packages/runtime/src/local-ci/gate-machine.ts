@@ -46,7 +46,10 @@ export function createGateMachine(options: GateMachineOptions): GateMachine {
       if (options.signal.aborted) stop.abort();
       options.signal.addEventListener('abort', onAbort);
       const done = runHead(pull, { ...options, signal: stop.signal });
-      return { done: done.finally(() => options.signal.removeEventListener('abort', onAbort)), stop: onAbort };
+      return {
+        done: done.finally(() => options.signal.removeEventListener('abort', onAbort)),
+        stop: onAbort,
+      };
     },
   };
 }

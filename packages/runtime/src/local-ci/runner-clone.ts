@@ -25,15 +25,23 @@ export async function protectLooseWork(options: GitOptions, reporter: Reporter):
   const status = await git([...NO_HOOKS, 'status', '--porcelain', '--untracked-files=normal'], options);
   if (status === '') return;
   if (status.split('\n').some((line) => !line.startsWith('??'))) {
-    throw new UsageError('this clone has uncommitted changes, which a run would erase: use a clone of its own');
+    throw new UsageError(
+      'this clone has uncommitted changes, which a run would erase: use a clone of its own',
+    );
   }
-  await git([...NO_HOOKS, 'stash', 'push', '--quiet', '--include-untracked', '-m', 'before local-ci'], options);
+  await git(
+    [...NO_HOOKS, 'stash', 'push', '--quiet', '--include-untracked', '-m', 'before local-ci'],
+    options,
+  );
   const message = 'untracked files were moved to the stash; `git stash pop` brings them back';
   reporter.report({ level: 'warning', event: 'stashed', message });
 }
 
 /** Undoes what `work` writes to the clone's git config, which the next fetch would obey with credentials. */
-export async function keepingGitConfig<Value>(options: GitOptions, work: () => Promise<Value>): Promise<Value> {
+export async function keepingGitConfig<Value>(
+  options: GitOptions,
+  work: () => Promise<Value>,
+): Promise<Value> {
   const path = resolve(options.cwd, await git(['rev-parse', '--git-path', 'config'], options));
   const before = await readFile(path);
   try {
