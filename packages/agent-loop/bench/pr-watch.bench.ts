@@ -25,7 +25,10 @@ async function run(world: World, args: string[], env: Record<string, string> = {
   return stderr;
 }
 
-async function withReviewedPulls<Value>(count: number, use: (world: World, pulls: number[]) => Promise<Value>): Promise<Value> {
+async function withReviewedPulls<Value>(
+  count: number,
+  use: (world: World, pulls: number[]) => Promise<Value>,
+): Promise<Value> {
   const world = await createWorld({ keep: true });
   try {
     const { pulls } = world.repo.seed({ pulls: count });
@@ -38,9 +41,13 @@ async function withReviewedPulls<Value>(count: number, use: (world: World, pulls
 }
 
 async function readSerially({ sandbox, repo }: World, pulls: number[]): Promise<void> {
-  const paths = ['pulls', ...pulls.flatMap((number) => [`issues/${number}/comments`, `pulls/${number}/comments`])];
+  const paths = [
+    'pulls',
+    ...pulls.flatMap((number) => [`issues/${number}/comments`, `pulls/${number}/comments`]),
+  ];
   const headers = { authorization: `token ${sandbox.tokenOf()}` };
-  for (const path of paths) await (await fetch(`${sandbox.url}/repos/${repo.name}/${path}?per_page=100`, { headers })).json();
+  for (const path of paths)
+    await (await fetch(`${sandbox.url}/repos/${repo.name}/${path}?per_page=100`, { headers })).json();
 }
 
 function judge(line: string, isMet: boolean): void {
@@ -58,9 +65,16 @@ await withReviewedPulls(PULLS, async (world, pulls) => {
   const median = times.sort((left, right) => left - right)[(RUNS - 1) / 2] ?? Number.NaN;
   const charged = world.sandbox.requests.filter(({ status }) => status !== 304).length;
 
-  console.log(`${PULLS} pull requests, ${LATENCY_MS} ms a request; baseline ${baseline.toFixed(0)} ms, first run ${first.toFixed(0)} ms`);
-  console.log(`repeated run: ${world.sandbox.requests.length / RUNS} requests, ${charged / RUNS} of them charged`);
-  judge(`repeated run: ${median.toFixed(0)} ms, ${(baseline / median).toFixed(1)}x faster (target ${TARGET}x)`, baseline / median >= TARGET);
+  console.log(
+    `${PULLS} pull requests, ${LATENCY_MS} ms a request; baseline ${baseline.toFixed(0)} ms, first run ${first.toFixed(0)} ms`,
+  );
+  console.log(
+    `repeated run: ${world.sandbox.requests.length / RUNS} requests, ${charged / RUNS} of them charged`,
+  );
+  judge(
+    `repeated run: ${median.toFixed(0)} ms, ${(baseline / median).toFixed(1)}x faster (target ${TARGET}x)`,
+    baseline / median >= TARGET,
+  );
 });
 
 function firstWatch(count: number): Promise<{ ms: number; megabytes: number }> {
@@ -82,8 +96,17 @@ function firstPoll(comments: number): Promise<number> {
 
 const few = await firstWatch(250);
 const many = await firstWatch(1000);
-judge(`first pr-watch: ${few.ms.toFixed(0)} ms at 250, ${many.ms.toFixed(0)} ms at 1,000`, many.ms / few.ms <= 4 * MAX_GROWTH);
-judge(`peak memory at 1,000: ${many.megabytes.toFixed(0)} MB (target ${MAX_MEMORY_MB})`, many.megabytes < MAX_MEMORY_MB);
+judge(
+  `first pr-watch: ${few.ms.toFixed(0)} ms at 250, ${many.ms.toFixed(0)} ms at 1,000`,
+  many.ms / few.ms <= 4 * MAX_GROWTH,
+);
+judge(
+  `peak memory at 1,000: ${many.megabytes.toFixed(0)} MB (target ${MAX_MEMORY_MB})`,
+  many.megabytes < MAX_MEMORY_MB,
+);
 const short = await firstPoll(500);
 const long = await firstPoll(2000);
-judge(`first pr-poll: ${short.toFixed(0)} ms at 500 comments, ${long.toFixed(0)} ms at 2,000`, long / short <= 4 * MAX_GROWTH);
+judge(
+  `first pr-poll: ${short.toFixed(0)} ms at 500 comments, ${long.toFixed(0)} ms at 2,000`,
+  long / short <= 4 * MAX_GROWTH,
+);

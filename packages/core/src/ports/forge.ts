@@ -76,7 +76,10 @@ export interface Forge {
   quota(): Quota | null;
   /** A fixed, small number of requests, whatever the size of the repository. */
   changes(): Promise<Changes>;
-  /** The same across processes: what moved since the call that gave `bookmark`. */
+  /**
+   * The same across processes: what moved since the call that gave `bookmark`. It may leave out what
+   * `openPulls()` shows, such as a new head.
+   */
   changesSince?(bookmark: string | null): Promise<Changes & { bookmark: string }>;
 
   branchHead(branch: string): Promise<string | null>;

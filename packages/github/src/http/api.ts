@@ -87,7 +87,8 @@ export async function withRetries<Value>(clock: Clock, attempt: () => Promise<Va
 }
 
 export function parseReply<Value>(reply: Reply, schema: z.ZodType<Value>, path: string): Value {
-  const parsed = schema.safeParse(parseJson(reply.text));
+  // Compiling a schema costs more than it saves on one page.
+  const parsed = schema.safeParse(parseJson(reply.text), { jitless: true });
   if (parsed.success) return parsed.data;
   const field = parsed.error.issues[0]?.path.join('.');
   const problem = field ? `has no usable ${field}` : 'is not the JSON that the API documents';

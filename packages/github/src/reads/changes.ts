@@ -4,7 +4,7 @@ import { type Api, parseJson, type Query } from '../http/api.ts';
 import { digestOf } from '../http/cache.ts';
 import { readFirstPage } from '../http/paging.ts';
 import { LATEST_FIRST, pullShape } from './pulls.ts';
-import type { RepositoryReader } from './repository.ts';
+import { type RepositoryReader, readBranchHead } from './repository.ts';
 import { issueShape, placedCommentShape } from './shapes.ts';
 
 const listedSchema = z.object({ number: z.number().nullable(), updatedAt: z.number() });
@@ -23,6 +23,7 @@ const viewSchema = z.object({
   version: z.literal(1),
   /** Null for a list that the server lacks, or does not sort. */
   windows: z.array(windowSchema.nullable()),
+  defaultBranch: z.string(),
   defaultHead: z.string().nullable(),
 });
 
@@ -39,27 +40,41 @@ export function watchChanges(
   const pull = pullShape(api).transform((listed) => listed.pull);
   let last: View | null = null;
 
-  async function readView(): Promise<View> {
-    const [defaultHead, ...windows] = await Promise.all([
-      repository.defaultHead(),
+  function readWindows(): Promise<Window | null>[] {
+    return [
       readWindow(api, 'issues', { state: 'all' }, issue),
-      readWindow(api, 'pulls', { state: 'open' }, pull),
       readWindow(api, 'issues/comments', {}, placedCommentShape),
       readWindow(api, 'pulls/comments', {}, placedCommentShape),
+    ];
+  }
+
+  /** A new process does not know the default branch yet. A right guess saves it a round trip. */
+  async function readDefaultBranch(
+    guess: string | undefined,
+  ): Promise<Pick<View, 'defaultBranch' | 'defaultHead'>> {
+    const [{ defaultBranch }, guessedHead] = await Promise.all([
+      repository.known(),
+      guess && readBranchHead(api, guess),
     ]);
-    return { version: 1, windows, defaultHead };
+    const isGuessRight = defaultBranch === guess && guessedHead;
+    return { defaultBranch, defaultHead: isGuessRight ? guessedHead : await repository.defaultHead() };
+  }
+
+  async function readView(reading: Promise<Window | null>[], guess?: string): Promise<View> {
+    const [branch, windows] = await Promise.all([readDefaultBranch(guess), Promise.all(reading)]);
+    return { version: 1, windows, ...branch };
   }
 
   return {
     async changes() {
-      const view = await readView();
+      const view = await readView([...readWindows(), readWindow(api, 'pulls', { state: 'open' }, pull)]);
       const changes = changesBetween(last, view);
       last = view;
       return changes;
     },
     async changesSince(bookmark) {
-      const view = await readView();
       const before = viewSchema.safeParse(parseJson(bookmark ?? '')).data ?? null;
+      const view = await readView(readWindows(), before?.defaultBranch);
       return { ...changesBetween(before, view), bookmark: JSON.stringify(view) };
     },
   };
