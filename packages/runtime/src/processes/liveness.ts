@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { readFileSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 
 /**
  * Tells a process from a later one with the same pid. Null when none runs under that pid; a zombie does
@@ -13,10 +13,29 @@ export function processIdentity(pid: number): string | null {
   }
 }
 
-function identityFromProc(pid: number): string | null {
+/** True when nothing in a group runs, though it has members: a container may be slow to reap them. */
+export function hasOnlyZombies(group: number): boolean {
+  if (process.platform !== 'linux') return false;
+  return readdirSync('/proc').every((name) => !/^\d+$/.test(name) || !runsInGroup(Number(name), group));
+}
+
+function runsInGroup(pid: number, group: number): boolean {
+  try {
+    const [state, , itsGroup] = statFields(pid);
+    return state !== 'Z' && Number(itsGroup) === group;
+  } catch {
+    return false;
+  }
+}
+
+/** Those that follow the program's name, which may hold spaces and brackets. */
+function statFields(pid: number): string[] {
   const stat = readFileSync(`/proc/${pid}/stat`, 'utf8');
-  // The fields that follow the program's name, which may hold spaces and brackets.
-  const fields = stat.slice(stat.lastIndexOf(')') + 2).split(' ');
+  return stat.slice(stat.lastIndexOf(')') + 2).split(' ');
+}
+
+function identityFromProc(pid: number): string | null {
+  const fields = statFields(pid);
   const [state, startTicks] = [fields[0], fields[19]];
   if (state === 'Z') return null;
   return `${readFileSync('/proc/sys/kernel/random/boot_id', 'utf8').trim()} ${startTicks}`;

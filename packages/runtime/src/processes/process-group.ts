@@ -1,9 +1,10 @@
 import { setTimeout as delay } from 'node:timers/promises';
+import { hasOnlyZombies } from './liveness.ts';
 
 const POLL_MS = 20;
 
 /** False when nobody is left in the group. */
-export function signalGroup(leader: number, signal: NodeJS.Signals | 0): boolean {
+function signalGroup(leader: number, signal: NodeJS.Signals | 0): boolean {
   // To kill(2), 0 is our own group and -1 is every process.
   if (!Number.isInteger(leader) || leader <= 1) return false;
   try {
@@ -19,6 +20,7 @@ export async function endProcessGroup(leader: number, graceMs = 2000): Promise<v
   for (let waited = 0; waited < graceMs; waited += POLL_MS) {
     await delay(POLL_MS);
     if (!signalGroup(leader, 0)) return;
+    if (hasOnlyZombies(leader)) break;
   }
   signalGroup(leader, 'SIGKILL');
 }

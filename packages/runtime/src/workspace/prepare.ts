@@ -7,6 +7,7 @@ import { copyFiles } from './copy-files.ts';
 import { noteInstalledFiles } from './install.ts';
 import { carryOver, findLeftovers, finishReset, mergeIn } from './leftovers.ts';
 import { fetchBranches, inMirror, isInAny } from './mirror.ts';
+import { endOrphan } from './orphans.ts';
 import { exists, isRealFolder, putFile, putFolder } from './repository-files.ts';
 import { type Site, warn } from './site.ts';
 import {
@@ -75,6 +76,7 @@ async function fetchFromMirror(tree: Worktree, refspecs: string[]): Promise<void
 
 /** Null when there is none. Whatever a crash cut off is finished first. */
 export async function openWorktree(place: Place, leftovers: 'keep' | 'discard'): Promise<Worktree | null> {
+  await endOrphan(place.site, place.workdir);
   const record = await readRecord(place);
   if (record === null || !(await isRealFolder(place.workdir))) return null;
   const tree = { ...place, record };
