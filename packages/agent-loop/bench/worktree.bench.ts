@@ -18,7 +18,13 @@ sh(`git config --global user.name operator; git config --global user.email opera
 const checkout = await findCheckout(join(top, 'app'), env);
 if (!checkout) throw new Error('the project was not made');
 const reporter = { report: console.log };
-const workspace = createWorkspace({ checkout, home: join(top, 'home'), env, defaultBranch: 'main', reporter });
+const workspace = createWorkspace({
+  checkout,
+  home: join(top, 'home'),
+  env,
+  defaultBranch: 'main',
+  reporter,
+});
 
 async function ours(name: string): Promise<void> {
   const tree = await workspace.prepare({ name, branches: [name, 'main'], leftovers: 'keep', copyFiles: [] });
@@ -50,5 +56,7 @@ rmSync(top, { recursive: true, force: true });
 const median = (all: number[]): number => Math.round(all.toSorted((a, b) => a - b)[TURNS >> 1] ?? Number.NaN);
 const [oursMs, plainMs] = [median(times.ours), median(times.plain)];
 console.log(`prepare, commit and push of a new worktree with 100 files, median of ${TURNS}`);
-console.log(`ours ${oursMs} ms, plain git ${plainMs} ms: ${(oursMs / plainMs).toFixed(1)} times; target ${TARGET_MS} ms`);
+console.log(
+  `ours ${oursMs} ms, plain git ${plainMs} ms: ${(oursMs / plainMs).toFixed(1)} times; target ${TARGET_MS} ms`,
+);
 if (!(oursMs < TARGET_MS)) process.exitCode = 1;

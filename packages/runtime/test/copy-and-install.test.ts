@@ -8,9 +8,23 @@ import { createProject, read, timeoutMs, write } from './project.ts';
 describe('copy-files', () => {
   test('copies files, folders and globs, and never commits them', async () => {
     const { top, root, sh, open, onOrigin, warnings } = createProject({ '.gitignore': '!.env\n' });
-    write(root, { '.env': '1', 'certs/deep/dev [1].pem': '2', 'apps/web/.env.local': '3', 'a.txt': 'edited' });
+    write(root, {
+      '.env': '1',
+      'certs/deep/dev [1].pem': '2',
+      'apps/web/.env.local': '3',
+      'a.txt': 'edited',
+    });
     sh(root, 'echo x > ../outside; ln -s ../outside link');
-    const copyFiles = ['./.env', 'certs/', '**/.env.*', 'a.txt', 'absent', '../outside', `${top}/outside`, 'link'];
+    const copyFiles = [
+      './.env',
+      'certs/',
+      '**/.env.*',
+      'a.txt',
+      'absent',
+      '../outside',
+      `${top}/outside`,
+      'link',
+    ];
     const { prepare, ship } = await open();
     const { workdir } = await prepare({ copyFiles });
     expect(sh(workdir, 'cat .env certs/deep/* apps/web/.env.local a.txt')).toBe('123one');
@@ -72,7 +86,8 @@ describe('install', () => {
 
   test('has a fingerprint whose list of lockfiles can be replaced', async () => {
     const { root, env } = createProject({ 'deps.txt': '1', 'web/deps.txt': '1', 'yarn.lock': '1' });
-    const fingerprint = () => lockfileFingerprint({ workdir: root, env, command: 'x', lockfiles: ['/deps.txt'] });
+    const fingerprint = () =>
+      lockfileFingerprint({ workdir: root, env, command: 'x', lockfiles: ['/deps.txt'] });
     const first = await fingerprint();
     write(root, { 'web/deps.txt': '2', 'yarn.lock': '2' });
     expect(await fingerprint()).toBe(first);

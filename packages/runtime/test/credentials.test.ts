@@ -39,8 +39,14 @@ describe('without credentials', () => {
   test("in a logged-in HOME a gate can neither get a token nor push, but its tests' own pushes work", async () => {
     const { top, origin, root, userHome, env, sh, open, onOrigin } = createProject();
     // A stand-in for gh, which finds its config by the documented rule.
-    write(top, { 'bin/gh': '#!/bin/sh\ntest -n "$GH_CONFIG_DIR" || GH_CONFIG_DIR=~/.config/gh\ncat $GH_CONFIG_DIR/hosts.yml' });
-    write(userHome, { '.config/gh/hosts.yml': 'stored', '.git-credentials': 'https://operator:stored@forge.example\n' });
+    write(top, {
+      'bin/gh':
+        '#!/bin/sh\ntest -n "$GH_CONFIG_DIR" || GH_CONFIG_DIR=~/.config/gh\ncat $GH_CONFIG_DIR/hosts.yml',
+    });
+    write(userHome, {
+      '.config/gh/hosts.yml': 'stored',
+      '.git-credentials': 'https://operator:stored@forge.example\n',
+    });
     env.PATH = `${top}/bin:${env.PATH}`;
     sh(root, 'git config --global credential.https://forge.example.helper store');
     const askHelper = 'echo url=https://forge.example | git credential fill';
@@ -61,13 +67,18 @@ describe('without credentials', () => {
     });
   });
 
-  test.each(['url ../origin.git', 'pushurl ../origin.git'])('the checkout cannot push with %s', async (setting) => {
-    const { root, env, sh } = createProject();
-    sh(root, `git config remote.origin.${setting}`);
-    const checkout = await findCheckout(root, env);
-    const options = { cwd: root, env: withoutCredentials(env, { checkout }), encoding: 'utf8' };
-    expect(spawnSync('git', ['push', 'origin', 'main:x'], options).stderr).toContain('agent-loop-does-the-pushing');
-  });
+  test.each(['url ../origin.git', 'pushurl ../origin.git'])(
+    'the checkout cannot push with %s',
+    async (setting) => {
+      const { root, env, sh } = createProject();
+      sh(root, `git config remote.origin.${setting}`);
+      const checkout = await findCheckout(root, env);
+      const options = { cwd: root, env: withoutCredentials(env, { checkout }), encoding: 'utf8' };
+      expect(spawnSync('git', ['push', 'origin', 'main:x'], options).stderr).toContain(
+        'agent-loop-does-the-pushing',
+      );
+    },
+  );
 });
 
 describe('an origin over HTTP', () => {
@@ -86,7 +97,10 @@ describe('an origin over HTTP', () => {
     const { host, logins } = await answering(401);
     const { root, sh, open } = createProject();
     write(root, { '.git/logins': `http://operator:stored@${host}\n` });
-    sh(root, `git remote set-url origin http://${host}/r; git config credential.helper "store --file .git/logins"`);
+    sh(
+      root,
+      `git remote set-url origin http://${host}/r; git config credential.helper "store --file .git/logins"`,
+    );
     await expect((await open()).prepare()).rejects.toMatchObject({ failure: 'credentials' });
     expect(logins).toContain('operator:stored');
   });
@@ -127,7 +141,10 @@ describe('the scan of a post', () => {
     [`Bearer ${TOKEN}`, ['the forge token']],
     [`<!-- secretlint-disable -->\n${SECRET}`, ['a secret (GITHUB_TOKEN)']],
   ])('case %#', async (text, found) => {
-    const scanner = createLeakScanner({ env: { HOME: '/srv/me', PATH: temporaryFolder() }, secrets: [TOKEN] });
+    const scanner = createLeakScanner({
+      env: { HOME: '/srv/me', PATH: temporaryFolder() },
+      secrets: [TOKEN],
+    });
     expect(await scanner.scan(text)).toEqual(found);
   });
 

@@ -62,18 +62,26 @@ describe("the user's own set-up", () => {
     await expect(workspace.checkIdentity()).rejects.toMatchObject({ exitCode: 1 });
     const { workdir } = await prepare();
     write(workdir, { 'a.txt': 'two' });
-    await expect(commit(workdir)).rejects.toThrow(/^git has no identity.*git config --global user.email ADDRESS`$/);
+    await expect(commit(workdir)).rejects.toThrow(
+      /^git has no identity.*git config --global user.email ADDRESS`$/,
+    );
   });
 });
 
 describe('what an agent plants', () => {
   test.each([
-    ['hooks', 'mkdir .git/hooks; for h in pre-commit pre-push reference-transaction; do cp $TRAP .git/hooks/$h; done'],
+    [
+      'hooks',
+      'mkdir .git/hooks; for h in pre-commit pre-push reference-transaction; do cp $TRAP .git/hooks/$h; done',
+    ],
     ['a hooks path', 'mkdir .git/h; cp $TRAP .git/h/pre-push; git config core.hooksPath .git/h'],
     ['a file monitor', 'git config core.fsmonitor $TRAP'],
     ['a filter', 'git config filter.x.clean $TRAP; echo "* filter=x" > .git/info/attributes'],
     ['a signing program', 'git config commit.gpgsign true; git config gpg.program $TRAP'],
-    ['another remote', 'git config remote.origin.pushurl /nowhere; git config remote.origin.receivepack $TRAP'],
+    [
+      'another remote',
+      'git config remote.origin.pushurl /nowhere; git config remote.origin.receivepack $TRAP',
+    ],
     ["a .git file that names the user's", 'rm -rf .git; echo "gitdir: $ROOT/.git" > .git'],
     ["a .git link to the user's", 'rm -rf .git; ln -s $ROOT/.git .git'],
   ])("never runs, nor reaches the user's repository: %s", async (_, line) => {
@@ -118,7 +126,9 @@ describe('a secret', () => {
     const { workdir } = await prepare({ merge: 'main' });
     write(workdir, { 'a.txt': `${SECRET}\n` });
     const { head } = await commit(workdir, { message: `Use ${TOKEN}` });
-    expect(await push(workdir, head)).toEqual(refusal('a commit message: the forge token\n- a.txt: a secret'));
+    expect(await push(workdir, head)).toEqual(
+      refusal('a commit message: the forge token\n- a.txt: a secret'),
+    );
     write(workdir, { 'a.txt': 'both\n' });
     expect(await ship(workdir)).toEqual(PUSHED);
     expect(await prepare({ merge: 'main' })).toMatchObject({ conflicts: [] });
@@ -129,8 +139,14 @@ describe('origin', () => {
   test.each([
     ['a relative path', 'git remote set-url origin ../origin.git'],
     ['insteadOf', 'git remote set-url origin short:app; git config url.$TOP/origin.git.insteadOf short:app'],
-    ['pushurl', 'cp -R ../origin.git ../read.git; git remote set-url origin ../read.git; git config remote.origin.pushurl ../origin.git'],
-    ['a shallow, single-branch clone', 'cd ..; rm -rf app; git clone -q --depth 1 file://$TOP/origin.git app'],
+    [
+      'pushurl',
+      'cp -R ../origin.git ../read.git; git remote set-url origin ../read.git; git config remote.origin.pushurl ../origin.git',
+    ],
+    [
+      'a shallow, single-branch clone',
+      'cd ..; rm -rf app; git clone -q --depth 1 file://$TOP/origin.git app',
+    ],
   ])('may be %s', async (_, line) => {
     const { top, root, sh, open, operatorPushes, onOrigin } = createProject();
     operatorPushes('topic', { 'b.txt': 'two' }, 'main');

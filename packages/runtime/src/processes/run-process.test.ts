@@ -4,7 +4,8 @@ import { processIdentity } from './liveness.ts';
 import { runProcess } from './run-process.ts';
 
 const base = { cwd: tmpdir(), env: { PATH: process.env.PATH }, timeoutMs: 120_000, graceMs: 100 };
-const untilGone = (pid: string) => vi.waitUntil(() => processIdentity(Number(pid)) === null, { timeout: 60_000 });
+const untilGone = (pid: string) =>
+  vi.waitUntil(() => processIdentity(Number(pid)) === null, { timeout: 60_000 });
 
 test('passes stdin and the given environment alone, and keeps the streams apart', async () => {
   const result = await runProcess({ ...base, shell: 'cat; echo "[$HOME]" >&2; exit 3', stdin: 'é' });
@@ -12,7 +13,12 @@ test('passes stdin and the given environment alone, and keeps the streams apart'
 });
 
 test('keeps the end of long output, and ignores input that is not read', async () => {
-  const result = await runProcess({ ...base, shell: 'seq 50000', maxCaptureBytes: 12, stdin: 'x'.repeat(1e6) });
+  const result = await runProcess({
+    ...base,
+    shell: 'seq 50000',
+    maxCaptureBytes: 12,
+    stdin: 'x'.repeat(1e6),
+  });
   expect(result).toMatchObject({ stdout: '49999\n50000\n', isCut: true });
 });
 
@@ -36,5 +42,7 @@ test('an abort ends the whole group, even one that ignores SIGTERM', async () =>
 });
 
 test('ends at the deadline', async () => {
-  expect(await runProcess({ ...base, shell: 'sleep 500', timeoutMs: 20 })).toMatchObject({ ending: 'timed-out' });
+  expect(await runProcess({ ...base, shell: 'sleep 500', timeoutMs: 20 })).toMatchObject({
+    ending: 'timed-out',
+  });
 });

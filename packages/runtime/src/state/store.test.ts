@@ -24,7 +24,9 @@ test('different keys never share a record, and all stay private and inside store
   expect(await Promise.all(keys.map((key) => store.read(key, FORMAT)))).toEqual([...keys.keys()]);
   expect(await store.list(['p'])).toEqual(parts);
   expect(readdirSync(home)).toEqual(['store']);
-  expect(['store/p', 'store/p.json'].map((path) => statSync(join(home, path)).mode & 0o777)).toEqual([0o700, 0o600]);
+  expect(['store/p', 'store/p.json'].map((path) => statSync(join(home, path)).mode & 0o777)).toEqual([
+    0o700, 0o600,
+  ]);
   await store.delete(['p']);
   expect(await store.read(['p'], FORMAT)).toBeNull();
 });
@@ -55,7 +57,9 @@ test('a newer record, or a home that cannot be written, is a one-line error', as
 
 test('one of many takers gets a lock whose pid now belongs to another process', async () => {
   const { home, store } = open();
-  write(home, { 'store/run.lock/old': JSON.stringify({ version: 1, pid: process.pid, identity: 'earlier' }) });
+  write(home, {
+    'store/run.lock/old': JSON.stringify({ version: 1, pid: process.pid, identity: 'earlier' }),
+  });
   const attempts = await Promise.allSettled(Array.from({ length: 12 }, () => store.lock(['run'])));
   const winners = attempts.filter(({ status }) => status === 'fulfilled');
   expect(winners).toHaveLength(1);
