@@ -10,7 +10,7 @@ export {
 export { type Checkout, findCheckout } from './git/checkout.ts';
 export { type GitOptions, git, tryGit } from './git/git.ts';
 export { roleCloneOf } from './guard/machine-facts.ts';
-export { createLeakScanner, createLeakScanner, type LeakScannerOptions } from './leaks/leak-scanner.ts';
+export { createLeakScanner, type LeakScannerOptions } from './leaks/leak-scanner.ts';
 export { createGateMachine } from './local-ci/gate-machine.ts';
 export { legacyRunnerPid } from './local-ci/legacy-lock.ts';
 export { createClock } from './machine/clock.ts';
