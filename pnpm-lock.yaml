@@ -351,6 +351,9 @@ importers:
       commander:
         specifier: 14.0.3
         version: 14.0.3
+      yaml:
+        specifier: 2.9.1
+        version: 2.9.1
       zod:
         specifier: 4.6.7
         version: 4.6.7

@@ -10,6 +10,8 @@ const selfContained: Options = {
   noExternal: [/.*/],
   esbuildOptions(options) {
     options.conditions = ['@agent-loop/source', 'module'];
+    // The CommonJS build of jsonc-parser loads its parts in a way that a bundler cannot follow.
+    options.mainFields = ['module', 'main'];
   },
 };
 

@@ -27,6 +27,10 @@ export {
 export { withoutCredentials } from './processes/without-credentials.ts';
 export { findRulesChange, pullRules } from './session/pull-rules.ts';
 export { updateSession } from './session/session-file.ts';
+export { addEntries, removeEntries } from './settings/entries.ts';
+export { parseSettings } from './settings/jsonc.ts';
+export { readUserFile, writeUserFile } from './settings/user-files.ts';
+export { parseJson, readText } from './state/files.ts';
 export { homeFolder } from './state/home.ts';
 export { createStore } from './state/store.ts';
 export { lockfileFingerprint } from './workspace/fingerprint.ts';

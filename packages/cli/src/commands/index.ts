@@ -9,11 +9,20 @@ import { addPrWatch } from './pr-watch.ts';
 import { addPull } from './pull.ts';
 import { addRun } from './run.ts';
 import { addSession } from './session.ts';
+import { addDoctor } from './doctor.ts';
+import { addGuard } from './guard.ts';
+import { addPrPoll } from './pr-poll.ts';
+import { addPrQa } from './pr-qa.ts';
+import { addPrWatch } from './pr-watch.ts';
+import { addSetup } from './setup.ts';
 
 /** In the order that `--help` shows them. */
 export const COMMANDS: ((program: Command, context: Context) => void)[] = [
   addDemo,
   addRun,
+  addSetup,
+  addDoctor,
+  addGuard,
   // One a line.
   addPrPoll,
   addPrWatch,

@@ -1,0 +1,105 @@
+import { join } from 'node:path';
+import { DEFAULT_BRANCH_FILE } from '@agent-loop/core/guard';
+import { type Config, findAdapter, oneLine } from '@agent-loop/core/internal';
+import { findProgram, installedAdapters, readText, runProcess, tryGit } from '@agent-loop/runtime';
+import type { Context } from '../context.ts';
+import { adaptersSetUp, readRole } from '../setup/markers.ts';
+import { findHookFolders, isOurHook } from '../setup/pre-push.ts';
+import { type Diagnosis, diagnosis } from './diagnosis.ts';
+import { guardHookOf, guardProblem } from './guard-check.ts';
+
+const TIMEOUT_MS = 60_000;
+
+export async function checkAgents({ adapters, env }: Context, config: Config): Promise<Diagnosis[]> {
+  const installed = await installedAdapters(adapters, env);
+  const configured = Object.values(config.agents).map((name) => findAdapter(adapters, name));
+  const wanted = [...new Set(configured.length > 0 ? configured : installed)];
+  if (wanted.length === 0) {
+    const programs = adapters.map(({ executable }) => executable).join(', ');
+    return [
+      diagnosis('warn', 'agents', `none of ${programs} is on PATH; install one, or use --agent-command`),
+    ];
+  }
+  return wanted.map((adapter) =>
+    installed.includes(adapter)
+      ? diagnosis('ok', 'agents', `${adapter.name} is installed`)
+      : diagnosis(
+          'FAIL',
+          'agents',
+          `${adapter.name} needs ${adapter.executable} on PATH: ${adapter.installLine}`,
+        ),
+  );
+}
+
+/** Only `greploop` needs it, so nothing here is a failure. */
+export async function checkGreptile({ cwd, env }: Context): Promise<Diagnosis[]> {
+  const command = await findProgram('greptile', env);
+  if (command === null) {
+    return [diagnosis('skip', 'greptile', 'not on PATH; only greploop needs it: npm install -g greptile')];
+  }
+  const { exitCode, stdout } = await runProcess({
+    command,
+    args: ['whoami'],
+    cwd,
+    env,
+    timeoutMs: TIMEOUT_MS,
+  });
+  // Signed out, it still exits with 0.
+  if (exitCode === 0 && !/not signed in/i.test(stdout)) return [diagnosis('ok', 'greptile', 'signed in')];
+  return [diagnosis('warn', 'greptile', 'not signed in, which greploop needs; run `greptile login`')];
+}
+
+export async function checkIdentity({ env }: Context, root: string): Promise<Diagnosis[]> {
+  const { exitCode } = await tryGit(['var', 'GIT_COMMITTER_IDENT'], { cwd: root, env });
+  if (exitCode === 0) return [];
+  return [
+    diagnosis('FAIL', 'git', 'it has no name to commit with; set user.name and user.email with `git config`'),
+  ];
+}
+
+export async function checkHooks(context: Context, root: string): Promise<Diagnosis[]> {
+  const role = await readRole(root);
+  const setUp = await adaptersSetUp(root, context.adapters);
+  const tools = setUp.length === 0 && role ? await installedAdapters(context.adapters, context.env) : setUp;
+  const guarded = tools.filter((adapter) => guardHookOf(adapter) !== null);
+  if (guarded.length === 0) {
+    return role
+      ? [diagnosis('warn', 'guard', 'no tool has its hook; run `agent-loop setup --adapter NAME`')]
+      : [diagnosis('skip', 'guard', 'this clone has no role; `agent-loop setup ROLE` gives it one')];
+  }
+  const found: Diagnosis[] = [];
+  for (const adapter of guarded) {
+    const problem = await guardProblem(context, root, adapter);
+    const proof = `the ${adapter.name} hook refused a merge${role ? '' : ' (it applies once this clone has a role)'}`;
+    if (problem === null) found.push(diagnosis('ok', 'guard', proof));
+    else found.push(diagnosis(role ? 'FAIL' : 'warn', 'guard', `${adapter.name}: ${problem}`));
+  }
+  return found;
+}
+
+export async function checkPrePush(
+  { env }: Context,
+  root: string,
+  defaultBranch?: string,
+): Promise<Diagnosis[]> {
+  if ((await readRole(root).catch(() => null)) === null) return [];
+  const { active, obstacle } = await findHookFolders(root, env);
+  const command = join(active, 'pre-push');
+  if (!isOurHook(await readText(command))) {
+    return obstacle === null
+      ? [diagnosis('FAIL', 'pre-push', 'the hook is missing; run `agent-loop setup`')]
+      : [diagnosis('warn', 'pre-push', `not installed: ${obstacle}; use a branch rule`)];
+  }
+  const branch = oneLine(defaultBranch ?? (await readText(join(root, DEFAULT_BRANCH_FILE))) ?? '').trim();
+  const stdin = `HEAD 1 refs/heads/${branch} 0\n`;
+  const result = await runProcess({ command, args: [], cwd: root, env, stdin, timeoutMs: TIMEOUT_MS });
+  return result.exitCode === 1 && result.stderr.startsWith('agent-loop:')
+    ? [diagnosis('ok', 'pre-push', `the hook refused a push to ${branch}`)]
+    : [
+        diagnosis(
+          'FAIL',
+          'pre-push',
+          `a push to ${branch} would pass; delete ${command} and run \`agent-loop setup\``,
+        ),
+      ];
+}

@@ -1,0 +1,58 @@
+import { appendFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { createInterface } from 'node:readline';
+import type { Repository } from '@agent-loop/core/internal';
+import { readText } from '@agent-loop/runtime';
+import type { Context } from '../context.ts';
+import type { Session } from '../session.ts';
+import type { Changes } from './changes.ts';
+import { proposeChecks, readWorkflows } from './project-ci.ts';
+import { proposeCommands } from './project-commands.ts';
+
+export async function proposeBlock(
+  { forge }: Session,
+  { name, defaultBranch }: Repository,
+  root: string,
+  agent: string | undefined,
+): Promise<string> {
+  const { install, gates } = await proposeCommands(root);
+  const checks = await proposeChecks(await readWorkflows(root), forge, defaultBranch);
+  const settings = {
+    repo: name,
+    'trusted-authors': await forge.viewer(),
+    agents: agent,
+    install,
+    'quality-gates': gates.join(' && '),
+    'required-checks': checks.map((check) => (check.includes(',') ? `"${check}"` : check)).join(', '),
+  };
+  const lines = Object.entries(settings).flatMap(([key, value]) => (value ? [`${key}: ${value}`] : []));
+  return ['## Agent loop', '', ...lines, ''].join('\n');
+}
+
+/** Shows the block and, on a terminal, asks whether to add it. True when it was added. */
+export async function offerBlock(changes: Changes, block: string): Promise<boolean> {
+  const { context, root, isDryRun } = changes;
+  context.print(`\nAGENTS.md has no Agent loop block. This one is proposed from the repository:\n\n${block}`);
+  const canAsk = context.stdin.isTTY && context.stdout.isTTY && !isDryRun;
+  if (!canAsk || !(await agrees(context, 'Add it to AGENTS.md? [y/N] '))) {
+    context.print(
+      'Check it, add it to AGENTS.md and push that to the default branch. Then run setup again.\n',
+    );
+    return false;
+  }
+  const path = join(root, 'AGENTS.md');
+  const text = (await readText(path)) ?? '';
+  const addition = `${text === '' ? '' : '\n'}${text === '' || text.endsWith('\n') ? '' : '\n'}${block}`;
+  await changes.make('add the block to AGENTS.md; it counts once it is on the default branch', () =>
+    appendFile(path, text.includes('\r\n') ? addition.replaceAll('\n', '\r\n') : addition),
+  );
+  return true;
+}
+
+async function agrees({ stdin, stdout, signal }: Context, question: string): Promise<boolean> {
+  stdout.write(question);
+  const lines = createInterface({ input: stdin, terminal: false, signal });
+  const { value = '' } = await lines[Symbol.asyncIterator]().next();
+  lines.close();
+  return /^y(es)?$/i.test(value.trim());
+}
