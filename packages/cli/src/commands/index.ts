@@ -1,6 +1,8 @@
 import type { Command } from 'commander';
 import type { Context } from '../context.ts';
 import { addDemo } from './demo.ts';
+import { addDoctor } from './doctor.ts';
+import { addGuard } from './guard.ts';
 import { addLocalCi } from './local-ci.ts';
 import { addPickNext } from './pick-next.ts';
 import { addPrPoll } from './pr-poll.ts';
@@ -9,11 +11,6 @@ import { addPrWatch } from './pr-watch.ts';
 import { addPull } from './pull.ts';
 import { addRun } from './run.ts';
 import { addSession } from './session.ts';
-import { addDoctor } from './doctor.ts';
-import { addGuard } from './guard.ts';
-import { addPrPoll } from './pr-poll.ts';
-import { addPrQa } from './pr-qa.ts';
-import { addPrWatch } from './pr-watch.ts';
 import { addSetup } from './setup.ts';
 
 /** In the order that `--help` shows them. */
