@@ -8,7 +8,7 @@ const HANG = 'echo $$ > "$HOME/gate.pid"; sleep 300';
 
 const open = () =>
   createWorld({
-    config: { 'trusted-authors': 'Operator' },
+    config: { 'trusted-authors': 'Operator, teammate' },
     files: { 'gate.sh': 'echo fine\n', '.gitignore': 'deps\n' },
   });
 const headOf = (world: World, pr: number) => world.repo.pull(pr).head;
@@ -23,7 +23,7 @@ test('runs each trusted head once, without credentials, and again on request', a
   const { repo } = world;
   const gate = 'env; git config alias.planted status; printf "\\033[31m2 failed\\033[0m\\n\\n"; exit 1';
   const [green, red] = [repo.openPull(), repo.openPull({ files: { 'gate.sh': gate } })];
-  const strangers = [repo.openPull({ fork: true }), repo.openPull({ as: 'teammate' })];
+  const strangers = [repo.openPull({ fork: true, as: 'teammate' }), repo.openPull({ as: 'outsider' })];
   const [greenHead, redHead] = [headOf(world, green), headOf(world, red)];
 
   expect(await world.cli([...RUN, '--log-url', 'http://127.0.0.1/logs/'])).toEqual({

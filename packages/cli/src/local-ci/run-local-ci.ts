@@ -8,18 +8,14 @@ import {
   LockHeldError,
   OutsideCallError,
   type Report,
+  readConfig,
+  requireConfig,
   UsageError,
 } from '@agent-loop/core/internal';
 import { parseRemote } from '@agent-loop/github';
-import {
-  type Checkout,
-  createGateMachine,
-  createLeakScanner,
-  legacyRunnerPid,
-  roleCloneOf,
-} from '@agent-loop/runtime';
+import { type Checkout, createGateMachine, legacyRunnerPid, roleCloneOf } from '@agent-loop/runtime';
 import type { Context } from '../context.ts';
-import { openSession, requireCheckout, requireConfig, type Session } from '../session.ts';
+import { openSession, requireCheckout, type Session } from '../session.ts';
 import { exitCodeAfterSignal } from '../signals/waiter.ts';
 
 const DEFAULT_INTERVAL_MS = 30_000;
@@ -97,13 +93,13 @@ async function serve(
     timeoutMs: flags.timeout ?? DEFAULT_TIMEOUT_MS,
     logFolder: join(context.home, 'local-ci', session.repo.replace('/', '-')),
   });
-  const leakScanner = createLeakScanner({ env, secrets });
+  const leakScanner = context.factories.leakScanner({ env, secrets });
   const pass = createLocalCi(
     { forge: session.forge, machine, clock, leakScanner, reporter, isStopped: () => signal.aborted },
     { ...flags, headCheckMs: flags.finishSuperseded ? null : (flags.headCheck ?? DEFAULT_HEAD_CHECK_MS) },
   );
   const runPass = async (): Promise<number> =>
-    pass(flags.trustedAuthors ?? (await readTrustedAuthors(context, session)));
+    pass(flags.trustedAuthors ?? (await readTrustedAuthors(session)));
 
   if (flags.wait === undefined) {
     if ((await runPass()) === 0 && !signal.aborted) context.print(formatNone(clock.now()));
@@ -120,9 +116,8 @@ async function serve(
 }
 
 /** Running someone's code on this machine takes a name: an association is not enough. */
-async function readTrustedAuthors(context: Context, session: Session): Promise<string[]> {
-  // The checkout is some pull request's, so its own block says nothing.
-  const { trustedAuthors } = await requireConfig(context, { ...session, checkout: null });
+async function readTrustedAuthors({ forge }: Session): Promise<string[]> {
+  const { trustedAuthors } = requireConfig(await readConfig(forge));
   if (trustedAuthors.length > 0) return trustedAuthors;
   throw new UsageError('nobody is trusted: pass --trusted-authors, or set trusted-authors in AGENTS.md');
 }
