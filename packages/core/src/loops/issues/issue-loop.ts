@@ -4,7 +4,7 @@ import { type Effect, say } from '../../engine/effects.ts';
 import { type Acceptance, type Act, act, type Loop, type Step } from '../../engine/loop.ts';
 import { EXIT } from '../../errors.ts';
 import { charged } from '../../launches/lease.ts';
-import { nextLogWrite } from '../../launches/records.ts';
+import { allLaunches, nextLogWrite } from '../../launches/records.ts';
 import type { StoreKey } from '../../ports/machine.ts';
 import type { ForgePorts } from '../../ports/ports.ts';
 import { ROLES } from '../../protocol/roles.ts';
@@ -108,9 +108,11 @@ function keepBooks(
 
 /** Parking took the in-progress label off, so resuming a pull request puts it back. */
 function relabel(situation: Situation, journal: Journal): Act<Journal> | null {
-  const { issue, open, config, launches } = situation;
+  const { issue, open, config, logs } = situation;
   const isResumed =
-    issue?.issue.state === 'open' && open !== null && launches.some((launch) => launch.role === 'executor');
+    issue?.issue.state === 'open' &&
+    open !== null &&
+    allLaunches(logs).some((launch) => launch.role === 'executor');
   if (!isResumed || isInProgress(situation) || ownershipOf(situation).kind !== 'ours') return null;
   return act([{ type: 'add-label', number: issue.issue.number, label: config.inProgressLabel }], journal);
 }

@@ -50,6 +50,7 @@ function explainPark(situation: Situation, journal: Journal): Act<Journal> {
   const unlabel: Effect[] = isInProgress(situation)
     ? [{ type: 'remove-label', number: subject.number, label: config.inProgressLabel }]
     : [];
+  if (ended) unlabel.push({ type: 'remove-label', number: ended.number, label: config.needsOperatorLabel });
   return act(
     [
       ...copies,
