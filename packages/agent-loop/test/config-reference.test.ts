@@ -5,7 +5,8 @@ import { expect, test } from 'vitest';
 const page = readFileSync(new URL('../../../docs/config.md', import.meta.url), 'utf8');
 
 test('the reference lists every key with its default and meaning', () => {
-  const table = page.split('## Keys')[1].split('\n## ')[0];
+  // The formatter pads the cells.
+  const table = page.replace(/ +/g, ' ').split('## Keys')[1].split('\n## ')[0];
   const rows = CONFIG_KEYS.map((key) => `| \`${key.name}\` | \`${key.default}\` | ${key.meaning} |`);
   expect(table.split('\n').filter((line) => line.startsWith('| `'))).toEqual(rows);
 });
