@@ -48,7 +48,7 @@ test('everything open is one brief, one push, one summary and one reply for each
       .slice(3)
       .map((text) => text.slice(0, 26)),
   ).toEqual([
-    '[executor] No longer ready',
+    '[executor] Not ready to me',
     `[executor] Pushed fix in ${repo.pull(2).head[0]}`,
     `[reviewer] LGTM — ${repo.pull(2).head.slice(0, 7)} `,
   ]);
@@ -110,7 +110,7 @@ test('a running loop waits for CI, takes the label off when CI goes red, and hea
   repo.setCheck(2, { name: 'lint', conclusion: 'failure' });
   await until(() => world.turns.length === 4);
 
-  expect(said(world, 2)[1]).toBe('[executor] No longer ready to merge: lint failed.');
+  expect(said(world, 2)[1]).toBe('[executor] Not ready to merge: lint failed.');
   expect(world.turns[3].prompt).toMatch(/## Open: comment by the operator\n`+\w*\nOne more thing/);
   const { stdout, exitCode } = await loop.kill('SIGINT');
   expect([exitCode, stdout]).toEqual([0, expect.stringContaining('the same command resumes')]);

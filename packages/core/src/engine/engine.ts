@@ -69,8 +69,9 @@ export function createEngine<Snapshot, Journal, Ending, Needs extends Ports>(
   async function advance(admit: Admit = () => true): Promise<Halt<Ending>> {
     let state = await load();
     let lastAct = '';
+    let kept: Snapshot | null = null;
     for (let count = 0; count < MAX_STEPS; count++) {
-      const snapshot = await loop.read(ports, state.journal);
+      const snapshot: Snapshot = kept ?? (await loop.read(ports, state.journal));
       const step = loop.decide(snapshot, state.journal, ports.clock.now());
       if (step.kind === 'turn') {
         const work: Work = { role: step.brief.role, stage: 'start' };
@@ -93,6 +94,7 @@ export function createEngine<Snapshot, Journal, Ending, Needs extends Ports>(
       let outcome: unknown;
       for (const effect of step.effects) outcome = await perform(effect, ports);
       state = await save(state, { ...state, journal: step.record(outcome), turn: null });
+      kept = step.effects.length === 0 && loop.stillServes?.(snapshot, state.journal) ? snapshot : null;
     }
     const until = ports.clock.now() + STALE_READ_PAUSE_MS;
     return { kind: 'wait', reason: 'the last write does not show yet', until, isBusy: true };

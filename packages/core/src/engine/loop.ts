@@ -58,6 +58,8 @@ export interface Loop<Snapshot = unknown, Journal = unknown, Ending = unknown, N
   /** The journal before anything has happened. A journal equal to it is not stored. */
   blank: Journal;
   read(ports: Needs, journal: Journal): Promise<Snapshot>;
+  /** Pure. Whether a snapshot still serves after a step that changed only the journal. Saves a read. */
+  stillServes?(snapshot: Snapshot, journal: Journal): boolean;
   /** Pure. It must return the same turn until that turn is accepted or no longer wanted. */
   decide(snapshot: Snapshot, journal: Journal, now: number): Step<Journal, Ending>;
   /** Pure. After a second refused result the engine hands in `blocked`, which must be accepted. */

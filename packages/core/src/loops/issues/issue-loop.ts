@@ -16,7 +16,7 @@ import { findNeed, type Need } from './need.ts';
 import { announceReady, notification, syncOperatorLabel } from './notices.ts';
 import { isInProgress, ownershipOf, unclaim } from './ownership.ts';
 import { park, settleParked } from './parking.ts';
-import { type Desk, readSituation, type Situation, type Subject } from './situation.ts';
+import { type Desk, needsBrief, readSituation, type Situation, type Subject } from './situation.ts';
 
 const LAG_CODES = ['mergeability-unknown', 'head-moving'];
 /** A wait that may end this soon is not idleness. */
@@ -34,6 +34,7 @@ export function createIssueLoop(desk: Desk, subject: Subject): Loop<Situation, J
     format: JOURNAL_FORMAT,
     blank: BLANK_JOURNAL,
     read: (ports, journal) => readSituation(ports.forge, desk, subject, journal),
+    stillServes: (situation, journal) => situation.materials !== null || !needsBrief(journal),
     decide(situation, journal, now) {
       const step = decide(situation, journal);
       // Deadlines are worked out by the forge's clock, and the driver sleeps by ours.
@@ -132,7 +133,7 @@ function wait(
     kind: 'wait',
     reason,
     until,
-    isBusy: need.on === 'wait' && until !== null && until - now < MOMENT_MS,
+    isBusy: until !== null && until - now < MOMENT_MS,
     watch: isPolled ? 'closely' : urgency,
   };
 }
@@ -142,9 +143,11 @@ function release(situation: Situation, journal: Journal): Act<Journal> | null {
 }
 
 function finish(situation: Situation, journal: Journal): Act<Journal> | null {
-  const { issue, ended, config, subject } = situation;
+  const { issue, ended, config, subject, logs, claims } = situation;
   if (journal.job) return endJob(journal);
-  const ours = [config.inProgressLabel, config.needsOperatorLabel];
+  // People use these labels too, on work that no agent has touched.
+  const isAgents = logs.length > 0 || claims.length > 0 || journal.announced !== null;
+  const ours = isAgents ? [config.inProgressLabel, config.needsOperatorLabel] : [];
   const unlabel = [ended, issue?.issue].flatMap((item) =>
     ours.flatMap((label): Effect | [] =>
       item && includesName(item.labels, label) ? { type: 'remove-label', number: item.number, label } : [],

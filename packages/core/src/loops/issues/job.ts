@@ -119,7 +119,11 @@ function dropIfOvertaken(situation: Situation, journal: Journal, job: Job, need:
   const hasMoved = head !== job.head || (open?.snapshot.branchHead ?? head) !== head;
   if (job.brief === null) {
     const isStillWanted = need.kind === 'job' && need.task === job.task && !hasMoved;
-    return isStillWanted ? null : endJob(journal);
+    // Another runner may have used the last launch between our look and our record.
+    const earlier = situation.launches.filter(({ id }) => id !== journal.launches.at(-1)?.id);
+    const isOverLimit =
+      hasUnusedLaunch(journal.launches) && limitReached(job.role, earlier, situation.config) !== null;
+    return isStillWanted && !isOverLimit ? null : endJob(journal);
   }
   if (job.role !== 'executor' && hasMoved) {
     const message = `the head is no longer ${shortSha(job.head ?? '')}, so the ${job.role}'s verdict is discarded`;

@@ -2,7 +2,7 @@
 import { type Effect, say, warn } from '../../engine/effects.ts';
 import { type Act, act } from '../../engine/loop.ts';
 import type { Notification } from '../../ports/machine.ts';
-import { type Conversation, verdictsOf } from '../../protocol/conversation.ts';
+import type { Conversation } from '../../protocol/conversation.ts';
 import { hashText, withMarker } from '../../protocol/marker.ts';
 import { includesName } from '../../protocol/trust.ts';
 import type { Journal } from './journal.ts';
@@ -78,17 +78,16 @@ function handOver(situation: Situation, need: Need, state: string): Effect[] {
 
 function takeBack({ snapshot, conversation, reasons }: OpenPull, state: string): Effect[] {
   const { number, head } = snapshot.pull;
-  const verdict = verdictsOf(conversation.timeline, 'reviewer').findLast(
-    (post) => post.kind !== 'findings' || post.marker === null,
-  );
-  const lastCall = conversation.timeline.findLast(
-    (post) => post === verdict || post.kind === 'question' || post.marker?.kind === 'park',
-  );
-  // After a question or a park the label did not mean "ready", so there is nothing to take back.
-  if (lastCall?.kind !== 'approve' && lastCall?.kind !== 'void') return [];
+  const calls = ['approve', 'void', 'question', 'park'];
+  const lastCall = conversation.timeline
+    .map((post) => (post.marker?.kind === 'park' ? 'park' : post.kind))
+    .findLast((kind) => calls.includes(kind));
+  // After a question or a park the label did not mean "ready". Findings say why themselves, and a 0.2
+  // executor would take our notice for their answer.
+  if ((lastCall !== 'approve' && lastCall !== 'void') || conversation.findings.length > 0) return [];
   const why = summarise(reasons);
   const body = withMarker(notReadyText(why), { id: `not-ready-${state}`, kind: 'notice', head });
-  return [{ type: 'comment', number, body }, say('not-ready', `no longer ready: ${why}`, number)];
+  return [{ type: 'comment', number, body }, say('not-ready', `not ready: ${why}`, number)];
 }
 
 /** Prints `MERGE_READY` once for each start, and again after each time that it stopped being true. */
@@ -108,6 +107,6 @@ export function announceReady(situation: Situation, journal: Journal): Act<Journ
       },
       notification(situation, 'ready', head, [`ready to merge: ${title}`, ...flags].join('\n')),
     ],
-    { ...journal, announced },
+    { ...journal, announced, labelledFor: null },
   );
 }

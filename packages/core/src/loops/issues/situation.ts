@@ -98,6 +98,10 @@ export async function readSituation(
     historyOf(posts, logs),
     ...(isTakenUpAgain ? pulls.filter(isMerged).map((pull) => pull.number) : []),
   );
+  const claims = readClaims(comments, config).filter((claim) => claim.id > parkId);
+  // A claim made after a pull request had ended belongs to another attempt.
+  const isNews = (pull: Pull): boolean =>
+    pull.state !== 'open' && pull.number > history && pull.updatedAt >= (claims.at(-1)?.createdAt ?? 0);
   const period = `${parkId}-${history}`;
   return {
     desk,
@@ -106,21 +110,21 @@ export async function readSituation(
     now: forge.now(),
     issue,
     open,
-    ended: open ? null : (pulls.findLast((pull) => pull.state !== 'open' && pull.number > history) ?? null),
+    ended: open ? null : (pulls.findLast(isNews) ?? null),
     history,
     mergedBranches: pulls.filter(isMerged).map((pull) => pull.branch),
     conversation: open?.conversation ?? (issue && readIssueConversation(issue, config)),
     logs,
     period,
     launches: allLaunches(logs).filter((launch) => launch.period === period),
-    claims: readClaims(comments, config).filter((claim) => claim.id > parkId),
+    claims,
     hasWorkflows:
       snapshot?.hasWorkflows ?? (job?.result && config.gate !== null ? await forge.hasWorkflows() : true),
     materials: rules && { rules, logs: job?.task === 'address' && open ? await readLogs(forge, open) : {} },
   };
 }
 
-function needsBrief({ job }: Journal): boolean {
+export function needsBrief({ job }: Journal): boolean {
   return job !== null && job.task !== 'gate' && job.brief === null && job.checkout.phase === 'ready';
 }
 

@@ -143,5 +143,5 @@ export function parkText(reason: string, blockedLabel: string, labelled: number)
 }
 
 export function notReadyText(why: string): string {
-  return `[executor] No longer ready to merge: ${sentence(why)}.`;
+  return `[executor] Not ready to merge: ${sentence(why)}.`;
 }
