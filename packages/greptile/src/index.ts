@@ -1,1 +1,3 @@
-export {};
+export { createCliReviewer } from './cli/cli-reviewer.ts';
+export { checkGreptile } from './cli/preflight.ts';
+export type { GreptileOptions } from './cli/program.ts';

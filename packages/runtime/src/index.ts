@@ -7,6 +7,8 @@ export {
   turnFolder,
   writeBrief,
 } from './agents/turn-folder.ts';
+export { createCheckoutEdits } from './checkout-edits/checkout-edits.ts';
+export type { CheckoutEditsOptions } from './checkout-edits/local-git.ts';
 export { type Checkout, findCheckout } from './git/checkout.ts';
 export { type GitOptions, git, tryGit } from './git/git.ts';
 export { roleCloneOf } from './guard/machine-facts.ts';

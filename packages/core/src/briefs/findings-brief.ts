@@ -1,5 +1,9 @@
 import type { Finding } from '../findings/finding.ts';
+import { clip } from '../text/excerpts.ts';
+import { visibleText } from '../text/visible-text.ts';
 import type { Brief, BriefFinding, Section } from './brief.ts';
+
+const MAX_TEXT_LENGTH = 10_000;
 
 /** What the briefs about a reviewer's findings have in common. */
 export interface FindingsJob extends Pick<Brief, 'id' | 'workdir' | 'title' | 'head' | 'pr' | 'issue'> {
@@ -14,5 +18,7 @@ export function briefFor(
 }
 
 export function briefFinding({ suggestion, ...finding }: Finding): BriefFinding {
-  return suggestion === null ? finding : { ...finding, suggestion };
+  const shown = { ...finding, body: visibleText(clip(finding.body, MAX_TEXT_LENGTH)) };
+  // Half a patch would mislead.
+  return suggestion === null || suggestion.length > MAX_TEXT_LENGTH ? shown : { ...shown, suggestion };
 }

@@ -1,7 +1,9 @@
 import { UsageError } from '../errors.ts';
+import type { CheckoutEdits } from '../ports/checkout-edits.ts';
 import type { ForgeEffect, ForgeOutcome } from '../ports/forge.ts';
+import type { LocalReviewer } from '../ports/local-reviewer.ts';
 import type { Notification, Report } from '../ports/machine.ts';
-import type { Ports } from '../ports/ports.ts';
+import type { LocalPorts, Ports } from '../ports/ports.ts';
 import type { Workspace } from '../ports/workspace.ts';
 
 /** One effect for each method of a port that takes a single request: `{ type: 'push', request }`. */
@@ -11,29 +13,44 @@ export type EffectsOf<Port> = {
     : never;
 }[keyof Port];
 
+type LocalWrites = Pick<CheckoutEdits, 'commitEdits' | 'setAside'>;
+type LocalMethods = LocalWrites & LocalReviewer;
+type LocalEffect =
+  | (EffectsOf<LocalWrites> & { port: 'checkoutEdits' })
+  | (EffectsOf<LocalReviewer> & { port: 'localReviewer' });
+
 /** Something that a loop wants done. Only the engine does it. */
 export type Effect =
   | ForgeEffect
   | EffectsOf<Workspace>
+  | LocalEffect
   | { type: 'scan'; text: string }
   | { type: 'notify'; notification: Notification }
   | { type: 'report'; report: Report };
 
 export type OutcomeOf<Done extends Effect> = Done['type'] extends keyof Workspace
   ? Awaited<ReturnType<Workspace[Done['type']]>>
-  : Done extends ForgeEffect
-    ? ForgeOutcome
-    : Done extends { type: 'scan' }
-      ? string[]
-      : undefined;
+  : Done['type'] extends keyof LocalMethods
+    ? Awaited<ReturnType<LocalMethods[Done['type']]>>
+    : Done extends ForgeEffect
+      ? ForgeOutcome
+      : Done extends { type: 'scan' }
+        ? string[]
+        : undefined;
 
 export async function perform(effect: Effect, ports: Ports): Promise<unknown> {
   if (effect.type === 'scan') return ports.leakScanner.scan(effect.text);
   if (effect.type === 'notify') return ports.notifier.notify(effect.notification);
   if (effect.type === 'report') return ports.reporter.report(effect.report);
+  if ('port' in effect) return performLocally(effect, ports as LocalPorts);
   if ('request' in effect) return ports.workspace[effect.type](effect.request as never);
   if (!ports.forge) throw new UsageError(`this loop has no forge, so it cannot ${effect.type}`);
   return ports.forge.apply(effect);
+}
+
+function performLocally(effect: LocalEffect, ports: LocalPorts): Promise<unknown> {
+  if (effect.port === 'checkoutEdits') return ports.checkoutEdits[effect.type](effect.request as never);
+  return ports.localReviewer[effect.type](effect.request as never);
 }
 
 export function say(event: string, message: string, number?: number): Effect {

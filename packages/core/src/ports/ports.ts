@@ -1,4 +1,6 @@
+import type { CheckoutEdits } from './checkout-edits.ts';
 import type { Forge } from './forge.ts';
+import type { LocalReviewer } from './local-reviewer.ts';
 import type { Clock, LeakScanner, Notifier, Reporter, Store } from './machine.ts';
 import type { Workspace } from './workspace.ts';
 
@@ -12,6 +14,12 @@ export interface Ports {
   leakScanner: LeakScanner;
   /** Absent in a loop that stays on this machine. */
   forge?: Forge;
+}
+
+/** For a loop that works in the user's own checkout. */
+export interface LocalPorts extends Ports {
+  checkoutEdits: CheckoutEdits;
+  localReviewer: LocalReviewer;
 }
 
 export interface ForgePorts extends Ports {

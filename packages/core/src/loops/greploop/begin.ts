@@ -1,0 +1,110 @@
+import type { Budget } from '../../config/config.ts';
+import { say } from '../../engine/effects.ts';
+import { type Act, act } from '../../engine/loop.ts';
+import { UsageError } from '../../errors.ts';
+import { EMPTY_LEDGER, type Ledger, toFix } from '../../findings/ledger.ts';
+import { type Journal, keepsItsEdits, type Run } from './journal.ts';
+import { changedAmong, changedSince, listFiles, type Situation } from './situation.ts';
+
+const DEFAULT_MAX_REVIEWS = 3;
+
+/** What one `agent-loop greploop` asks for. */
+export interface GreploopRequest {
+  /** Letters, digits and dashes, and different for each command. */
+  id: string;
+  base: string | null;
+  maxReviews: number | null;
+  turnedDown: string[];
+  answer: string | null;
+  budget: Budget;
+  commitTimeoutMs: number;
+}
+
+/** Takes a command's options in: it resumes the run that is about this very commit, or starts one. */
+export function begin(situation: Situation, journal: Journal, request: GreploopRequest): Act<Journal> {
+  const last = journal.run && isAboutSameWork(journal.run, situation, request) ? journal.run : null;
+  refuseDirt(situation, last);
+  const turnedDown = [...new Set([...journal.turnedDown, ...request.turnedDown])];
+  const hasNewRefusal = turnedDown.length > journal.turnedDown.length;
+  const run = last ? resumed(last, situation, request, hasNewRefusal) : started(situation, request);
+
+  const progress = last ? `resuming after ${run.reviews.length} of` : 'starting, with';
+  const notice = say('greploop-started', `${situation.place.branch}: ${progress} at most ${run.cap} reviews`);
+  return act([notice], { ...journal, requestId: request.id, turnedDown, run });
+}
+
+function isAboutSameWork(run: Run, { head }: Situation, { base }: GreploopRequest): boolean {
+  const isUnfinished = run.reviews.length > 0 && run.outcome !== 'complete' && run.outcome !== 'discrepancy';
+  return head === run.head && (base === run.base || (base === null && isUnfinished));
+}
+
+function refuseDirt(situation: Situation, last: Run | null): void {
+  // Cut off in the middle of a fix: the edits are its own.
+  if (last?.round && last.outcome === null) return;
+  const unknown = changedSince(last?.knownChanges ?? [], situation);
+  if (unknown.length === 0) return;
+  throw new UsageError(
+    `the worktree is dirty, with uncommitted changes in ${listFiles(unknown)}: commit or stash them yourself, then run greploop again`,
+  );
+}
+
+function started({ head, setup }: Situation, request: GreploopRequest): Run {
+  return {
+    id: request.id,
+    base: request.base,
+    head,
+    setup,
+    cap: request.maxReviews ?? DEFAULT_MAX_REVIEWS,
+    extensions: [],
+    budget: request.budget,
+    commitTimeoutMs: request.commitTimeoutMs,
+    ledger: EMPTY_LEDGER,
+    reviews: [],
+    earlierRun: null,
+    isLedgerShown: true,
+    round: null,
+    turn: 1,
+    spends: [],
+    answers: request.answer === null ? [] : [request.answer],
+    patches: [],
+    notes: [],
+    knownChanges: [],
+    stops: [],
+    outcome: null,
+  };
+}
+
+function resumed(run: Run, situation: Situation, request: GreploopRequest, hasNewRefusal: boolean): Run {
+  const cap = request.maxReviews ?? run.cap;
+  const isBriefNew = hasNewRefusal || request.answer !== null;
+  const next: Run = {
+    ...run,
+    cap,
+    extensions: cap > run.cap ? [...run.extensions, { from: run.cap, to: cap }] : run.extensions,
+    budget: request.budget,
+    commitTimeoutMs: request.commitTimeoutMs,
+    answers: request.answer === null ? run.answers : [...run.answers, request.answer],
+    turn: run.turn + Number(isBriefNew),
+  };
+  if (hasNewRefusal) {
+    next.ledger = withoutFixRulings(run.ledger);
+    next.round = run.round && { ...run.round, isReported: false, plan: null };
+  }
+  if (run.outcome === null) return next;
+  const kept = keepsItsEdits(run) ? next.round : null;
+  const round = kept && {
+    ...kept,
+    changedBefore: changedAmong(kept.changedBefore, situation),
+    refusals: kept.refusals.slice(-1),
+  };
+  // Only a user who has seen the report vouches for the setup; after a kill it may be an agent's.
+  return { ...next, round, setup: situation.setup, stops: [], outcome: null };
+}
+
+function withoutFixRulings(ledger: Ledger): Ledger {
+  const open = new Set(toFix(ledger));
+  return {
+    ...ledger,
+    entries: ledger.entries.map((entry) => (open.has(entry) ? { ...entry, ruling: null } : entry)),
+  };
+}

@@ -1,0 +1,116 @@
+import type { Brief } from '../../briefs/brief.ts';
+import { isUsedUp } from '../../budgets/budget.ts';
+import { DEFAULT_CONFIG } from '../../config/config.ts';
+import { describeBudget } from '../../config/quantities.ts';
+import { type Effect, say } from '../../engine/effects.ts';
+import { type Act, act, type Step } from '../../engine/loop.ts';
+import { EXIT } from '../../errors.ts';
+import { addFindings, latestEntries, toFix, untriaged } from '../../findings/ledger.ts';
+import { stopSignals } from '../../findings/stop-signals.ts';
+import {
+  type Journal,
+  keepsItsEdits,
+  type Outcome,
+  type Run,
+  type Running,
+  type Stop,
+  withRun,
+} from './journal.ts';
+import { describeLedger } from './ledger-lines.ts';
+import { type GreploopReport, reportOf } from './report.ts';
+import { describeReport, headlineOf } from './report-text.ts';
+import { hasLowConfidence, isHeadReviewed, reviewHead, SUMMARY_PATH, summaryFinding } from './review.ts';
+import { deliverRound, openRound, stop } from './round.ts';
+import type { Situation } from './situation.ts';
+import { briefToFix, briefToTriage } from './turns.ts';
+
+type Next = Step<Journal, GreploopReport>;
+
+export function decide(situation: Situation, journal: Running): Next {
+  const { run } = journal;
+  if (run.outcome !== null) return end(situation, run, run.outcome);
+  const disturbance = disturbanceOf(situation, run);
+  if (disturbance)
+    return finish(situation, withRun(journal, { stops: [disturbance, ...run.stops] }), 'stopped');
+  if (run.stops.length > 0) return finish(situation, journal, 'stopped');
+
+  if (!isHeadReviewed(run)) return overBudget(journal) ?? reviewHead(journal);
+  if (untriaged(run.ledger).length > 0) return turn(journal, briefToTriage(situation.place, journal));
+  if (!run.isLedgerShown) return showLedger(journal);
+  if (run.round?.isReported) return deliverRound(situation, journal, run.round);
+  if (toFix(run.ledger).length === 0) return withNothingToFix(situation, journal);
+  if (run.round) return turn(journal, briefToFix(situation.place, journal));
+
+  const signals = stopSignals(run.ledger);
+  if (signals.length > 0) return stop(journal, ...signals);
+  return run.reviews.length >= run.cap ? finish(situation, journal, 'capped') : openRound(situation, journal);
+}
+
+function disturbanceOf({ branch, head, setup, place }: Situation, run: Run): Stop | null {
+  if (setup !== run.setup) {
+    return { code: 'setup-changed', message: "git's config or hooks changed while the loop ran" };
+  }
+  if (branch === place.branch && head === run.head) return null;
+  const message = `HEAD moved under the loop, from ${run.head.slice(0, 7)} on ${place.branch} to ${head.slice(0, 7)} on ${branch ?? 'no branch'}`;
+  return { code: 'branch-moved', message };
+}
+
+function overBudget(journal: Running): Act<Journal> | null {
+  const { budget, spends } = journal.run;
+  if (!isUsedUp(budget, spends, DEFAULT_CONFIG.issueBudget)) return null;
+  return stop(journal, { code: 'budget', message: `issue-budget (${describeBudget(budget)}) is used up` });
+}
+
+function turn(journal: Running, brief: Brief): Next {
+  return overBudget(journal) ?? { kind: 'turn', brief };
+}
+
+function showLedger(journal: Running): Act<Journal> {
+  const { ledger } = journal.run;
+  const lines = describeLedger(ledger);
+  const shown = say('ledger', [`ledger after review ${ledger.reviews}:`, ...lines].join('\n'));
+  return act(lines.length > 0 ? [shown] : [], withRun(journal, { isLedgerShown: true }));
+}
+
+function withNothingToFix(situation: Situation, journal: Running): Next {
+  const { run } = journal;
+  if (run.patches.some(({ review }) => review === run.reviews.length)) {
+    return stop(journal, { code: 'no-commit', message: 'the round made no commit: every fix was set aside' });
+  }
+  if (!hasLowConfidence(run)) return finish(situation, journal, 'complete');
+  const findings = latestEntries(run.ledger).map((entry) => entry.finding);
+  const summary = run.reviews.at(-1)?.summary;
+  if (!summary || findings.some(({ path }) => path === SUMMARY_PATH)) {
+    return finish(situation, journal, 'discrepancy');
+  }
+  return act([], withRun(journal, { ledger: addFindings(run.ledger, [summaryFinding(summary, findings)]) }));
+}
+
+function finish(situation: Situation, journal: Running, outcome: Outcome): Act<Journal> {
+  const ended = withRun(journal, { outcome, knownChanges: knownChangesOf(situation, journal.run) });
+  const { run } = ended;
+  if (outcome === 'complete' || outcome === 'discrepancy') return act([], ended);
+  const report = reportOf(situation, run, outcome);
+  const isQuestion = outcome === 'capped' || run.stops.some(({ code }) => code === 'question');
+  const notify: Effect = {
+    type: 'notify',
+    notification: {
+      id: `greploop-${run.id}-${run.turn}-${run.stops[0]?.code ?? outcome}`,
+      event: isQuestion ? 'question' : 'stalled',
+      text: `greploop on ${report.branch}. ${headlineOf(report)}\n${report.recommendation}`,
+      url: null,
+    },
+  };
+  return act([notify], ended);
+}
+
+/** Edits that the loop cannot vouch for are the user's to sort out before it runs again. */
+function knownChangesOf({ changes }: Situation, run: Run): Run['knownChanges'] {
+  return keepsItsEdits(run) ? changes : run.knownChanges;
+}
+
+function end(situation: Situation, run: Run, outcome: Outcome): Next {
+  const report = reportOf(situation, run, outcome);
+  const exitCode = outcome === 'capped' || outcome === 'stopped' ? EXIT.workLeft : EXIT.done;
+  return { kind: 'end', exitCode, text: describeReport(report), ending: report };
+}

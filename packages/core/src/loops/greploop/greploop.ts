@@ -1,0 +1,45 @@
+import type { Loop } from '../../engine/loop.ts';
+import { UsageError } from '../../errors.ts';
+import type { LocalPorts } from '../../ports/ports.ts';
+import { begin, type GreploopRequest } from './begin.ts';
+import { decide } from './decide.ts';
+import { BLANK, FORMAT, type Journal, type Running, withRun } from './journal.ts';
+import type { GreploopReport } from './report.ts';
+import { recordCommit } from './round.ts';
+import { type Place, readSituation, type Situation } from './situation.ts';
+import { acceptResult } from './turns.ts';
+
+export type { GreploopReport, GreploopRequest };
+
+/**
+ * Review, triage, fix and review again, in the user's own checkout. Without a request it carries on
+ * with whatever the last one asked for.
+ */
+export function createGreploop(
+  place: Place,
+  request?: GreploopRequest,
+): Loop<Situation, Journal, GreploopReport, LocalPorts> {
+  return {
+    key: ['greploop', place.root, place.branch],
+    format: FORMAT,
+    blank: BLANK,
+    read: (ports, journal) => readSituation(ports.checkoutEdits, place, journal),
+    decide(situation, journal) {
+      if (situation.ownCommit) return recordCommit(situation, running(journal), situation.ownCommit);
+      if (request && request.id !== journal.requestId) return begin(situation, journal, request);
+      return decide(situation, running(journal));
+    },
+    accept: (journal, brief, result) => acceptResult(running(journal), brief, result),
+    charge(journal, { spend, counts }) {
+      const current = running(journal);
+      return counts ? withRun(current, { spends: [...current.run.spends, spend] }) : journal;
+    },
+  };
+}
+
+function running(journal: Journal): Running {
+  const { run } = journal;
+  if (run === null)
+    throw new UsageError('this branch has no greploop to continue: run `agent-loop greploop`');
+  return { ...journal, run };
+}

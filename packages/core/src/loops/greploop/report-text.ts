@@ -1,0 +1,60 @@
+import { oneLine } from '../../text/characters.ts';
+import { clip } from '../../text/excerpts.ts';
+import { describeFinding } from './ledger-lines.ts';
+import type { GreploopReport, ReportedFix, ReportedRuling } from './report.ts';
+import { describeConfidence } from './review.ts';
+
+const MAX_REASON_LENGTH = 2000;
+
+const FIX_STATUS = { confirmed: 'confirmed gone', remaining: 'remaining', unverified: 'unverified' } as const;
+
+export function headlineOf({ outcome, remaining, stops, confidence, maxReviews }: GreploopReport): string {
+  const left = `${remaining.length} ${remaining.length === 1 ? 'finding remains' : 'findings remain'}`;
+  if (outcome === 'complete') return 'Complete: nothing is left to fix.';
+  if (outcome === 'capped') return `Unfinished: ${left} at the cap of ${maxReviews} reviews.`;
+  if (outcome === 'discrepancy') {
+    return `Discrepancy: nothing is marked FIX, yet Greptile's confidence is ${describeConfidence(confidence)}.`;
+  }
+  const reasons = stops.map(({ message }) => clip(oneLine(message), MAX_REASON_LENGTH));
+  return `Unfinished: ${left}. Stopped early, deliberately: ${reasons.join('; ')}`;
+}
+
+export function describeReport(report: GreploopReport): string {
+  const extensions = report.extensions.map(({ from, to }) => `Cap extended from ${from} to ${to}`);
+  const parts = [
+    [headlineOf(report)],
+    listed('Remaining', report.remaining.map(describeFinding)),
+    listed("Greptile's reasons", report.discrepancy === null ? [] : [oneLine(report.discrepancy)]),
+    [
+      `Reviews used: ${report.reviews} of ${report.maxReviews}`,
+      ...extensions,
+      `Confidence: ${describeConfidence(report.confidence)}`,
+    ],
+    listed('Fixed', report.fixed.map(describeFix)),
+    listed('Rejected', report.rejected.map(describeRuling)),
+    listed('Deferred', report.deferred.map(describeRuling)),
+    listed('Set aside as a patch, not committed', report.patches),
+    listed('Uncommitted, and left alone', report.uncommitted.map(oneLine)),
+    listed('Warnings', report.warnings.map(oneLine)),
+    report.recommendation === null ? [] : [`Recommendation: ${report.recommendation}`],
+  ];
+  return parts
+    .filter((lines) => lines.length > 0)
+    .map((lines) => lines.join('\n'))
+    .join('\n\n');
+}
+
+function listed(title: string, items: string[]): string[] {
+  return items.length === 0 ? [] : [`${title}:`, ...items.map((item) => `- ${item}`)];
+}
+
+function describeFix(fix: ReportedFix): string {
+  const state =
+    fix.commit === null ? 'applied but unverified' : `${fix.commit.slice(0, 7)}, ${FIX_STATUS[fix.status]}`;
+  return `${describeFinding(fix)} (${state})`;
+}
+
+function describeRuling(ruling: ReportedRuling): string {
+  const reason = [ruling.basis, oneLine(ruling.evidence)].filter(Boolean).join(': ');
+  return reason === '' ? describeFinding(ruling) : `${describeFinding(ruling)}\n    ${reason}`;
+}

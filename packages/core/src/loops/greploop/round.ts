@@ -1,0 +1,126 @@
+import { say, warn } from '../../engine/effects.ts';
+import { type Act, act, ask } from '../../engine/loop.ts';
+import { planFix } from '../../findings/fix-plan.ts';
+import { flagChanges } from '../../findings/flags.ts';
+import { recordFix, recordRulings, toFix } from '../../findings/ledger.ts';
+import { weakeningsIn } from '../../findings/weakenings.ts';
+import type { CommitFacts, EditsCommitOutcome } from '../../ports/checkout-edits.ts';
+import { type Journal, type Round, type Running, type Stop, withRun } from './journal.ts';
+import { COMMIT_MESSAGE, changedAmong, changedSince, listFiles, type Situation } from './situation.ts';
+
+const MAX_HOOK_REFUSALS = 3;
+
+export function openRound({ changes }: Situation, journal: Running): Act<Journal> {
+  const changedBefore = changes.map(({ path }) => path);
+  const round = {
+    changedBefore,
+    files: [],
+    fixes: [],
+    isReported: false,
+    refusals: [],
+    plan: null,
+    commit: null,
+  };
+  return act([], withRun(journal, { round }));
+}
+
+export function stop(journal: Running, ...stops: Stop[]): Act<Journal> {
+  return act([], withRun(journal, { stops }));
+}
+
+/** From the agent's report of its fixes to their commit. */
+export function deliverRound(situation: Situation, journal: Running, round: Round): Act<Journal> {
+  const { plan } = round;
+  const changed = plan ? changedSince(plan.stamps, situation) : round.changedBefore;
+  const notOurs = round.files.filter((file) => changed.includes(file));
+  if (notOurs.length > 0) {
+    const message = `${listFiles(notOurs)} changed under the loop, so the fixes are applied but not committed`;
+    return stop(journal, { code: 'files-changed', message });
+  }
+  if (!plan) return planRound(situation, journal, round);
+  if (plan.aside.length > 0) return setAside(journal, round, plan);
+  const paths = changedAmong(plan.commit, situation);
+  if (paths.length === 0) {
+    const message = 'the round made no commit: the agent reported no file that it changed';
+    const stops: Stop[] = toFix(journal.run.ledger).length > 0 ? [{ code: 'no-commit', message }] : [];
+    return act([], withRun(journal, { round: null, stops }));
+  }
+  const { head, setup, commitTimeoutMs: timeoutMs } = journal.run;
+  const request = { paths, message: COMMIT_MESSAGE, expected: { head, setup }, timeoutMs };
+  return ask(
+    [{ type: 'commitEdits', port: 'checkoutEdits', request }],
+    (outcome) => afterCommit(journal, round, outcome),
+    { role: 'executor', stage: 'finish' },
+  );
+}
+
+function planRound(situation: Situation, journal: Running, round: Round): Act<Journal> {
+  const { run } = journal;
+  const { commit, aside, rulings } = planFix({
+    findings: toFix(run.ledger).map((entry) => entry.finding),
+    files: changedAmong(round.files, situation),
+    fixes: round.fixes,
+    weakenings: weakeningsIn(situation.reportedDiff),
+  });
+  const flagged = flagChanges(situation.reportedDiff)
+    .filter(({ path }) => commit.includes(path))
+    .map(({ kind, path }) => `a fix ${kind.replaceAll('-', ' ')} (${path}): read it before you push`);
+  return act(
+    [],
+    withRun(journal, {
+      ledger: recordRulings(run.ledger, rulings),
+      notes: [...new Set([...run.notes, ...flagged])],
+      round: { ...round, plan: { commit, aside, stamps: situation.changes } },
+    }),
+  );
+}
+
+function setAside(journal: Running, round: Round, plan: NonNullable<Round['plan']>): Act<Journal> {
+  const { run } = journal;
+  return ask(
+    [
+      warn('set-aside', `a fix weakens a check, so ${listFiles(plan.aside)} is set aside as a patch`),
+      {
+        type: 'setAside',
+        port: 'checkoutEdits',
+        request: { name: `${run.id}-${run.turn}`, paths: plan.aside },
+      },
+    ],
+    (path) =>
+      withRun(journal, {
+        patches: [...run.patches, { review: run.reviews.length, path }],
+        round: { ...round, plan: { ...plan, aside: [] } },
+      }),
+  );
+}
+
+function afterCommit(journal: Running, round: Round, outcome: EditsCommitOutcome): Journal {
+  if (outcome.kind === 'committed') return withRun(journal, { round: { ...round, commit: outcome.head } });
+  if (outcome.kind === 'changed') {
+    const message = "HEAD, or git's config or hooks, changed during the commit, so it was not made";
+    return withRun(journal, { stops: [{ code: 'setup-changed', message }] });
+  }
+  const refusals = [...round.refusals, outcome.output];
+  const message = `a git hook refused the fixes ${refusals.length} times: ${outcome.output}`;
+  return withRun(journal, {
+    round: { ...round, refusals, isReported: false, plan: null },
+    stops: refusals.length < MAX_HOOK_REFUSALS ? [] : [{ code: 'hook-refused', message }],
+  });
+}
+
+export function recordCommit(situation: Situation, journal: Running, { diff }: CommitFacts): Act<Journal> {
+  const { head, changes } = situation;
+  const others = listFiles(changes.map(({ path }) => path));
+  return act(
+    [
+      say('committed', `committed ${head.slice(0, 7)} ${COMMIT_MESSAGE}`),
+      ...(others ? [warn('left-alone', `changed but not reported, so left alone: ${others}`)] : []),
+    ],
+    withRun(journal, {
+      head,
+      ledger: recordFix(journal.run.ledger, { commit: head, diff }),
+      round: null,
+      knownChanges: changes,
+    }),
+  );
+}

@@ -1,0 +1,79 @@
+import type { Brief, Section } from '../../briefs/brief.ts';
+import type { FindingsJob } from '../../briefs/findings-brief.ts';
+import { fixBrief } from '../../briefs/fix.ts';
+import type { TaskResult } from '../../briefs/results.ts';
+import { triageBrief } from '../../briefs/triage.ts';
+import type { Acceptance } from '../../engine/loop.ts';
+import { reportedFiles } from '../../findings/fix-plan.ts';
+import { recordRulings, toFix, untriaged } from '../../findings/ledger.ts';
+import { judge } from '../../findings/triage.ts';
+import { type Journal, type Run, type Running, withRun } from './journal.ts';
+import { describeLedger } from './ledger-lines.ts';
+import { SUMMARY_PATH } from './review.ts';
+import type { Place } from './situation.ts';
+
+export function briefToTriage(place: Place, journal: Running): Brief {
+  const { run } = journal;
+  const findings = untriaged(run.ledger);
+  const isSummary = findings.some(({ path }) => path === SUMMARY_PATH);
+  const title = `triage ${isSummary ? 'the summary of ' : ''}review ${run.reviews.length}`;
+  const verdicts = isSummary ? section('The verdicts so far', describeLedger(run.ledger)) : [];
+  return triageBrief({ ...jobFor(place, journal, title, verdicts), findings, isSummary });
+}
+
+export function briefToFix(place: Place, journal: Running): Brief {
+  const { run } = journal;
+  const refusal = section(
+    'A git hook refused the commit of your fixes. Put that right, and leave the hook as it is',
+    run.round?.refusals.slice(-1) ?? [],
+  );
+  const job = jobFor(place, journal, `fix the findings of review ${run.reviews.length}`, refusal);
+  return fixBrief({ ...job, entries: toFix(run.ledger) });
+}
+
+function jobFor({ root }: Place, { run, turnedDown }: Running, title: string, more: Section[]): FindingsJob {
+  const sections = [
+    ...section('The base that the branch is reviewed against', run.base === null ? [] : [run.base]),
+    ...section('What the user has turned down', turnedDown),
+    ...section("The user's answers", run.answers),
+    ...more,
+  ];
+  return { id: `greploop-${run.id}-${run.turn}`, workdir: root, title, head: run.head, sections };
+}
+
+function section(title: string, lines: string[]): Section[] {
+  return lines.length === 0 ? [] : [{ title, text: lines.join('\n') }];
+}
+
+export function acceptResult(
+  journal: Running,
+  brief: Brief,
+  { task, result }: TaskResult,
+): Acceptance<Journal> {
+  const { run } = journal;
+  const taken = (change: Partial<Run>): Acceptance<Journal> => ({
+    journal: withRun(journal, { ...change, turn: run.turn + 1 }),
+  });
+  if (result.outcome === 'blocked') {
+    return taken({ stops: [{ code: 'blocked', message: `the agent is blocked: ${result.reason}` }] });
+  }
+  if (result.outcome === 'question') {
+    const message = `the agent asks: ${result.question} ${result.context} (reply with: ${result.replyWith})`;
+    return taken({
+      stops: [{ code: 'question', message }],
+      answers: [...run.answers, `You asked: ${result.question}`],
+    });
+  }
+  if (task === 'triage') {
+    const judged = judge(untriaged(run.ledger), result.verdicts, { canEscalate: false });
+    if ('problem' in judged) return judged;
+    return taken({ ledger: recordRulings(run.ledger, judged.rulings), isLedgerShown: false });
+  }
+  if (task !== 'fix' || !run.round) return { problem: `greploop did not ask for a ${task} result` };
+  const files = reportedFiles([...run.round.files, ...result.files], brief.workdir);
+  const fixes = (result.fixes ?? []).map(({ id, files }) => ({
+    id,
+    files: reportedFiles(files, brief.workdir),
+  }));
+  return taken({ round: { ...run.round, files, fixes: [...run.round.fixes, ...fixes], isReported: true } });
+}

@@ -1,0 +1,72 @@
+import { createHash } from 'node:crypto';
+import { lstat, readFile, stat } from 'node:fs/promises';
+import { basename, dirname, join, resolve } from 'node:path';
+import type { WorkingCopy } from '@agent-loop/core/internal';
+import { git } from '../git/git.ts';
+import { namesIn } from '../state/files.ts';
+import { splitOnNul } from '../workspace/user-git.ts';
+import { type CheckoutEditsOptions, inertGit, unprivileged } from './local-git.ts';
+
+/** In `git status --porcelain=v2`, by the kind of entry. */
+const FIELDS_BEFORE_PATH: Record<string, number> = { '1': 8, u: 10, '?': 1 };
+
+/** Settings that start no program, and that a push or another worktree changes in passing. */
+const HARMLESS_SETTING = /^branch\./;
+
+export async function readState(options: CheckoutEditsOptions): Promise<WorkingCopy> {
+  const flags = [
+    '--porcelain=v2',
+    '--branch',
+    '--no-ahead-behind',
+    '--untracked-files=all',
+    '--no-renames',
+    '-z',
+  ];
+  const [status, setup] = await Promise.all([
+    inertGit(options, ['--no-optional-locks', 'status', ...flags]),
+    readSetup(options),
+  ]);
+  const entries = splitOnNul(status).map((entry) => entry.split(' '));
+  const header = (name: string): string =>
+    entries.find(([kind, key]) => kind === '#' && key === name)?.[2] ?? '';
+  const paths = entries.flatMap((fields) => {
+    const count = FIELDS_BEFORE_PATH[fields[0] ?? ''];
+    return count === undefined ? [] : [fields.slice(count).join(' ')];
+  });
+  const changes = await Promise.all(
+    [...new Set(paths)].map(async (path) => ({
+      path,
+      stamp: await stampOf(join(options.checkout.root, path)),
+    })),
+  );
+  const branch = header('branch.head');
+  return { branch: branch === '(detached)' ? null : branch, head: header('branch.oid'), changes, setup };
+}
+
+function stampOf(path: string): Promise<string> {
+  return lstat(path).then(
+    ({ size, mtimeMs, mode }) => `${size}-${mtimeMs}-${mode}`,
+    () => 'gone',
+  );
+}
+
+/** A hash of everything through which git could be made to start a program. */
+export async function readSetup(options: CheckoutEditsOptions): Promise<string> {
+  const [list, hooks] = await Promise.all([
+    git(['config', '--list', '--show-scope', '-z'], unprivileged(options)),
+    git(['rev-parse', '--git-path', 'hooks'], unprivileged(options)),
+  ]);
+  const hash = createHash('sha256');
+  for (const [entry, scope, setting = ''] of list.matchAll(/([^\0]*)\0([^\0]*)\0/g)) {
+    if (scope !== 'command' && !HARMLESS_SETTING.test(setting)) hash.update(entry);
+  }
+  const folder = resolve(options.checkout.root, hooks);
+  // Husky's `.husky/_` holds stubs that call the scripts one level up.
+  for (const each of basename(folder) === '_' ? [folder, dirname(folder)] : [folder]) {
+    for (const name of (await namesIn(each).catch(() => [])).sort()) {
+      const file = await stat(join(each, name)).catch(() => null);
+      if (file?.isFile()) hash.update(`${name}\0${file.mode}\0`).update(await readFile(join(each, name)));
+    }
+  }
+  return hash.digest('hex');
+}
