@@ -1,5 +1,7 @@
 import { readdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
+import { Readable } from 'node:stream';
+import { createCli } from '@agent-loop/cli';
 import { expect, test } from 'vitest';
 import { createWorld, type World } from './support/world.ts';
 
@@ -95,4 +97,18 @@ test('every package has the same bin stub', () => {
   for (const adapter of readdirSync(new URL('../../../adapters', import.meta.url))) {
     expect(read(`../../../adapters/${adapter}`)).toBe(read('..'));
   }
+});
+
+test('a program made with createCli has the guard too', async () => {
+  const world = await roleClone();
+  const run = (command: string) => {
+    const stdin = Readable.from([JSON.stringify({ tool_input: { command } })]);
+    return createCli({ adapters: [] }).run(['guard'], {
+      cwd: world.dir,
+      env: world.env,
+      stdin,
+      stderr: { write: () => true },
+    });
+  };
+  expect([await run('gh pr merge 1'), await run('git status')]).toEqual([2, 0]);
 });

@@ -19,7 +19,10 @@ const files = {
 
 test.each<[string, WorldOptions]>([
   ['the defaults', {}],
-  ['trusted authors and CI', { config: { 'trusted-authors': 'operator, teammate' }, files, defaultBranch: 'release/1' }],
+  [
+    'trusted authors and CI',
+    { config: { 'trusted-authors': 'operator, teammate' }, files, defaultBranch: 'release/1' },
+  ],
   ['three agents', { config: { agents: 'executor=codex, reviewer=gemini, qa=kiro' } }],
 ])('actionlint accepts the workflow for %s', async (_name, options) => {
   expect(lint(await workflowFor(options))).toMatchObject({ status: 0, stdout: '' });

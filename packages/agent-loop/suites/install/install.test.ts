@@ -11,7 +11,8 @@ const LIBRARIES = ['core', 'cli', 'testkit', 'github', 'greptile', 'runtime', 's
 const { version } = JSON.parse(readFileSync(join(ROOT, 'packages/agent-loop/package.json'), 'utf8'));
 const scratch = scratchFolder();
 const tarballs = join(scratch, 'tarballs');
-const tarball = (name?: string): string => join(tarballs, `agent-loop-${name ? `${name}-` : ''}${version}.tgz`);
+const tarball = (name?: string): string =>
+  join(tarballs, `agent-loop-${name ? `${name}-` : ''}${version}.tgz`);
 
 beforeAll(async () => {
   linkTools(join(scratch, 'tools'));
@@ -25,7 +26,8 @@ async function installAndUse(name: string, ...source: string[]) {
   mkdirSync(join(home, '.agent-loop'), { recursive: true });
   await run(scratch, ['npm', 'install', '--global', '--prefix', prefix, ...source]);
   const env = { HOME: home, PATH: [join(prefix, 'bin'), join(scratch, 'tools')].join(delimiter) };
-  const command = (args: string[], input = '') => spawnSync('agent-loop', args, { cwd: home, env, input, encoding: 'utf8' });
+  const command = (args: string[], input = '') =>
+    spawnSync('agent-loop', args, { cwd: home, env, input, encoding: 'utf8' });
 
   expect(await run(home, ['agent-loop', '--version'], env)).toBe(`${version}\n`);
   expect(await run(home, ['agent-loop', 'demo'], env)).toContain('MERGE_READY');
@@ -37,7 +39,11 @@ async function installAndUse(name: string, ...source: string[]) {
 
 test('there is one tarball for each package', () => {
   const expected = [undefined, ...ADAPTERS, ...LIBRARIES].map(tarball);
-  expect(readdirSync(tarballs).map((file) => join(tarballs, file)).sort()).toEqual(expected.sort());
+  expect(
+    readdirSync(tarballs)
+      .map((file) => join(tarballs, file))
+      .sort(),
+  ).toEqual(expected.sort());
 });
 
 test('agent-loop installs from its tarball alone', async () => {
@@ -79,6 +85,15 @@ test("an adapter author's program type-checks and runs against the tarballs", as
     export const wrong: Parameters<typeof adapterContract>[0] = 1;
     await createCli({ adapters: [mine] }).run(['--version']);`,
   );
-  await run(project, [tool('tsc'), '--strict', '--skipLibCheck', '--module', 'nodenext', '--types', 'node', 'main.ts']);
+  await run(project, [
+    tool('tsc'),
+    '--strict',
+    '--skipLibCheck',
+    '--module',
+    'nodenext',
+    '--types',
+    'node',
+    'main.ts',
+  ]);
   expect(await run(project, ['node', 'main.js'])).toBe(`${version}\n`);
 });

@@ -14,7 +14,11 @@ export function scratchFolder(): string {
 }
 
 /** Resolves to stdout. A failure has all of the output in its message. */
-export async function run(cwd: string, [program = '', ...args]: string[], env = process.env): Promise<string> {
+export async function run(
+  cwd: string,
+  [program = '', ...args]: string[],
+  env = process.env,
+): Promise<string> {
   try {
     return (await promisify(execFile)(program, args, { cwd, env, maxBuffer: 64 * 1024 * 1024 })).stdout;
   } catch (error) {

@@ -1,4 +1,4 @@
-// The guard runs before every shell command, so nothing here may import more than the shell parser.
+// What other code knows of the guard. The rules are an entry of their own, `judge.ts`, so that only the guard
+// loads the shell parser. It runs before every shell command, so this folder imports nothing else.
 export * from './facts.ts';
-export { judgeHookCall } from './judge.ts';
 export { MERGE } from './refusals.ts';

@@ -5,7 +5,7 @@ export type MergeMethod = 'merge' | 'squash' | 'rebase';
 export type ReviewState = 'APPROVED' | 'CHANGES_REQUESTED' | 'COMMENTED' | 'DISMISSED' | 'PENDING';
 export type StatusState = 'pending' | 'success' | 'failure' | 'error';
 
-interface Post {
+export interface Post {
   id: number;
   /** The issue or pull request that it belongs to. */
   number: number;
