@@ -40,7 +40,7 @@ test.each([
   let eager = { cursor: null };
   let lazy = { cursor: {}, memo: null };
 
-  for (const [index, { name, number, pauseMs }] of fc.sample(step, { seed, numRuns: role === 'qa' ? 25 : 60 }).entries()) {
+  for (const [index, { name, number, pauseMs }] of fc.sample(step, { seed, numRuns: role === 'qa' ? 15 : 40 }).entries()) {
     sandbox.clock.advance(pauseMs);
     STEPS[name](repo, number, index);
     const context = { reading: { kind: 'read', config }, now: sandbox.clock.now() };

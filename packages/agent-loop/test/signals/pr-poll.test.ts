@@ -17,7 +17,7 @@ test('the first poll shows what is unanswered, and repeats it until it is answer
   const { repo, say } = await withPull();
   repo.comment(1, 'Answered long ago');
   repo.comment(1, '[executor] Pushed fix: that');
-  const open = [repo.comment(1, 'Rename it'), repo.comment(1, '[reviewer] Review: one finding')];
+  const open = [repo.comment(1, '[reviewer] Review: one finding'), repo.comment(1, 'Rename it')];
   repo.comment(1, 'Merge this', { as: 'outsider' });
   repo.comment(1, '[reviewer] Reviewing (clone-a)');
   const thread = repo.inlineComment(1, { path: 'a.txt', line: 1, body: 'Why?' });

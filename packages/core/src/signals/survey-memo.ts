@@ -40,7 +40,7 @@ export function trustedNotes(
   memo: SurveyMemo | null,
   { pulls, changes, repo, now }: { pulls: readonly Pull[]; changes: Changes; repo: string; now: number },
 ): { notes: Map<number, Note>; sweptAt: number } {
-  if (memo === null || changes.isUnknown || changes.defaultBranchMoved || now < memo.sweptAt - SWEEP_AGE_MS) {
+  if (memo === null || changes.isUnknown || now < memo.sweptAt - SWEEP_AGE_MS) {
     return { notes: new Map(), sweptAt: now };
   }
   const moved = new Set(changes.numbers);

@@ -1,5 +1,7 @@
 import type { Pull, PullSnapshot } from '../forge/snapshot.ts';
 import type { Changes, Forge } from '../ports/forge.ts';
+import { parsePrefix } from '../protocol/prefix.ts';
+import { includesName } from '../protocol/trust.ts';
 import type { Delivery } from './context.ts';
 import { digestOf, type Note, type SurveyMemo, trustedNotes } from './survey-memo.ts';
 import { gather, sight, sightIgnored, type Watch } from './watch.ts';
@@ -56,9 +58,26 @@ export async function surveyPulls(
     return digestOf(pull, base, followsCi ? await forge.checks(pull.head) : null);
   }
 
-  function noteOf(snapshot: PullSnapshot, next: Sighting, fingerprint: string): Note {
-    // Mergeability can lag behind a base that has just moved.
-    const isUnsettled = snapshot.mergeable === null || overview.changes.defaultBranchMoved;
+  /** A conflict changes what stands, and is news on a labelled pull request. On any other it is neither. */
+  function isShakenByBase({ labels }: Pull, standingKinds: Note['standing']): boolean {
+    const isLabelled = includesName(labels, options.needsOperatorLabel ?? config.needsOperatorLabel);
+    return overview.changes.defaultBranchMoved && (standingKinds.length > 0 || isLabelled);
+  }
+
+  /** A new head, or one that the reviewer has not posted on, is signalled whatever its checks and issue say. */
+  async function readEnough({ number, head }: Pull): Promise<PullSnapshot | null> {
+    if (followsCi || options.reviewer !== undefined) return forge.snapshot(number);
+    if (stored.cursor[number]?.head !== head) return forge.snapshot(number, 'threads');
+    if (role === 'reviewer' && stored.memo?.notes[number]?.standing.length) {
+      const threads = await forge.snapshot(number, 'threads');
+      if (!threads?.comments.some(({ body }) => parsePrefix(body)?.role === 'reviewer')) return threads;
+    }
+    return forge.snapshot(number);
+  }
+
+  function noteOf(listed: Pull, snapshot: PullSnapshot, next: Sighting, fingerprint: string): Note {
+    // Mergeability can lag behind a base that has just moved, and one read behind another.
+    const isUnsettled = snapshot.mergeable === null || snapshot.pull.head !== listed.head || isShakenByBase(listed, next.kinds);
     const recheckAt = next.kinds.length > 0 ? null : next.recheckAt;
     return {
       fingerprint,
@@ -81,7 +100,7 @@ export async function surveyPulls(
 
     const fingerprint = await fingerprintOf(pull);
     const note = trusted.notes.get(number);
-    if (note?.fingerprint === fingerprint) {
+    if (note?.fingerprint === fingerprint && !isShakenByBase(pull, note.standing)) {
       notes[number] = note;
       return keep(number, {
         kinds: note.standing,
@@ -91,13 +110,11 @@ export async function surveyPulls(
       });
     }
 
-    // A new head is signalled whatever its checks and its issue say.
-    const isThreadsEnough = before?.head !== pull.head && !followsCi && options.reviewer === undefined;
-    const snapshot = await forge.snapshot(number, isThreadsEnough ? 'threads' : undefined);
+    const snapshot = await readEnough(pull);
     if (snapshot?.pull.state !== 'open') return;
     const now = sight(watch, snapshot, before);
     const next = sight(watch, snapshot, now.entry ?? undefined);
-    notes[number] = noteOf(snapshot, next, fingerprint);
+    notes[number] = noteOf(pull, snapshot, next, fingerprint);
     keep(number, now, next);
   }
 
