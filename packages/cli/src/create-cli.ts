@@ -26,6 +26,8 @@ export function createCli({ adapters, ports }: CliOptions): Cli {
       const onSignal = (name: string): void => stop.abort(name);
       // `once`, so that a second Ctrl-C ends the process at once.
       if (!host.signal) for (const name of STOP_SIGNALS) process.once(name, onSignal);
+      // A reader that has gone, as with `| head`, is no crash. A write that matters checks its callback.
+      if (!host.stdout) process.stdout.on('error', () => undefined);
       const context = createContext(
         {
           cwd: host.cwd ?? process.cwd(),

@@ -32,8 +32,16 @@ export async function openDesk(options: WorldOptions = {}): Promise<Desk> {
     });
     const streams = { stdin: Readable.from([]), stdout: into('stdout'), stderr: into('stderr') };
     const place = { cwd: world.root, env: world.env, signal: new AbortController().signal };
-    const exitCode = await createCli({ adapters: [] }).run([...line.split(' '), '--repo', repo.name], { ...streams, ...place, ...host });
-    return { exitCode, stderr: written.stderr, stdout: written.stdout.replace(/^NONE \S+Z$/m, 'NONE').trimEnd() };
+    const exitCode = await createCli({ adapters: [] }).run([...line.split(' '), '--repo', repo.name], {
+      ...streams,
+      ...place,
+      ...host,
+    });
+    return {
+      exitCode,
+      stderr: written.stderr,
+      stdout: written.stdout.replace(/^NONE \S+Z$/m, 'NONE').trimEnd(),
+    };
   }
 
   return {

@@ -12,7 +12,8 @@ const STEPS = {
   approve: (repo, number) => repo.comment(number, `[reviewer] LGTM — ${repo.pull(number).head}`),
   question: (repo, number) => repo.comment(number, '[reviewer] Question: which?'),
   onIssue: (repo) => repo.comment(1, 'That one'),
-  inline: (repo, number) => repo.inlineComment(number, { path: `seeded-${number}.txt`, line: 1, body: 'Why?' }),
+  inline: (repo, number) =>
+    repo.inlineComment(number, { path: `seeded-${number}.txt`, line: 1, body: 'Why?' }),
   label: (repo, number) => repo.addLabel(number, 'needs-operator'),
   edit(repo, number, step) {
     for (const { id, body } of repo.comments(number).slice(-1)) repo.editComment(id, `${body}\n\n${step}`);
@@ -40,12 +41,24 @@ test.each([
   let eager = { cursor: null };
   let lazy = { cursor: {}, memo: null };
 
-  for (const [index, { name, number, pauseMs }] of fc.sample(step, { seed, numRuns: role === 'qa' ? 15 : 40 }).entries()) {
+  for (const [index, { name, number, pauseMs }] of fc
+    .sample(step, { seed, numRuns: role === 'qa' ? 15 : 40 })
+    .entries()) {
     sandbox.clock.advance(pauseMs);
     STEPS[name](repo, number, index);
     const context = { reading: { kind: 'read', config }, now: sandbox.clock.now() };
-    lazy = await surveyPulls(forge, { role, config, context, options: {} }, await readOverview(forge, lazy.memo), lazy);
-    eager = computeWatchSignals(role, await Promise.all([forge.snapshot(2), forge.snapshot(3)]), eager.cursor, context);
+    lazy = await surveyPulls(
+      forge,
+      { role, config, context, options: {} },
+      await readOverview(forge, lazy.memo),
+      lazy,
+    );
+    eager = computeWatchSignals(
+      role,
+      await Promise.all([forge.snapshot(2), forge.snapshot(3)]),
+      eager.cursor,
+      context,
+    );
     expect(lazy.signals, `step ${index}: ${name} on #${number}`).toEqual(eager.signals);
     for (const { kind } of lazy.signals) said.add(kind);
   }

@@ -62,7 +62,11 @@ test('a failing run is reported once, and so is its failing rerun', async () => 
 test('flags only add to what readiness asks for', async () => {
   const { repo, say } = await withPull({ 'ci-grace': '0s' });
   repo.comment(1, `[reviewer] LGTM — ${repo.pull(1).head}`);
-  expect([await say(POLL), await say(`${POLL} --require-qa`), await say(`${POLL} --require-gate`)]).toEqual(['MERGE_READY', 'NONE', 'NONE']);
+  expect([await say(POLL), await say(`${POLL} --require-qa`), await say(`${POLL} --require-gate`)]).toEqual([
+    'MERGE_READY',
+    'NONE',
+    'NONE',
+  ]);
 });
 
 test('a head waits for the local runner once', async () => {
@@ -85,13 +89,21 @@ test('unreadable checks or an unreadable block withhold MERGE_READY, and lose no
   await say(POLL);
   const approval = approve(1);
   sandbox.fault({ path: '/AGENTS.md', status: 403 });
-  expect(await run(POLL)).toMatchObject({ exitCode: 0, stdout: 'NONE', stderr: expect.stringMatching(/^pr-poll: could not read the Agent loop block/) });
+  expect(await run(POLL)).toMatchObject({
+    exitCode: 0,
+    stdout: 'NONE',
+    stderr: expect.stringMatching(/^pr-poll: could not read the Agent loop block/),
+  });
   expect(idsIn(await say(POLL))).toEqual([approval]);
 
   repo.setCheck(1, { app: 'other-ci', conclusion: 'success' });
   sandbox.fault(FAULTS.checksForbidden);
   sandbox.fault({ path: '/actions/', status: 403, times: Infinity });
-  expect(await run(POLL)).toMatchObject({ exitCode: 0, stdout: 'NONE', stderr: expect.stringMatching(/^pr-poll: could not read CI checks/) });
+  expect(await run(POLL)).toMatchObject({
+    exitCode: 0,
+    stdout: 'NONE',
+    stderr: expect.stringMatching(/^pr-poll: could not read CI checks/),
+  });
 });
 
 test('a conflict stands, and the end is said alone', async () => {
@@ -118,12 +130,18 @@ test("0.2's state is taken over once: nothing is replayed or dropped, even when 
   const missed = repo.comment(1, 'confirmed');
   repo.setCheck(1, { conclusion: 'failure' });
   const completedAt = new Date(repo.checks(1)[0].completedAt).toISOString().replace(/\.\d+/, '');
-  leaveLegacyState('pr-poll-1', { comments: delivered, reviews: 0, reviewComments: 0, ciFailedKey: `${repo.pull(1).head}:test@${completedAt}` });
+  leaveLegacyState('pr-poll-1', {
+    comments: delivered,
+    reviews: 0,
+    reviewComments: 0,
+    ciFailedKey: `${repo.pull(1).head}:test@${completedAt}`,
+  });
   expect(await say(POLL)).toBe(`NEW_COMMENT\n---\nauthor: operator\nid: ${missed}\n  confirmed`);
   expect(await say(POLL)).toBe('NONE');
 
   const folder = join(env.AGENT_LOOP_HOME, 'store', 'signals');
-  for (const name of readdirSync(folder, { recursive: true })) if (name.endsWith('.json')) writeFileSync(join(folder, name), '{');
+  for (const name of readdirSync(folder, { recursive: true }))
+    if (name.endsWith('.json')) writeFileSync(join(folder, name), '{');
   const open = repo.comment(1, 'Rename it');
   const { stdout, stderr } = await run(POLL);
   expect(idsIn(stdout)).toEqual([open]);

@@ -63,7 +63,11 @@ test('a labelled pull request that starts to conflict is signalled, though nothi
   expect(await say(WATCH)).toBe('NONE');
   repo.push('main', { 'a.txt': 'other\n' });
   repo.delayMergeable(1, 4);
-  expect([await say(WATCH), await say(WATCH), await say(WATCH)]).toEqual(['NONE', 'NONE', 'MERGE_CONFLICT:1']);
+  expect([await say(WATCH), await say(WATCH), await say(WATCH)]).toEqual([
+    'NONE',
+    'NONE',
+    'MERGE_CONFLICT:1',
+  ]);
 });
 
 test('a change that no list shows is found by the sweep', async () => {
@@ -127,7 +131,11 @@ test("0.2's state is taken over", async () => {
   const state = {};
   for (const number of pulls) {
     repo.comment(number, '[reviewer] Review: one finding');
-    state[number] = { sha: repo.pull(number).head, lastComment: repo.comment(number, 'Delivered'), lastReviewComment: 0 };
+    state[number] = {
+      sha: repo.pull(number).head,
+      lastComment: repo.comment(number, 'Delivered'),
+      lastReviewComment: 0,
+    };
   }
   leaveLegacyState('pr-state', { ...state, 1: state[1].sha });
   leaveLegacyState('pr-qa-state', state);

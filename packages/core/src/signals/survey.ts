@@ -77,7 +77,8 @@ export async function surveyPulls(
 
   function noteOf(listed: Pull, snapshot: PullSnapshot, next: Sighting, fingerprint: string): Note {
     // Mergeability can lag behind a base that has just moved, and one read behind another.
-    const isUnsettled = snapshot.mergeable === null || snapshot.pull.head !== listed.head || isShakenByBase(listed, next.kinds);
+    const isUnsettled =
+      snapshot.mergeable === null || snapshot.pull.head !== listed.head || isShakenByBase(listed, next.kinds);
     const recheckAt = next.kinds.length > 0 ? null : next.recheckAt;
     return {
       fingerprint,
