@@ -1,7 +1,8 @@
 import { UsageError } from '../errors.ts';
 import type { Adapter } from '../ports/adapter.ts';
 
-export const INSTALL_LINE = 'npm install -g agent-loop';
+/** Never the bare name: we are on no registry, so it could fetch somebody else's package. */
+export const INSTALL_LINE = 'npm install -g PATH/TO/tarballs/agent-loop-VERSION.tgz';
 
 /** The names that the `agent-loop` package answers to. */
 const BUNDLED_NAMES = ['claude-code', 'gemini', 'kiro', 'generic', 'codex'];

@@ -14,10 +14,11 @@ const REPOSITORY = String.raw`(?:repos/[^/]+/[^/]+|repos/\0|repositories/[^/]+|^
 const RESOURCE = '(?:pulls|statuses|check-runs|merges|merge-upstream|contents|git|branches)';
 const RESOURCE_PATH = new RegExp(`${REPOSITORY}/(${RESOURCE}(?:/.*)?)$`, 'i');
 const UNKNOWN_PATH = /^\0$|repos\/[^/\0]+\/[^/]+\/\0$/;
-const MERGE_MUTATION = /\b(mergePullRequest|enablePullRequestAutoMerge|enqueuePullRequest|mergeBranch)\s*\(/;
-const REF_MUTATION = /\b(createCommitOnBranch|updateRefs?|deleteRef)\s*\(/;
-const CHECK_MUTATION = /\b(create|update)CheckRun\s*\(/;
-const GRAPHQL_PROSE = /"""[\s\S]*?"""|"(?:[^"\\\n]|\\.)*"|#.*/g;
+const MERGE_MUTATION = /\b(mergePullRequest|enablePullRequestAutoMerge|enqueuePullRequest|mergeBranch)\b/;
+const REF_MUTATION = /\b(createCommitOnBranch|updateRefs?|deleteRef)\b/;
+const CHECK_MUTATION = /\b(create|update)CheckRun\b/;
+/** Strings and comments. An unclosed string matches too, or each quote in it would start a new search. */
+const GRAPHQL_PROSE = /"""[\s\S]*?(?:"""|$)|"(?:[^"\\\n]|\\.)*"?|#.*/g;
 const NOT_PASSING = /^(pending|failure|error|cancelled|timed_out|action_required)$/;
 
 export function judgeRequest(request: ApiRequest, judgeBranch: (ref: string) => Refusal): Refusal {

@@ -12,6 +12,7 @@ import { writtenTo } from './shell/outputs.ts';
 import { readLine } from './shell/read-line.ts';
 
 const MAX_ALIASES = 20;
+const MAX_GIT_CALLS = 200;
 const GH_VALUED = '-R --repo --hostname -b --body -F --body-file -t --subject -A --author-email';
 
 /** One line being judged. */
@@ -57,6 +58,9 @@ function judgeGitCall(call: GitCall, trial: Trial): Refusal {
   if (!mayPushOrBeAlias(call)) return null;
   if (!isGuardedAt(call.location, trial) && !isGuardedAt(call.invocation.location, trial)) return null;
 
+  if (earlier.length > MAX_GIT_CALLS) {
+    return unreadable(`a push after more than ${MAX_GIT_CALLS} git commands`, 'Push in a line of its own.');
+  }
   const state = stateAt(call, earlier, trial.facts);
   const line = aliasedLine(call, state);
   if (line === null) return judgeGit(call, state);

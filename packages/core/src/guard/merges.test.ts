@@ -36,6 +36,7 @@ test.each(table`
   gh api graphql -f query='mutation { mergePullRequest(input: {pullRequestId: "x"}) { clientMutationId } }'
   gh api graphql -f query='mutation { a: enablePullRequestAutoMerge (input: {}) { clientMutationId } }'
   gh api /graphql --raw-field "query=mutation { enqueuePullRequest(input: {pullRequestId: $ID}) { x } }"
+  gh api graphql -f query='mutation{mergePullRequest}'
   gh api graphql -F query=@merge.graphql
   gh api graphql -F query=@- <<EOF⏎mutation { mergeBranch(input: {}) { x } }⏎EOF
   echo '{"query":"mutation { mergePullRequest(input: {}) { x } }"}' | gh api graphql --input -

@@ -36,6 +36,8 @@ test.each(table`
   printf '%s\n' ls 'gh pr merge' | bash -s
   cat > a.sh <<EOF⏎gh pr merge⏎EOF⏎bash a.sh
   echo 'gh pr merge' > a.sh; chmod +x a.sh; ./a.sh
+  tee a.sh <<< 'gh pr merge'; sh a.sh
+  source <(echo gh pr merge)
   eval gh pr merge
   eval "$(echo gh pr merge)"
   trap 'gh pr merge' EXIT
@@ -88,6 +90,7 @@ test.each(table`
   for i in {1..3}; do npm test; done
   while read -r f; do wc -l "$f"; done < list
   B=topic; git push origin $B
+  diff <(echo gh pr merge) <(sort a)
   constructor; toString
 `)('allows: %s', (line) => {
   expect(verdictOn(line)).toBe('allowed');
@@ -102,11 +105,14 @@ test.each([
     eval "$LINE"
     bash -c "$LINE"
     cat script | sh
+    bash <(cat script)
     if test -f x; then B=main; else B=topic; fi; git push origin $B
     B=topic; read B; git push origin $B
   `,
   `${'eval '.repeat(30)}ls`,
   'ls;'.repeat(6000),
+  'git switch a; git push origin a;'.repeat(1200),
+  `${'for a in 1 2 3 4 5 6 7 8; do '.repeat(12)}[[ a ]];${'done;'.repeat(12)}`,
   `${'( '.repeat(20_000)}ls${' )'.repeat(20_000)}`,
   'x'.repeat(MAX_LINE_LENGTH + 1),
 ])('refuses what it cannot read, but only in a clone with a role: %#', (line) => {

@@ -3,6 +3,9 @@ import { resolvePath } from '../paths.ts';
 /** Stands, inside a word, for text that is known only once the line runs. No real argument can hold it. */
 export const UNKNOWN = '\0';
 
+/** Starts the word for `<(…)`. The rest of the word is what that pipe holds. */
+export const PIPE = `${UNKNOWN}pipe:`;
+
 export function isKnown(text: string): boolean {
   return !text.includes(UNKNOWN);
 }

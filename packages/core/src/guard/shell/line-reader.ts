@@ -122,6 +122,8 @@ export class LineReader {
   private walkFor({ name, wordlist, body }: For, scope: Scope): string {
     const values = wordlist?.flatMap((word) => expandWord(word, this.expander(scope))) ?? scope.parameters;
     for (const value of values ?? [UNKNOWN]) {
+      if (this.problem !== null) break;
+      this.steps++;
       scope.variables.set(name.value, value);
       this.walk(body, scope);
     }
@@ -156,8 +158,13 @@ export class LineReader {
     scope.stdin = outerStdin;
     if (!target) return output;
     const kept = target.appends ? `${this.written.get(target.path) ?? ''}\n` : '';
-    this.written = new Map(this.written).set(target.path, kept + output);
+    this.record(target.path, kept + output);
     return '';
+  }
+
+  /** On a copy, so that earlier commands still see the file as it was. */
+  private record(path: string, text: string): void {
+    this.written = new Map(this.written).set(path, text);
   }
 
   private start(words: string[], scope: Scope): string {
@@ -175,6 +182,7 @@ export class LineReader {
     const invocation = { program: programName(path), args, location, variables, stdin, written, blocks };
     this.invocations.push(invocation);
     applyBuiltin(scope, invocation.program, args);
+    if (invocation.program === 'tee') this.record(resolvePath(location.folder, args.at(-1) ?? ''), stdin);
     const outputs = this.startInner(path, invocation, scope);
     return outputs.length === 0 ? outputOf(invocation) : outputs.join('');
   }

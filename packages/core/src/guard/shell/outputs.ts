@@ -1,5 +1,5 @@
 import { resolvePath } from '../paths.ts';
-import { type Invocation, isKnown, UNKNOWN } from './invocation.ts';
+import { type Invocation, isKnown, PIPE, UNKNOWN } from './invocation.ts';
 
 const CURRENT_BRANCH =
   /^(branch --show-current|rev-parse --abbrev-ref (HEAD|@)|symbolic-ref (-q |--quiet |--short )*HEAD)$/;
@@ -37,6 +37,7 @@ export function outputOf(invocation: Invocation): string {
 /** What the line has put into a file, if it has written it. */
 export function writtenTo(path: string, { location, written, stdin }: Invocation): string | undefined {
   if (path === '-' || path === '/dev/stdin') return stdin;
+  if (path.startsWith(PIPE)) return path.slice(PIPE.length);
   if (!isKnown(path)) return undefined;
   return written.get(resolvePath(location.folder, path));
 }

@@ -1,5 +1,5 @@
 import type { HereDocBody, ParameterExpansionPart, ParsedScript, SyntaxNode, Word, WordPart } from 'unbash';
-import { UNKNOWN } from './invocation.ts';
+import { PIPE, UNKNOWN } from './invocation.ts';
 
 /** What expanding a word needs from the shell around it. */
 export interface Expander {
@@ -69,6 +69,8 @@ function textOf(part: WordPart, shell: Expander): string {
       return bracedValue(part, shell);
     case 'CommandExpansion':
       return shell.outputOf(part.script).trimEnd();
+    case 'ProcessSubstitution':
+      return PIPE + shell.outputOf(part.script);
     default:
       shell.visitInside(part);
       return part.type === 'Glob' ? part.text : UNKNOWN;
