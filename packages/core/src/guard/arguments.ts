@@ -1,4 +1,4 @@
-export interface Option {
+interface Option {
   /** With its dashes. */
   name: string;
   value: string;
