@@ -38,3 +38,4 @@ export { createStore } from './state/store.ts';
 export { lockfileFingerprint } from './workspace/fingerprint.ts';
 export type { WorkspaceOptions } from './workspace/site.ts';
 export { createWorkspace, type GitWorkspace } from './workspace/workspace.ts';
+export { askToStop, type DetachedSelf, startDetachedSelf } from './processes/detached-self.ts';

@@ -1,0 +1,12 @@
+import type { OpenAgentHost } from '@agent-loop/core/internal';
+import type { Context } from '../../context.ts';
+
+/** The tool whose shell runs us, when it is one that an adapter knows. */
+export function hostOf({ adapters, env }: Context): OpenAgentHost | undefined {
+  return adapters.map((adapter) => adapter.openAgent).find((host) => host && env[host.marker]);
+}
+
+/** One word of a shell command. */
+export function quoted(word: string): string {
+  return /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
+}

@@ -1,0 +1,69 @@
+import { writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { type Brief, type Report, renderPrompt } from '@agent-loop/core/internal';
+import { pruneTurnFolders, turnFolder, writeBrief } from '@agent-loop/runtime';
+import { describeReport } from '../../context.ts';
+import { type Clone, turnsRoot } from './clone.ts';
+import { hostOf, quoted } from './host.ts';
+import type { SavedLoop } from './records.ts';
+
+/** Tools cut a command's output off at about 30,000 characters. */
+const MAX_PRINTED_PROMPT = 24_000;
+
+/** What an open agent reads. With `--json`, stdout has one object and the rest goes to stderr. */
+export interface Screen {
+  say(line: string): void;
+  report(report: Report): void;
+  brief(brief: Brief): Promise<void>;
+  wait(reason: string): void;
+  /** The line that keeps the agent going. */
+  sayNext(): void;
+}
+
+export interface ScreenOptions {
+  json?: boolean;
+  /** Added to each command that the agent is told to run. */
+  sessionArgs: string[];
+}
+
+export function createScreen(clone: Clone, saved: SavedLoop, { json, sessionArgs }: ScreenOptions): Screen {
+  const say = json ? clone.printError : clone.print;
+  const command = (...args: string[]): string => ['agent-loop', ...args, ...sessionArgs].map(quoted).join(' ');
+  const next = command('next', '--wait');
+
+  async function showBrief(open: Brief): Promise<void> {
+    await pruneTurnFolders(turnsRoot(clone.cwd), clone.clock.now());
+    const folder = turnFolder(turnsRoot(clone.cwd), open);
+    const brief = { ...open, done: command('done', folder.resultPath) };
+    const prompt = renderPrompt(brief, folder.resultPath);
+    const promptFile = join(folder.path, 'prompt.md');
+    await writeBrief(folder, brief);
+    await writeFile(promptFile, prompt);
+    const files = { briefFile: folder.briefPath, resultFile: folder.resultPath, promptFile };
+    if (json) return clone.print(JSON.stringify({ status: 'brief', ...brief, ...files }));
+
+    const { id, task, workdir, done } = brief;
+    const fields = { id, task, workdir, brief: folder.briefPath, result: folder.resultPath, done };
+    const header = Object.entries(fields).map(([name, value]) => `${name}: ${value}`);
+    const body = prompt.length <= MAX_PRINTED_PROMPT ? prompt : `This brief is long. Read all of ${promptFile} first.`;
+    clone.print(`BRIEF ${brief.title}\n${header.join('\n')}\n\n${body.trimEnd()}`);
+  }
+
+  return {
+    say,
+    brief: showBrief,
+    report(report: Report): void {
+      say(describeReport(report));
+      // A finished issue leaves a long context behind, and only the user can start a fresh one.
+      const restart = saved.role && hostOf(clone)?.restartLine?.(saved.role, saved.args.map(quoted));
+      if (report.event === 'merged' && restart) {
+        say(`RESTART: exit this session, start a new one in this clone, then run: ${restart}`);
+      }
+    },
+    wait(reason: string): void {
+      if (json) clone.print(JSON.stringify({ status: 'wait', reason, next }));
+      else clone.print(`WAIT ${reason.replace(/\s+/g, ' ')}\nNext: ${next}`);
+    },
+    sayNext: () => say(`Next: ${next}`),
+  };
+}
