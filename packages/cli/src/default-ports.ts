@@ -1,8 +1,21 @@
-import type { Agents, Clock, Forge, LeakScanner, Notifier, Reporter, Store } from '@agent-loop/core/internal';
+import type {
+  Agents,
+  CheckoutEdits,
+  Clock,
+  Forge,
+  LeakScanner,
+  LocalReviewer,
+  Notifier,
+  Reporter,
+  Store,
+} from '@agent-loop/core/internal';
 import { connectGitHub, type GitHubOptions } from '@agent-loop/github';
+import { createCliReviewer, type GreptileOptions } from '@agent-loop/greptile';
 import {
   type AgentsOptions,
+  type CheckoutEditsOptions,
   createAgents,
+  createCheckoutEdits,
   createClock,
   createLeakScanner,
   createNotifier,
@@ -23,6 +36,8 @@ export interface PortFactories {
   agents(options: AgentsOptions): Promise<Agents>;
   notifier(options: NotifierOptions): Notifier;
   leakScanner(options: LeakScannerOptions): LeakScanner;
+  localReviewer(options: GreptileOptions): LocalReviewer;
+  checkoutEdits(options: CheckoutEditsOptions): CheckoutEdits;
 }
 
 export const defaultPorts: PortFactories = {
@@ -33,4 +48,6 @@ export const defaultPorts: PortFactories = {
   agents: createAgents,
   notifier: createNotifier,
   leakScanner: createLeakScanner,
+  localReviewer: createCliReviewer,
+  checkoutEdits: createCheckoutEdits,
 };

@@ -38,6 +38,7 @@ export * from './findings/weakenings.ts';
 export * from './forge/snapshot.ts';
 export * from './headless/admission.ts';
 export * from './headless/drive.ts';
+export * from './headless/failures.ts';
 export * from './headless/take-turn.ts';
 export * from './launches/lease.ts';
 export * from './launches/limits.ts';

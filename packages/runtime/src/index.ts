@@ -18,6 +18,7 @@ export { legacyRunnerPid } from './local-ci/legacy-lock.ts';
 export { createClock } from './machine/clock.ts';
 export { keepAwake } from './machine/keep-awake.ts';
 export { createNotifier, type NotifierOptions } from './notifications/notifier.ts';
+export { askToStop, type DetachedSelf, startDetachedSelf } from './processes/detached-self.ts';
 export { processIdentity } from './processes/liveness.ts';
 export { endProcessGroup } from './processes/process-group.ts';
 export {
@@ -38,4 +39,3 @@ export { createStore } from './state/store.ts';
 export { lockfileFingerprint } from './workspace/fingerprint.ts';
 export type { WorkspaceOptions } from './workspace/site.ts';
 export { createWorkspace, type GitWorkspace } from './workspace/workspace.ts';
-export { askToStop, type DetachedSelf, startDetachedSelf } from './processes/detached-self.ts';

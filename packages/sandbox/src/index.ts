@@ -1,5 +1,12 @@
 export { createDemoProject, DEMO_TEST_COMMAND } from './demo-project/project.ts';
 export { playDemoTurn } from './demo-project/scripted-agent.ts';
+export {
+  createGreploopProject,
+  playGreploopTurn,
+  reviewGreploopProject,
+} from './greptile/cli/demo-branch.ts';
+export { type CliReviewScript, type GreptileCli, installGreptileCli } from './greptile/cli/greptile-cli.ts';
+export type { CliComment, CliReview } from './greptile/cli/review-json.ts';
 export type { Files } from './server/git/write-commits.ts';
 export type { LoggedRequest } from './server/http/exchange.ts';
 export { FAULTS, type Fault } from './server/http/faults.ts';

@@ -2,6 +2,7 @@ import type { Command } from 'commander';
 import type { Context } from '../context.ts';
 import { addDemo } from './demo.ts';
 import { addDoctor } from './doctor.ts';
+import { addGreploop } from './greploop.ts';
 import { addGuard } from './guard.ts';
 import { addLocalCi } from './local-ci.ts';
 import { addPickNext } from './pick-next.ts';
@@ -17,6 +18,7 @@ import { addSetup } from './setup.ts';
 export const COMMANDS: ((program: Command, context: Context) => void)[] = [
   addDemo,
   addRun,
+  addGreploop,
   addSetup,
   addDoctor,
   addGuard,

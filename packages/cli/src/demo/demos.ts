@@ -2,12 +2,14 @@ import { readFile, writeFile } from 'node:fs/promises';
 import { EXIT, UsageError } from '@agent-loop/core/internal';
 import type { Context } from '../context.ts';
 import type { AgentFlags } from '../options.ts';
+import { greploopDemo } from './greploop-demo.ts';
 import { issuesDemo } from './issues-demo.ts';
 import { type Demo, loadStandIns, withStage } from './stage.ts';
 
 const DEMOS = new Map<string, Demo>([
   // By the name that `agent-loop demo` takes.
   ['run', issuesDemo],
+  ['greploop', greploopDemo],
 ]);
 
 export async function playDemo(context: Context, name: string, flags: AgentFlags): Promise<void> {

@@ -1,5 +1,5 @@
 import { overlaps, readLineMap, type Span } from './line-map.ts';
-import { createVocabulary, LEAST_LIKENESS, likeness } from './wording.ts';
+import { LEAST_LIKENESS, likeness, tellingWords } from './wording.ts';
 
 /** The part of a finding that decides which issue it is. */
 export interface Remark {
@@ -39,38 +39,57 @@ interface IssueIndex {
   find(span: Span, body: string): number | null;
 }
 
-interface Known {
-  span: Span;
+interface Known extends Span {
   body: string;
-  words: number[];
+  wordCount: number;
   issue: number;
 }
 
+interface KnownInFile {
+  all: Known[];
+  /** Positions in `all`, so that shared words are counted without comparing each pair of texts. */
+  byWord: Map<string, number[]>;
+}
+
 export function createIssueIndex(): IssueIndex {
-  const wordsOf = createVocabulary();
-  const byPath = new Map<string, Known[]>();
+  const files = new Map<string, KnownInFile>();
   return {
     add({ path, startLine, endLine }, body, issue) {
-      const known = byPath.get(path) ?? [];
-      known.push({ span: { path, startLine, endLine }, body, words: wordsOf(body), issue });
-      byPath.set(path, known);
+      const file: KnownInFile = files.get(path) ?? { all: [], byWord: new Map() };
+      files.set(path, file);
+      const words = tellingWords(body);
+      for (const word of words) {
+        const positions = file.byWord.get(word) ?? [];
+        positions.push(file.all.length);
+        file.byWord.set(word, positions);
+      }
+      file.all.push({ path, startLine, endLine, body, wordCount: words.length, issue });
     },
     find(span, body) {
-      const nearby = (byPath.get(span.path) ?? []).filter((known) => overlaps(known.span, span));
-      const identical = nearby.find((known) => known.body === body);
-      return identical ? identical.issue : mostAlike(nearby, wordsOf(body));
+      const file = files.get(span.path);
+      return file ? mostAlike(file, span, body) : null;
     },
   };
 }
 
-function mostAlike(candidates: Known[], words: number[]): number | null {
+function mostAlike({ all, byWord }: KnownInFile, span: Span, body: string): number | null {
+  const words = tellingWords(body);
+  const shared = new Uint16Array(all.length);
+  for (const word of words) {
+    for (const position of byWord.get(word) ?? []) shared[position] = (shared[position] ?? 0) + 1;
+  }
   let best: number | null = null;
   let bestLikeness = LEAST_LIKENESS;
-  for (const candidate of candidates) {
-    const candidateLikeness = likeness(words, candidate.words);
-    if (candidateLikeness < bestLikeness) continue;
-    best = candidate.issue;
-    bestLikeness = candidateLikeness;
-  }
+  all.forEach((known, position) => {
+    if (!overlaps(known, span)) return;
+    const fewestWords = Math.min(words.length, known.wordCount);
+    const isIdentical = shared[position] === words.length && known.body === body;
+    const knownLikeness = isIdentical
+      ? Number.POSITIVE_INFINITY
+      : likeness(shared[position] ?? 0, fewestWords);
+    if (knownLikeness < bestLikeness) return;
+    best = known.issue;
+    bestLikeness = knownLikeness;
+  });
   return best;
 }

@@ -3,7 +3,7 @@ import { createIssueIndex } from './dedup.ts';
 import { type Finding, findingSchema, inTriageOrder, isGraver } from './finding.ts';
 import { type LineMap, overlaps, readLineMap, type Span, spanSchema } from './line-map.ts';
 import { type Ruling, type Rulings, rulingSchema } from './triage.ts';
-import { isSameText } from './wording.ts';
+import { claimOf } from './wording.ts';
 
 const entrySchema = z.object({
   finding: findingSchema,
@@ -44,7 +44,7 @@ export function recordReview(ledger: Ledger, findings: readonly Finding[]): Ledg
 export function addFindings(ledger: Ledger, findings: readonly Finding[]): Ledger {
   const index = createIssueIndex();
   for (const { span, finding, issue } of ledger.entries) index.add(span, finding.body, issue);
-  const histories = entriesByIssue(ledger);
+  const byClaim = grouped(ledger, (entry) => claimOf(entry.finding.body));
   let lastIssue = ledger.entries.reduce((highest, entry) => Math.max(highest, entry.issue), 0);
 
   const added = inTriageOrder(findings).map((finding): LedgerEntry => {
@@ -58,7 +58,7 @@ export function addFindings(ledger: Ledger, findings: readonly Finding[]): Ledge
       span,
       isTouched: false,
       isOnOwnLines: finding.side === 'new' && ledger.ownLines.some((own) => overlaps(own, span)),
-      ruling: inheritedRuling(finding, histories.get(issue) ?? []),
+      ruling: inheritedRuling(finding, byClaim.get(claimOf(finding.body)) ?? []),
       fixedIn: null,
     };
   });
@@ -66,12 +66,9 @@ export function addFindings(ledger: Ledger, findings: readonly Finding[]): Ledge
 }
 
 /** Sameness gives way to doubt, so it is not enough here: only the very same claim keeps its ruling. */
-function inheritedRuling(finding: Finding, history: LedgerEntry[]): Ruling | null {
-  const earlier = history.findLast(
-    (entry) =>
-      overlaps(entry.span, finding) &&
-      entry.finding.side === finding.side &&
-      isSameText(entry.finding.body, finding.body),
+function inheritedRuling(finding: Finding, sameClaims: LedgerEntry[]): Ruling | null {
+  const earlier = sameClaims.findLast(
+    (entry) => overlaps(entry.span, finding) && entry.finding.side === finding.side,
   );
   if (!earlier || earlier.isTouched || isGraver(finding, earlier.finding)) return null;
   return earlier.ruling?.verdict === 'fix' ? null : earlier.ruling;
@@ -79,13 +76,18 @@ function inheritedRuling(finding: Finding, history: LedgerEntry[]): Ruling | nul
 
 /** Each issue's entries, oldest first. */
 export function entriesByIssue(ledger: Ledger): Map<number, LedgerEntry[]> {
-  const histories = new Map<number, LedgerEntry[]>();
-  for (const entry of ledger.entries) {
-    const history = histories.get(entry.issue) ?? [];
-    history.push(entry);
-    histories.set(entry.issue, history);
+  return grouped(ledger, (entry) => entry.issue);
+}
+
+function grouped<Key>({ entries }: Ledger, keyOf: (entry: LedgerEntry) => Key): Map<Key, LedgerEntry[]> {
+  const groups = new Map<Key, LedgerEntry[]>();
+  for (const entry of entries) {
+    const key = keyOf(entry);
+    const group = groups.get(key) ?? [];
+    group.push(entry);
+    groups.set(key, group);
   }
-  return histories;
+  return groups;
 }
 
 /** How many reviews reported the issue that has these entries. */

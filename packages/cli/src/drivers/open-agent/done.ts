@@ -18,7 +18,8 @@ const FILE_CLOCK_SLACK_MS = 20;
 /** Takes the result in `path` for the open brief, and has the worker make the writes that follow from it. */
 export async function handIn(clone: Clone, saved: SavedLoop, screen: Screen, path: string): Promise<void> {
   const file = await readResultFile(path);
-  if (file === null) throw new UsageError(`there is no file ${path}: write your result there, then run this again`);
+  if (file === null)
+    throw new UsageError(`there is no file ${path}: write your result there, then run this again`);
   const stamp = `${path} ${(await stat(path)).mtimeMs}`;
   const turn = await clone.records.turn.read();
   const isItsResult = turn !== null && (await isResultOf(turn, path, clone));
@@ -47,7 +48,13 @@ async function isResultOf(turn: HandedTurn, path: string, clone: Clone): Promise
   return (await stat(path)).mtimeMs + FILE_CLOCK_SLACK_MS >= turn.handedAt;
 }
 
-async function accept(clone: Clone, saved: SavedLoop, turn: HandedTurn, result: unknown, stamp: string): Promise<void> {
+async function accept(
+  clone: Clone,
+  saved: SavedLoop,
+  turn: HandedTurn,
+  result: unknown,
+  stamp: string,
+): Promise<void> {
   const { records } = clone;
   const loop = await reopen(clone, saved);
   const submission = await holding(clone, loop, async (): Promise<Submission> => {
@@ -58,13 +65,19 @@ async function accept(clone: Clone, saved: SavedLoop, turn: HandedTurn, result: 
   await records.status.delete();
   if (submission.kind === 'stale') throw stale();
   await records.turn.write({ ...turn, isAccepted: true });
-  await records.accepted.write([...((await records.accepted.read()) ?? []), stamp].slice(-REMEMBERED_RESULTS));
+  await records.accepted.write(
+    [...((await records.accepted.read()) ?? []), stamp].slice(-REMEMBERED_RESULTS),
+  );
 }
 
 function stale(): UsageError {
-  return new UsageError('this result is for a stale brief, so nothing was done: run `agent-loop next` for the open one');
+  return new UsageError(
+    'this result is for a stale brief, so nothing was done: run `agent-loop next` for the open one',
+  );
 }
 
 function refused(problem: string): UsageError {
-  return new UsageError(`${problem}. The brief is still open: correct the file, then run the same command again`);
+  return new UsageError(
+    `${problem}. The brief is still open: correct the file, then run the same command again`,
+  );
 }

@@ -6,7 +6,11 @@ import type { OpenLoop } from './open-loop.ts';
 export const POLL_MS = 100;
 
 /** Throws `LockHeldError` when another process is still at work after `patienceMs`. */
-export async function whileLocked<Value>(clone: Clone, patienceMs: number, work: () => Promise<Value>): Promise<Value> {
+export async function whileLocked<Value>(
+  clone: Clone,
+  patienceMs: number,
+  work: () => Promise<Value>,
+): Promise<Value> {
   const release = await takeLock(clone, patienceMs);
   return work().finally(release);
 }
@@ -33,7 +37,11 @@ export async function workerPid(clone: Clone): Promise<number | null> {
 }
 
 /** Keeps a headless run of the same loop out, too. */
-export async function holding<Value>(clone: Clone, loop: OpenLoop, work: () => Promise<Value>): Promise<Value> {
+export async function holding<Value>(
+  clone: Clone,
+  loop: OpenLoop,
+  work: () => Promise<Value>,
+): Promise<Value> {
   const release = loop.lockKey ? await clone.store.lock(loop.lockKey) : undefined;
   return work().finally(release);
 }

@@ -15,7 +15,8 @@ import type { Clone } from './clone.ts';
 import type { OpenLoop } from './open-loop.ts';
 import type { HandedTurn, Stop } from './records.ts';
 
-const OVER_BUDGET = 'daily-budget is used up on this machine, so no turn starts until the last 24 hours are under it';
+const OVER_BUDGET =
+  'daily-budget is used up on this machine, so no turn starts until the last 24 hours are under it';
 
 export interface Pass {
   clone: Clone;
@@ -35,8 +36,10 @@ export async function makePass(pass: Pass): Promise<Stop> {
   const { clone, loop, role, onlyFinish } = pass;
   const last = await clone.records.turn.read();
   const isOverBudget = await isDailyBudgetUsedUp(clone.store, loop.config.dailyBudget, clone.clock.now());
-  const admitting = (mayStart: boolean): Admit => (work) =>
-    !clone.signal.aborted && (role === null || work.role === role) && (work.stage === 'finish' || mayStart);
+  const admitting =
+    (mayStart: boolean): Admit =>
+    (work) =>
+      !clone.signal.aborted && (role === null || work.role === role) && (work.stage === 'finish' || mayStart);
   const mayStart = !onlyFinish && !isOverBudget;
 
   const due = await loop.agenda.due(admitting(mayStart));
@@ -60,7 +63,12 @@ export async function makePass(pass: Pass): Promise<Stop> {
 }
 
 /** Null when a call failed for this engine alone, which must not hold up the others. */
-async function advance(pass: Pass, engine: Engine, admit: Admit, isUnfinished: boolean): Promise<Halt | null> {
+async function advance(
+  pass: Pass,
+  engine: Engine,
+  admit: Admit,
+  isUnfinished: boolean,
+): Promise<Halt | null> {
   const { agenda } = pass.loop;
   try {
     const halt = await engine.advance(admit);
@@ -74,7 +82,12 @@ async function advance(pass: Pass, engine: Engine, admit: Admit, isUnfinished: b
   }
 }
 
-async function handOut(clone: Clone, engine: Engine, brief: Brief, unfinished: HandedTurn | null): Promise<Stop> {
+async function handOut(
+  clone: Clone,
+  engine: Engine,
+  brief: Brief,
+  unfinished: HandedTurn | null,
+): Promise<Stop> {
   const isAgain = unfinished?.brief.id === brief.id;
   const handedAt = isAgain ? unfinished.handedAt : clone.clock.now();
   if (!isAgain) await recordSpend(clone.store, brief.id, handedAt, UNKNOWN_SPEND);

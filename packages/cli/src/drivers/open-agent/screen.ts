@@ -28,7 +28,8 @@ export interface ScreenOptions {
 
 export function createScreen(clone: Clone, saved: SavedLoop, { json, sessionArgs }: ScreenOptions): Screen {
   const say = json ? clone.printError : clone.print;
-  const command = (...args: string[]): string => ['agent-loop', ...args, ...sessionArgs].map(quoted).join(' ');
+  const command = (...args: string[]): string =>
+    ['agent-loop', ...args, ...sessionArgs].map(quoted).join(' ');
   const next = command('next', '--wait');
 
   async function showBrief(open: Brief): Promise<void> {
@@ -45,7 +46,8 @@ export function createScreen(clone: Clone, saved: SavedLoop, { json, sessionArgs
     const { id, task, workdir, done } = brief;
     const fields = { id, task, workdir, brief: folder.briefPath, result: folder.resultPath, done };
     const header = Object.entries(fields).map(([name, value]) => `${name}: ${value}`);
-    const body = prompt.length <= MAX_PRINTED_PROMPT ? prompt : `This brief is long. Read all of ${promptFile} first.`;
+    const body =
+      prompt.length <= MAX_PRINTED_PROMPT ? prompt : `This brief is long. Read all of ${promptFile} first.`;
     clone.print(`BRIEF ${brief.title}\n${header.join('\n')}\n\n${body.trimEnd()}`);
   }
 

@@ -6,7 +6,10 @@ import { createScreen } from './screen.ts';
 import { startWorker } from './worker.ts';
 
 /** Makes a review loop this clone's open loop, for `next` and `done` to continue. */
-export async function startOpenLoop(context: Context, loop: { name: string; options: unknown }): Promise<void> {
+export async function startOpenLoop(
+  context: Context,
+  loop: { name: string; options: unknown },
+): Promise<void> {
   const clone = await enterClone(context);
   const saved = await saveLoop(clone, { ...loop, role: null, args: [] });
   startWorker(clone, { mode: 'once' }).leave();

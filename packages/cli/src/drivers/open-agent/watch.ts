@@ -40,7 +40,10 @@ export async function watchWorker(clone: Clone, screen: Screen, watch: Watch): P
       await records.deliver(screen.report);
       if (stop && (stop.kind !== 'wait' || watch.mode !== 'follow')) return stop;
       if (hasEnded && worker?.exitCode() !== EXIT.lockHeld && !stop) {
-        throw new OutsideCallError('the background process was ended: `agent-loop next` starts it again', 'transient');
+        throw new OutsideCallError(
+          'the background process was ended: `agent-loop next` starts it again',
+          'transient',
+        );
       }
 
       const waiting = stop ?? { kind: 'wait', reason: AT_WORK };

@@ -44,8 +44,8 @@ export async function runWorker(clone: Clone, plan: WorkerPlan): Promise<void> {
       await posting;
       if (!clone.signal.aborted) await records.status.write({ loopId: saved.id, at: clock.now(), stop });
     };
-    await work(clone, saved, plan, AbortSignal.any([callerLeft.signal, clone.signal]), publish).catch((error) =>
-      publish(stopFor(error)),
+    await work(clone, saved, plan, AbortSignal.any([callerLeft.signal, clone.signal]), publish).catch(
+      (error) => publish(stopFor(error)),
     );
   }).finally(() => {
     letSleep();

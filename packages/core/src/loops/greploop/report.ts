@@ -1,7 +1,7 @@
 import type { Finding } from '../../findings/finding.ts';
 import { entriesByIssue, type LedgerEntry, latestEntries, seenCount, toFix } from '../../findings/ledger.ts';
 import type { Ruling } from '../../findings/triage.ts';
-import { isSameText } from '../../findings/wording.ts';
+import { claimOf } from '../../findings/wording.ts';
 import type { Outcome, Run, Stop } from './journal.ts';
 import { hasLowConfidence, SUMMARY_PATH } from './review.ts';
 import { changedAmong, type Situation } from './situation.ts';
@@ -130,12 +130,8 @@ function hasAppliedFixes(situation: Situation, { round, head }: Run): boolean {
 
 /** Entries of one issue can be different claims, and none of those may drop out of the report. */
 function lastOfEachClaim(entries: LedgerEntry[]): LedgerEntry[] {
-  return entries.filter(
-    (entry) =>
-      !entries.some(
-        (other) => other.review > entry.review && isSameText(other.finding.body, entry.finding.body),
-      ),
-  );
+  const lastReviews = new Map(entries.map(({ finding, review }) => [claimOf(finding.body), review]));
+  return entries.filter(({ finding, review }) => lastReviews.get(claimOf(finding.body)) === review);
 }
 
 function statusOf(entry: LedgerEntry, history: LedgerEntry[], run: Run): ReportedFix['status'] {

@@ -1,0 +1,46 @@
+import {
+  createEngine,
+  createGreploop,
+  LockHeldError,
+  type StoreKey,
+  single,
+} from '@agent-loop/core/internal';
+import type { Checkout } from '@agent-loop/runtime';
+import * as z from 'zod';
+import type { Context } from '../context.ts';
+import type { OpenLoop } from '../drivers/open-agent/open-loop.ts';
+import { greploopPorts } from './ports.ts';
+import { openProject } from './preflight.ts';
+
+const optionsSchema = z.object({ branch: z.string() });
+
+/** The loop edits the checkout, so there is one at a time, whatever its branch. */
+function lockKeyOf({ root }: Checkout): StoreKey {
+  return ['greploop-lock', root];
+}
+
+export async function whileOnlyGreploop<Value>(
+  { store }: Context,
+  checkout: Checkout,
+  work: () => Promise<Value>,
+): Promise<Value> {
+  const release = await store.lock(lockKeyOf(checkout)).catch((error: unknown) => {
+    if (!(error instanceof LockHeldError)) throw error;
+    throw new LockHeldError(
+      `greploop is already running in this clone, as process ${error.pid}: wait for it, or stop it`,
+      error.pid,
+    );
+  });
+  return work().finally(release);
+}
+
+/** For `next` and `done`. All else that the command was given is in the loop's journal. */
+export async function openGreploop(context: Context, options: unknown): Promise<OpenLoop> {
+  const { branch } = optionsSchema.parse(options);
+  const { checkout, config } = await openProject(context);
+  const engine = createEngine(
+    createGreploop({ root: checkout.root, branch }),
+    greploopPorts(context, checkout),
+  );
+  return { agenda: single(engine), config, lockKey: lockKeyOf(checkout) };
+}
