@@ -63,6 +63,7 @@ export * from './ports/forge.ts';
 export * from './ports/local-reviewer.ts';
 export * from './ports/machine.ts';
 export * from './ports/ports.ts';
+export type * from './ports/review-bot.ts';
 export * from './ports/workspace.ts';
 export * from './protocol/conversation.ts';
 export * from './protocol/links.ts';

@@ -28,6 +28,8 @@ const inlineCommentSchema = commentSchema.extend({
   line: z.number().nullable(),
   startLine: z.number().nullable(),
   side: z.enum(['old', 'new']),
+  /** True when the lines that it was written on have changed since. */
+  isOutdated: z.boolean().optional(),
   /** The commit that the comment was written on. */
   commit: z.string().nullable(),
   /** The first comment of its thread; null when this is the first. */

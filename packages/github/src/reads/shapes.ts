@@ -62,6 +62,7 @@ export const inlineCommentShape = rawComment
       line: raw.line ?? raw.original_line,
       startLine: raw.line === null ? raw.original_start_line : raw.start_line,
       side: raw.side === 'LEFT' ? 'old' : 'new',
+      isOutdated: raw.line === null && raw.original_line !== null,
       // `commit_id` follows the head for as long as the line is unchanged.
       commit: raw.original_commit_id ?? raw.commit_id,
       inReplyTo: raw.in_reply_to_id,
