@@ -76,6 +76,6 @@ export function countIn(run: Check | null): number | null {
 }
 
 /** A low score can end a complete review as `failure` or `neutral`, but a crash is `neutral` too. */
-export function isComplete(run: Check | null): run is Check {
+export function isComplete(run: Check | null): boolean {
   return run !== null && (['SUCCESS', 'FAILURE'].includes(run.detail) || countIn(run) !== null);
 }

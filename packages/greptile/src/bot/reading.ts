@@ -36,7 +36,7 @@ function doubtAbout({ what, place, at, commit }: Said<Summary>, { head, run }: A
   if (place === 'description' && !isComplete(run)) {
     return 'its summary is in the description, which the author can edit, and no finished check run confirms it';
   }
-  const isAfterRun = isComplete(run) && run.startedAt !== null && run.startedAt <= at;
+  const isAfterRun = isComplete(run) && (run?.startedAt ?? Number.POSITIVE_INFINITY) <= at;
   return named !== null || isAfterRun
     ? null
     : 'its summary names no commit, and no finished check run ties it to this one';
@@ -95,7 +95,7 @@ function refusalOf({ said, run, head }: Activity, headArrivedAt: number | null):
   const isOvertaken = said.some(
     (item) => item.what.kind === 'summary' && item.place !== 'description' && item.at > at,
   );
-  if (isOvertaken || (isComplete(run) && (run.startedAt ?? 0) > at)) return null;
+  if (isOvertaken || (isComplete(run) && (run?.startedAt ?? 0) > at)) return null;
   if (what.kind === 'quota') return { kind: 'out-of-credit', reason: what.why, at };
   if (commit === null ? at < (headArrivedAt ?? 0) : commit !== head) return null;
   if (what.kind === 'skipped') return { kind: 'skipped', reason: what.why };
