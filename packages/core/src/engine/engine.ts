@@ -7,12 +7,17 @@ import type { Ports } from '../ports/ports.ts';
 import { perform } from './effects.ts';
 import { refuseLeaks } from './leaks.ts';
 import type { End, Loop, Turn, Wait, Work } from './loop.ts';
+import { type LoggedTurn, logTurn } from './turn-log.ts';
 
 /** Far more than any loop needs between two turns. */
 const MAX_STEPS = 200;
 const STALE_READ_PAUSE_MS = 1000;
 
-const openTurnSchema = z.object({ brief: briefSchema, launchedAt: z.number().nullable() });
+const openTurnSchema = z.object({
+  brief: briefSchema,
+  openedAt: z.number(),
+  launchedAt: z.number().nullable(),
+});
 export type OpenTurn = z.infer<typeof openTurnSchema>;
 
 interface State<Journal> {
@@ -66,6 +71,12 @@ export function createEngine<Snapshot, Journal, Ending, Needs extends Ports>(
     return loop.charge?.(journal, { spend, counts }) ?? journal;
   }
 
+  async function log({ turn }: State<Journal>, spend: Spend, ending: LoggedTurn['ending']): Promise<void> {
+    if (turn === null) return;
+    const times = { startedAt: turn.launchedAt ?? turn.openedAt, endedAt: ports.clock.now() };
+    await logTurn(ports.store, { loop: [...loop.key], brief: turn.brief, ...times, spend, ending });
+  }
+
   async function advance(admit: Admit = () => true): Promise<Halt<Ending>> {
     let state = await load();
     let lastAct = '';
@@ -77,7 +88,8 @@ export function createEngine<Snapshot, Journal, Ending, Needs extends Ports>(
         const work: Work = { role: step.brief.role, stage: 'start' };
         if (!(await admit(work))) return { kind: 'held', work };
         const brief = withRefusal(step.brief, state.refusal);
-        await save(state, { ...state, turn: { brief, launchedAt: null } });
+        const openedAt = state.turn?.brief.id === brief.id ? state.turn.openedAt : ports.clock.now();
+        await save(state, { ...state, turn: { brief, openedAt, launchedAt: null } });
         return { kind: 'turn', brief };
       }
       if (step.kind !== 'act') {
@@ -119,13 +131,17 @@ export function createEngine<Snapshot, Journal, Ending, Needs extends Ports>(
     const result = parseResult(brief.task, value);
     if ('problem' in result) return { kind: 'refused', problem: result.problem };
     const leak = await refuseLeaks(result, brief, ports.leakScanner);
-    return leak ? { kind: 'refused', problem: leak } : accept(state, brief, result, spend);
+    if (leak) return { kind: 'refused', problem: leak };
+    const submission = await accept(state, brief, result, spend);
+    if (submission.kind === 'accepted') await log(state, spend, { kind: 'result', result: result.result });
+    return submission;
   }
 
   async function fail(problem: string, spend: Spend): Promise<void> {
     const state = await load();
     if (!state.turn) return;
     const { brief } = state.turn;
+    await log(state, spend, { kind: 'failed', problem });
     if (brief.retry === undefined) {
       const refusal = { briefId: brief.id, problem };
       await save(state, { journal: charged(state.journal, spend, true), turn: null, refusal });
@@ -145,6 +161,7 @@ export function createEngine<Snapshot, Journal, Ending, Needs extends Ports>(
     async abandon(spend, counts) {
       const state = await load();
       await save(state, { ...state, journal: charged(state.journal, spend, counts), turn: null });
+      await log(state, spend, { kind: counts ? 'interrupted' : 'turned-away' });
     },
     async markLaunched(at) {
       const state = await load();

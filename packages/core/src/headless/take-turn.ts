@@ -15,7 +15,7 @@ export async function takeTurn(engine: Engine, brief: Brief, ports: TurnPorts): 
   const at = ports.clock.now();
   await recordSpend(ports.store, brief.id, at, UNKNOWN_SPEND);
   await engine.markLaunched(at);
-  report(ports, brief, 'info', 'turn-started', `${brief.role}: ${brief.title}`);
+  report(ports, brief, 'info', 'turn-started', `${brief.role}: ${brief.title}`, {});
   await settle(engine, brief, at, await ports.agents.launch(brief), ports);
 }
 
@@ -40,7 +40,10 @@ async function settle(
   const { store, agents, clock } = ports;
   const agent = agents.nameFor(brief.role);
   const cost = [`${Math.round(launch.durationMs / 1000)}s`, describeSpend(spend)].filter(Boolean).join(', ');
-  report(ports, brief, 'info', 'turn-ended', `${brief.role}: ${brief.title} ended (${cost})`);
+  report(ports, brief, 'info', 'turn-ended', `${brief.role}: ${brief.title} ended (${cost})`, {
+    durationMs: launch.durationMs,
+    spend,
+  });
   if (launch.refusedCommands.length > 0) {
     const message = `${agent} was refused: ${launch.refusedCommands.join('; ')} (see allow-commands)`;
     report(ports, brief, 'warning', 'commands-refused', message);
@@ -75,6 +78,8 @@ function report(
   level: Report['level'],
   event: string,
   message: string,
+  cost?: Partial<Pick<Launch, 'durationMs' | 'spend'>>,
 ): void {
-  reporter.report({ level, event, number: brief.pr ?? brief.issue, message });
+  const turn = cost && { id: brief.id, role: brief.role, task: brief.task, ...cost };
+  reporter.report({ level, event, number: brief.pr ?? brief.issue, message, turn });
 }

@@ -1,4 +1,6 @@
 import type * as z from 'zod';
+import type { Brief } from '../briefs/brief.ts';
+import type { Launch } from './agents.ts';
 
 /** A stretch of time during which the machine was asleep or offline. */
 export interface Gap {
@@ -62,6 +64,8 @@ export interface Report {
   /** The issue or pull request that it is about. */
   number?: number;
   message: string;
+  /** On `turn-started`, and with its time and cost on `turn-ended`. */
+  turn?: Pick<Brief, 'id' | 'role' | 'task'> & Partial<Pick<Launch, 'durationMs' | 'spend'>>;
 }
 
 export interface Reporter {
