@@ -12,6 +12,8 @@ const selfContained: Options = {
     options.conditions = ['@agent-loop/source', 'module'];
     // The CommonJS build of jsonc-parser loads its parts in a way that a bundler cannot follow.
     options.mainFields = ['module', 'main'];
+    // A script that the loader compiles can only `require`.
+    options.supported = { 'dynamic-import': false };
   },
 };
 
@@ -22,29 +24,13 @@ export function library(entry: Options['entry']): Options {
 
 /** An `agent-loop` command with everything inside it, so that one tarball installs alone. */
 export function command(): Options[] {
-  const cli: Options = {
-    ...selfContained,
-    entry: { cli: 'src/bin.ts' },
-    outDir: 'dist/bin',
-    clean: true,
-    splitting: true,
-    shims: true,
-    // CommonJS libraries inside an ES module still call require().
-    banner: {
-      js: "import { createRequire as bundleRequire } from 'node:module'; const require = bundleRequire(import.meta.url);",
-    },
-  };
-  // The guard runs before every shell command, and Node starts CommonJS faster.
-  const guard: Options = {
-    ...selfContained,
-    entry: ['../../packages/runtime/src/guard/load.ts', '../../packages/runtime/src/guard/main.ts'],
-    outDir: 'dist/guard',
-    clean: true,
-    format: 'cjs',
-    minify: true,
-    onSuccess: async () => compileGuard(),
-  };
-  return [cli, guard];
+  const line = `cd src && A=1 npm test 2>&1 | tail -20; git status; bash -c 'echo "$A at $(date)"'`;
+  const hook = JSON.stringify({ cwd: tmpdir(), tool_name: 'Bash', tool_input: { command: line } });
+  return [
+    { ...program('src/bin.ts', 'dist/bin', { args: ['--help'] }), shims: true, minifyWhitespace: true },
+    // The guard runs before every shell command, so it loads nothing else.
+    { ...program('../../packages/runtime/src/guard/main.ts', 'dist/guard', { input: hook }), minify: true },
+  ];
 }
 
 /** An adapter is a command, and a library that needs nothing installed beside it. */
@@ -53,8 +39,16 @@ export function adapter(): Options[] {
   return [exported, ...command()];
 }
 
-function compileGuard(): void {
-  const line = `cd src && A=1 npm test 2>&1 | tail -20; git status; bash -c 'echo "$A at $(date)"'`;
-  const input = JSON.stringify({ cwd: tmpdir(), tool_name: 'Bash', tool_input: { command: line } });
-  execFileSync(process.execPath, ['dist/guard/load.cjs', '--save-compiled'], { input });
+/** One CommonJS file, which Node starts fastest, with its loader and the code that a sample run compiles. */
+function program(main: string, outDir: string, sample: { args?: string[]; input?: string }): Options {
+  const compile = `process.on('exit', require('./${outDir}/load.cjs').saveCompiled)`;
+  const args = ['--eval', compile, '--', 'agent-loop', ...(sample.args ?? [])];
+  return {
+    ...selfContained,
+    entry: { main, load: '../../scripts/load.ts' },
+    outDir,
+    clean: true,
+    format: 'cjs',
+    onSuccess: async () => void execFileSync(process.execPath, args, { input: sample.input }),
+  };
 }

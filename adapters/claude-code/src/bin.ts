@@ -1,4 +1,8 @@
 import { createCli } from '@agent-loop/cli';
 import { claudeCode } from './index.ts';
 
-process.exitCode = await createCli({ adapters: [claudeCode] }).run(process.argv.slice(2));
+void createCli({ adapters: [claudeCode] })
+  .run(process.argv.slice(2))
+  .then((exitCode) => {
+    process.exitCode = exitCode;
+  });

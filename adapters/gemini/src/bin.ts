@@ -1,4 +1,8 @@
 import { createCli } from '@agent-loop/cli';
 import { gemini } from './index.ts';
 
-process.exitCode = await createCli({ adapters: [gemini] }).run(process.argv.slice(2));
+void createCli({ adapters: [gemini] })
+  .run(process.argv.slice(2))
+  .then((exitCode) => {
+    process.exitCode = exitCode;
+  });

@@ -1,4 +1,8 @@
 import { createCli } from '@agent-loop/cli';
 import { generic } from './index.ts';
 
-process.exitCode = await createCli({ adapters: [generic] }).run(process.argv.slice(2));
+void createCli({ adapters: [generic] })
+  .run(process.argv.slice(2))
+  .then((exitCode) => {
+    process.exitCode = exitCode;
+  });

@@ -4,6 +4,8 @@ import { gemini } from '@agent-loop/gemini';
 import { generic } from '@agent-loop/generic';
 import { kiro } from '@agent-loop/kiro';
 
-process.exitCode = await createCli({ adapters: [claudeCode, gemini, kiro, generic] }).run(
-  process.argv.slice(2),
-);
+void createCli({ adapters: [claudeCode, gemini, kiro, generic] })
+  .run(process.argv.slice(2))
+  .then((exitCode) => {
+    process.exitCode = exitCode;
+  });
