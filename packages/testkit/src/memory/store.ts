@@ -1,0 +1,61 @@
+import {
+  LockHeldError,
+  type Store,
+  type StoredFormat,
+  type StoreKey,
+  UsageError,
+} from '@agent-loop/core/internal';
+
+interface StoredRecord {
+  key: StoreKey;
+  version: number;
+  json: string;
+}
+
+/** Values go through JSON and their schema, as on disk, so that one which cannot be stored shows. */
+export class MemoryStore implements Store {
+  private readonly records = new Map<string, StoredRecord>();
+  private locks = new Set<string>();
+
+  async read<Value>(key: StoreKey, format: StoredFormat<Value>): Promise<Value | null> {
+    const record = this.records.get(JSON.stringify(key));
+    if (record === undefined) return null;
+    if (record.version > format.version) throw new UsageError(`${key.join(' ')} is of a newer format`);
+    // Nothing damages a record here, so one that does not parse was written wrongly.
+    return format.schema.parse(JSON.parse(record.json));
+  }
+
+  async write<Value>(key: StoreKey, { version }: StoredFormat<Value>, value: Value): Promise<void> {
+    this.records.set(JSON.stringify(key), { key, version, json: JSON.stringify(value) });
+  }
+
+  async delete(key: StoreKey): Promise<void> {
+    this.records.delete(JSON.stringify(key));
+  }
+
+  async list(prefix: StoreKey): Promise<string[]> {
+    return [...this.records.values()]
+      .filter(({ key }) => key.length === prefix.length + 1 && prefix.every((part, at) => key[at] === part))
+      .flatMap(({ key }) => key.slice(-1))
+      .sort();
+  }
+
+  async lock(key: StoreKey): Promise<() => Promise<void>> {
+    const { locks } = this;
+    const name = JSON.stringify(key);
+    if (locks.has(name)) throw new LockHeldError(`process 1 holds the lock on ${key.join(' ')}`, 1);
+    locks.add(name);
+    return async () => void locks.delete(name);
+  }
+
+  /** The process died: its records stay, and its locks are free. */
+  crash(): void {
+    this.locks = new Set();
+  }
+
+  /** The disk was lost. */
+  wipe(): void {
+    this.records.clear();
+    this.crash();
+  }
+}
