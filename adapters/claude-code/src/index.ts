@@ -13,6 +13,7 @@ export const claudeCode: Adapter = {
   installation,
   openAgent: {
     marker: 'CLAUDECODE',
+    sessionVariable: 'CLAUDE_CODE_SESSION_ID',
     // The shell tool allows ten minutes, in the foreground and by default in the background.
     waitSeconds: 540,
     restartLine: (role, args) => [`/agent-loop:start-${role}`, ...args].join(' '),

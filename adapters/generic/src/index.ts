@@ -12,5 +12,5 @@ export const generic: Adapter = {
   outcome,
   installation,
   // Codex can wait for a running command for 300 s at a time.
-  openAgent: { marker: 'CODEX_THREAD_ID', waitSeconds: 280 },
+  openAgent: { marker: 'CODEX_THREAD_ID', sessionVariable: 'CODEX_THREAD_ID', waitSeconds: 280 },
 };

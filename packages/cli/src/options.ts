@@ -1,5 +1,5 @@
 // Flags that several commands share, and the parsers of their values.
-import { ROLES, type Role } from '@agent-loop/core/internal';
+import { isSessionId, ROLES, type Role } from '@agent-loop/core/internal';
 import { type Command, InvalidArgumentError, Option } from 'commander';
 
 export interface AgentFlags {
@@ -42,4 +42,15 @@ export function parseRole(value: string): Role {
   const role = ROLES.find((name) => name === value.trim().toLowerCase());
   if (!role) throw new InvalidArgumentError(`The roles are ${ROLES.join(', ')}.`);
   return role;
+}
+
+export function parseSessionId(text: string): string {
+  if (isSessionId(text) && !text.startsWith('--')) return text;
+  throw new InvalidArgumentError('An id is 1 to 128 letters, digits, ".", "_", ":" and "-".');
+}
+
+export function sessionOption(): Option {
+  return new Option('--session <id>', 'the agent session, as the last command printed it').argParser(
+    parseSessionId,
+  );
 }

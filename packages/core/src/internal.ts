@@ -80,6 +80,7 @@ export * from './readiness/ci.ts';
 export * from './readiness/reason.ts';
 export * from './session/changed-rules.ts';
 export * from './session/session.ts';
+export * from './session/start-lines.ts';
 export type { Delivery, SignalContext } from './signals/context.ts';
 export * from './signals/format.ts';
 export * from './signals/legacy-state.ts';

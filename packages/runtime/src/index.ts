@@ -28,6 +28,7 @@ export {
   runProcess,
 } from './processes/run-process.ts';
 export { withoutCredentials } from './processes/without-credentials.ts';
+export { diffTexts } from './session/diff-texts.ts';
 export { findRulesChange, pullRules } from './session/pull-rules.ts';
 export { updateSession } from './session/session-file.ts';
 export { addEntries, removeEntries } from './settings/entries.ts';

@@ -85,7 +85,7 @@ async function greploop(context: Context, flags: GreploopFlags): Promise<void> {
     context.printError('greploop was stopped. Nothing is lost: the same command resumes it.');
     context.exitCode = EXIT.workLeft;
   } else {
-    await startOpenLoop(context, { name: 'greploop', options: { branch: job.branch } });
+    await startOpenLoop(context, { name: 'greploop', options: { branch: job.branch } }, flags);
   }
 }
 

@@ -2,9 +2,11 @@ import type { Command } from 'commander';
 import type { Context } from '../context.ts';
 import { addDemo } from './demo.ts';
 import { addDoctor } from './doctor.ts';
+import { addDone } from './done.ts';
 import { addGreploop } from './greploop.ts';
 import { addGuard } from './guard.ts';
 import { addLocalCi } from './local-ci.ts';
+import { addNext } from './next.ts';
 import { addPickNext } from './pick-next.ts';
 import { addPrPoll } from './pr-poll.ts';
 import { addPrQa } from './pr-qa.ts';
@@ -13,11 +15,15 @@ import { addPull } from './pull.ts';
 import { addRun } from './run.ts';
 import { addSession } from './session.ts';
 import { addSetup } from './setup.ts';
+import { addStop } from './stop.ts';
 
 /** In the order that `--help` shows them. */
 export const COMMANDS: ((program: Command, context: Context) => void)[] = [
   addDemo,
   addRun,
+  addNext,
+  addDone,
+  addStop,
   addGreploop,
   addSetup,
   addDoctor,

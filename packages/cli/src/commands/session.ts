@@ -1,8 +1,8 @@
-import { isSessionId, sessionLine } from '@agent-loop/core/internal';
+import { sessionLine } from '@agent-loop/core/internal';
 import { findCheckout, updateSession } from '@agent-loop/runtime';
-import { type Command, InvalidArgumentError } from 'commander';
+import type { Command } from 'commander';
 import type { Context } from '../context.ts';
-import { withExample } from '../options.ts';
+import { parseSessionId, withExample } from '../options.ts';
 import { first, withUsageLine } from '../signals/flags.ts';
 
 const ACTIONS = ['start', 'beat', 'release'] as const;
@@ -12,9 +12,9 @@ export function addSession(program: Command, context: Context): void {
   const command: Command = program
     .command('session')
     .description('record which agent session owns this clone')
-    .option('--start <id>', 'take the clone, from another session if need be', first(parseId))
-    .option('--beat <id>', 'keep the clone, or learn that it was taken', first(parseId))
-    .option('--release <id>', 'give the clone up', first(parseId));
+    .option('--start <id>', 'take the clone, from another session if need be', first(parseSessionId))
+    .option('--beat <id>', 'keep the clone, or learn that it was taken', first(parseSessionId))
+    .option('--release <id>', 'give the clone up', first(parseSessionId));
   withExample(withUsageLine(command), 'agent-loop session --start 7f3a').action(async (flags: Flags) => {
     const [request, another] = ACTIONS.flatMap((action) => {
       const id = flags[action];
@@ -25,9 +25,4 @@ export function addSession(program: Command, context: Context): void {
     const root = (await findCheckout(cwd, env))?.root ?? cwd;
     context.print(sessionLine(await updateSession(request, { root, now: clock.now(), reporter, signal })));
   });
-}
-
-function parseId(text: string): string {
-  if (isSessionId(text) && !text.startsWith('--')) return text;
-  throw new InvalidArgumentError('An id is 1 to 128 letters, digits, ".", "_", ":" and "-".');
 }

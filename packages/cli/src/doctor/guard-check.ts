@@ -13,7 +13,7 @@ const HOOK_TIMEOUT_MS = 60_000;
 
 /**
  * For the start of a loop in an open agent. In a clone with a role it throws unless the guard works in the
- * calling tool or, where that cannot be told, in every tool that was set up here.
+ * calling tool. Where that cannot be told, it warns of each tool that was set up here and has no working guard.
  */
 export async function checkGuard(context: Context, root: string): Promise<void> {
   if (!existsSync(join(root, ROLE_FILE))) return;
@@ -21,7 +21,10 @@ export async function checkGuard(context: Context, root: string): Promise<void> 
   const callers = context.adapters.filter(({ openAgent }) => openAgent && context.env[openAgent.marker]);
   for (const adapter of callers.length > 0 ? callers : setUp) {
     const problem = await guardProblem(context, root, adapter);
-    if (problem !== null) throw new UsageError(`the guard is not working in ${adapter.name}: ${problem}`);
+    if (problem === null) continue;
+    const message = `the guard is not working in ${adapter.name}: ${problem}`;
+    if (callers.length > 0) throw new UsageError(message);
+    context.printError(`⚠ ${message}`);
   }
 }
 

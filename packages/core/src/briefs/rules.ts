@@ -6,20 +6,28 @@ import type { Section } from './brief.ts';
 
 const MAX_RULES_CHARACTERS = 150_000;
 
+type RulesSource = Pick<Forge, 'file' | 'filesUnder'>;
+
+export interface RuleFile {
+  path: string;
+  text: string;
+}
+
 /** `AGENTS.md` and the `rules` files, from the default branch, so that a pull request cannot rewrite them. */
-export async function readRules(
-  forge: Pick<Forge, 'file' | 'filesUnder'>,
-  config: Config,
-): Promise<Section[]> {
+export async function readRuleFiles(forge: RulesSource, config: Config): Promise<RuleFile[]> {
   const listed = config.rules.map((entry) =>
     entry.endsWith('/') ? forge.filesUnder(entry.slice(0, -1)) : [entry],
   );
   const paths = [...new Set(['AGENTS.md', ...(await Promise.all(listed)).flat()])];
   const texts = await Promise.all(paths.map((path) => forge.file(path)));
-  const files = paths.flatMap((path, index) => {
+  return paths.flatMap((path, index) => {
     const text = texts[index];
-    return typeof text === 'string' ? `==> ${path}\n${visibleText(text)}` : [];
+    return typeof text === 'string' ? { path, text: visibleText(text) } : [];
   });
+}
+
+export async function readRules(forge: RulesSource, config: Config): Promise<Section[]> {
+  const files = (await readRuleFiles(forge, config)).map(({ path, text }) => `==> ${path}\n${text}`);
   if (files.length === 0) return [];
   return [
     {

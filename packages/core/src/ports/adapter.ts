@@ -130,6 +130,8 @@ export interface Installation {
 export interface OpenAgentHost {
   /** An environment variable that the tool sets in its shell commands. */
   marker: string;
+  /** The variable that holds the `session_id` which its hooks get, so that the guard can stop a replaced session. */
+  sessionVariable?: string;
   /** How long `next --wait` may take before the tool would end it. */
   waitSeconds: number;
   /** What the user types in a fresh session to start a role again with these arguments. */

@@ -19,7 +19,8 @@ export type SessionRecord = z.infer<typeof sessionRecordSchema>;
 export const NO_SESSION: SessionRecord = { version: SESSION_VERSION, owner: null, superseded: [] };
 
 export interface SessionRequest {
-  action: 'start' | 'beat' | 'release';
+  /** `join` is a start, unless this session has already lost the clone. */
+  action: 'start' | 'join' | 'beat' | 'release';
   id: string;
 }
 
@@ -44,7 +45,8 @@ export function decideSession(
       ? { record: { ...record, owner: null }, answer: { kind: 'RELEASED' } }
       : { record, answer: { kind: 'NOT_OWNER' } };
   }
-  if (action === 'beat' && !isOwner && (owner !== null || superseded.includes(id))) {
+  const hasLost = action !== 'start' && superseded.includes(id);
+  if (!isOwner && (hasLost || (action === 'beat' && owner !== null))) {
     return { record: superseding(record, id), answer: { kind: 'SUPERSEDED', by: owner?.id ?? null } };
   }
   const taken = { ...record, owner: { id, at: now }, superseded: superseded.filter((other) => other !== id) };

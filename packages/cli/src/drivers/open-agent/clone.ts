@@ -20,13 +20,19 @@ export function turnsRoot(root: string): string {
   return join(root, '.agent-loop', 'turns');
 }
 
+/** The clone that holds one of our worktrees or turn files. */
+function cloneAround(path: string): string | undefined {
+  const outer = /^(.+)\/\.agent-loop\/(?:worktrees|turns)\//s.exec(path)?.[1];
+  return outer && existsSync(join(outer, '.git')) ? outer : undefined;
+}
+
 /** The agent may be in one of our worktrees, which is a checkout of its own to git. */
-export async function enterClone(context: Context, place: string = context.cwd): Promise<Clone> {
-  const outer = /^(.+)\/\.agent-loop\/(?:worktrees|turns)\//s.exec(place)?.[1];
-  const start = outer && existsSync(join(outer, '.git')) ? outer : context.cwd;
+export async function enterClone(context: Context, resultPath = ''): Promise<Clone> {
+  const start = cloneAround(resultPath) ?? cloneAround(context.cwd) ?? context.cwd;
   const checkout = await findCheckout(start, context.env);
   if (!checkout) throw new UsageError('not in a git repository: run this in a clone of your repository');
-  return { ...context, cwd: checkout.root, records: recordsOf(context.store, checkout.root) };
+  // The same object, because the command's exit code is read from it.
+  return Object.assign(context, { cwd: checkout.root, records: recordsOf(context.store, checkout.root) });
 }
 
 /** Keeps our folders out of `git status` in a clone that `setup` has never seen. */

@@ -3,14 +3,14 @@ import { basename, dirname } from 'node:path';
 import { type Submission, UNKNOWN_SPEND, UsageError } from '@agent-loop/core/internal';
 import { readResultFile, turnFolder } from '@agent-loop/runtime';
 import { type Clone, turnsRoot } from './clone.ts';
-import { holding, whileLocked } from './lock.ts';
+import { holding, LOCK_PATIENCE_MS, whileLocked } from './lock.ts';
 import { reopen } from './loops.ts';
-import { isEngineOf } from './pass.ts';
+import { dismiss, isDismissal } from './ownership.ts';
+import { findEngine } from './pass.ts';
 import type { HandedTurn, SavedLoop } from './records.ts';
 import type { Screen } from './screen.ts';
 import { AT_WORK, patienceFor, watchWorker } from './watch.ts';
 
-const LOCK_PATIENCE_MS = 60_000;
 const REMEMBERED_RESULTS = 20;
 /** File times come from a coarser clock than ours. */
 const FILE_CLOCK_SLACK_MS = 20;
@@ -35,7 +35,9 @@ export async function handIn(clone: Clone, saved: SavedLoop, screen: Screen, pat
 
   const stop = await watchWorker(clone, screen, { saved, mode: 'finish', timeoutMs: patienceFor(saved) });
   // An ending or a failure stays on record, and `next` shows it with its exit code.
-  if (stop.kind === 'wait' && stop.reason === AT_WORK) screen.wait(stop.reason);
+  if (stop.kind === 'error') screen.say(`The result is kept, but is not delivered yet: ${stop.message}`);
+  if (isDismissal(stop)) dismiss(clone, stop, screen);
+  else if (stop.kind === 'wait' && stop.reason === AT_WORK) screen.wait(stop.reason);
   else screen.sayNext();
 }
 
@@ -58,7 +60,7 @@ async function accept(
   const { records } = clone;
   const loop = await reopen(clone, saved);
   const submission = await holding(clone, loop, async (): Promise<Submission> => {
-    const engine = (await loop.agenda.due()).find((candidate) => isEngineOf(turn, candidate));
+    const engine = findEngine(loop, await loop.agenda.due(() => false), turn);
     return engine ? engine.submit(turn.brief.id, result, UNKNOWN_SPEND) : { kind: 'stale' };
   });
   if (submission.kind === 'refused') throw refused(submission.problem);

@@ -4,6 +4,7 @@ import type { Clone } from './clone.ts';
 import type { OpenLoop } from './open-loop.ts';
 
 export const POLL_MS = 100;
+export const LOCK_PATIENCE_MS = 60_000;
 
 /** Throws `LockHeldError` when another process is still at work after `patienceMs`. */
 export async function whileLocked<Value>(

@@ -12,6 +12,11 @@ const loopSchema = z.object({
   role: roleSchema.nullable(),
   /** The user's arguments, for the restart line. */
   args: z.array(z.string()),
+  /** The role that the clone's marker named at the start. */
+  marker: roleSchema.nullable(),
+  /** The agent session that has the loop now. */
+  session: z.string(),
+  isStopped: z.boolean(),
 });
 
 const turnSchema = z.object({
@@ -28,8 +33,14 @@ const stopSchema = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('error'), exitCode: z.number(), message: z.string(), mayClear: z.boolean() }),
 ]);
 
-const statusSchema = z.object({ loopId: z.string(), at: z.number(), stop: stopSchema });
-const callerSchema = z.object({ id: z.string(), session: z.string().nullable() });
+const statusSchema = z.object({
+  loopId: z.string(),
+  at: z.number(),
+  /** False when the pass only delivered a result, and so cannot say that there is nothing to do. */
+  hasLooked: z.boolean(),
+  stop: stopSchema,
+});
+const rulesSchema = z.array(z.object({ path: z.string(), text: z.string() }));
 const reportSchema = z.object({
   level: z.enum(['info', 'warning', 'signal']),
   event: z.string(),
@@ -55,7 +66,9 @@ export interface Records {
   /** The path and file time of the last results that were taken, so that a repeat is known as one. */
   accepted: Slot<string[]>;
   /** The newest `next`. An older one that still waits gives way to it. */
-  caller: Slot<z.infer<typeof callerSchema>>;
+  caller: Slot<string>;
+  /** The rule files as the agent last had them. */
+  rules: Slot<z.infer<typeof rulesSchema>>;
   /** Held by whichever process works on the loop. */
   lockKey: StoreKey;
   /** A worker has no terminal, so its reports wait here for the next command that has one. */
@@ -82,7 +95,8 @@ export function recordsOf(store: Store, root: string): Records {
     turn: slot(turnSchema, 'turn'),
     status: slot(statusSchema, 'status'),
     accepted: slot(z.array(z.string()), 'accepted'),
-    caller: slot(callerSchema, 'caller'),
+    caller: slot(z.string(), 'caller'),
+    rules: slot(rulesSchema, 'rules'),
     lockKey: [...base, 'worker'],
     post(report: Report, at: number): Promise<void> {
       const name = `${at}-${String(posted++).padStart(9, '0')}-${randomUUID()}`;

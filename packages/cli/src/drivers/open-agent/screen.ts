@@ -1,10 +1,10 @@
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { type Brief, type Report, renderPrompt } from '@agent-loop/core/internal';
+import { type Brief, type End, type Report, renderPrompt, restartLine } from '@agent-loop/core/internal';
 import { pruneTurnFolders, turnFolder, writeBrief } from '@agent-loop/runtime';
 import { describeReport } from '../../context.ts';
 import { type Clone, turnsRoot } from './clone.ts';
-import { hostOf, quoted } from './host.ts';
+import { hostOf, hostSession, quoted } from './host.ts';
 import type { SavedLoop } from './records.ts';
 
 /** Tools cut a command's output off at about 30,000 characters. */
@@ -12,21 +12,19 @@ const MAX_PRINTED_PROMPT = 24_000;
 
 /** What an open agent reads. With `--json`, stdout has one object and the rest goes to stderr. */
 export interface Screen {
+  json?: boolean;
   say(line: string): void;
   report(report: Report): void;
   brief(brief: Brief): Promise<void>;
   wait(reason: string): void;
+  end(end: End): void;
   /** The line that keeps the agent going. */
   sayNext(): void;
 }
 
-export interface ScreenOptions {
-  json?: boolean;
-  /** Added to each command that the agent is told to run. */
-  sessionArgs: string[];
-}
-
-export function createScreen(clone: Clone, saved: SavedLoop, { json, sessionArgs }: ScreenOptions): Screen {
+export function createScreen(clone: Clone, saved: SavedLoop, { json }: { json?: boolean }): Screen {
+  // A tool that does not name its session carries ours from one command to the next.
+  const sessionArgs = hostSession(clone) === saved.session ? [] : ['--session', saved.session];
   const say = json ? clone.printError : clone.print;
   const command = (...args: string[]): string =>
     ['agent-loop', ...args, ...sessionArgs].map(quoted).join(' ');
@@ -52,19 +50,22 @@ export function createScreen(clone: Clone, saved: SavedLoop, { json, sessionArgs
   }
 
   return {
+    json,
     say,
     brief: showBrief,
     report(report: Report): void {
       say(describeReport(report));
       // A finished issue leaves a long context behind, and only the user can start a fresh one.
       const restart = saved.role && hostOf(clone)?.restartLine?.(saved.role, saved.args.map(quoted));
-      if (report.event === 'merged' && restart) {
-        say(`RESTART: exit this session, start a new one in this clone, then run: ${restart}`);
-      }
+      if (report.event === 'merged' && restart) say(restartLine(restart, undefined));
     },
     wait(reason: string): void {
       if (json) clone.print(JSON.stringify({ status: 'wait', reason, next }));
       else clone.print(`WAIT ${reason.replace(/\s+/g, ' ')}\nNext: ${next}`);
+    },
+    end({ exitCode, text, ending }: End): void {
+      clone.print(json ? JSON.stringify({ status: 'end', text, report: ending }) : text);
+      clone.exitCode = exitCode;
     },
     sayNext: () => say(`Next: ${next}`),
   };

@@ -1,9 +1,12 @@
 import { setTimeout as delay } from 'node:timers/promises';
-import { AgentLoopError, EXIT, Failures, OutsideCallError } from '@agent-loop/core/internal';
+import { AgentLoopError, EXIT, Failures, mayClear, OutsideCallError } from '@agent-loop/core/internal';
 import { type DetachedSelf, keepAwake, startDetachedSelf } from '@agent-loop/runtime';
+import * as z from 'zod';
+import { reportChangedRules } from './changed-rules.ts';
 import type { Clone } from './clone.ts';
 import { holding, whileLocked } from './lock.ts';
 import { reopen } from './loops.ts';
+import { findDismissal } from './ownership.ts';
 import { makePass, type Pass } from './pass.ts';
 import type { SavedLoop, Stop } from './records.ts';
 
@@ -13,18 +16,21 @@ const DEFAULT_INTERVAL_MS = 5000;
 /** Commands take the lock for a moment, to see whether it is free. */
 const LOCK_PATIENCE_MS = 500;
 
-export interface WorkerPlan {
+const planSchema = z.object({
   /** `follow` goes on looking for as long as the command that started it waits. */
-  mode: 'once' | 'follow' | 'finish';
-  intervalMs?: number;
-}
+  mode: z.enum(['once', 'follow', 'finish']),
+  intervalMs: z.number().optional(),
+});
+
+export type WorkerPlan = z.infer<typeof planSchema>;
 
 /** Installs, gates and reviews outlast a tool's shell timeout, so a process of its own does all the bookkeeping. */
 export function startWorker(clone: Clone, plan: WorkerPlan): DetachedSelf {
   return startDetachedSelf([WORKER_COMMAND, JSON.stringify(plan)], clone.cwd, clone.env);
 }
 
-export async function runWorker(clone: Clone, plan: WorkerPlan): Promise<void> {
+export async function runWorker(clone: Clone, planJson: string): Promise<void> {
+  const plan = planSchema.parse(JSON.parse(planJson));
   const { records, clock } = clone;
   let posting = Promise.resolve();
   clone.reportTo({
@@ -39,10 +45,11 @@ export async function runWorker(clone: Clone, plan: WorkerPlan): Promise<void> {
   await whileLocked(clone, LOCK_PATIENCE_MS, async () => {
     const saved = await records.loop.read();
     const status = await records.status.read();
-    if (!saved || (status?.loopId === saved.id && status.stop.kind === 'end')) return;
+    if (!saved || saved.isStopped || (status?.loopId === saved.id && status.stop.kind === 'end')) return;
     const publish = async (stop: Stop): Promise<void> => {
       await posting;
-      if (!clone.signal.aborted) await records.status.write({ loopId: saved.id, at: clock.now(), stop });
+      const status = { loopId: saved.id, at: clock.now(), hasLooked: plan.mode !== 'finish', stop };
+      if (!clone.signal.aborted) await records.status.write(status);
     };
     await work(clone, saved, plan, AbortSignal.any([callerLeft.signal, clone.signal]), publish).catch(
       (error) => publish(stopFor(error)),
@@ -62,15 +69,21 @@ async function work(
 ): Promise<void> {
   const failures = new Failures(clone);
   let pass: Pass | undefined;
+  let isFirst = true;
   do {
     let stop: Stop;
     try {
       const loop = pass?.loop ?? (await reopen(clone, saved));
-      const thisPass = { clone, loop, role: saved.role, onlyFinish: plan.mode === 'finish', failures };
+      const thisPass = { clone, loop, role: saved.role, onlyFinish: plan.mode === 'finish' };
       pass = thisPass;
       stop = await holding(clone, loop, () => makePass(thisPass));
+      if (isFirst || stop.kind === 'turn') await reportChangedRules(clone, loop);
+      isFirst = false;
     } catch (error) {
-      if (plan.mode !== 'follow' || !isTransient(error)) throw error;
+      // One issue's trouble must not end a night's work on the others.
+      const isWorthAnotherTry =
+        isTransient(error) || (pass?.loop.agenda.isSingle === false && mayClear(error));
+      if (plan.mode !== 'follow' || !isWorthAnotherTry) throw error;
       failures.add(error);
       stop = { kind: 'wait', reason: error.message };
     }
@@ -78,7 +91,7 @@ async function work(
     if (stop.kind !== 'wait' || plan.mode !== 'follow') return;
     const intervalMs = plan.intervalMs ?? pass?.loop.intervalMs ?? DEFAULT_INTERVAL_MS;
     await delay(Math.max(intervalMs, failures.endTick()), undefined, { signal: unwatched }).catch(() => {});
-  } while (!unwatched.aborted && (await clone.records.loop.read())?.id === saved.id);
+  } while (!unwatched.aborted && !(await findDismissal(clone, saved)));
 }
 
 function isTransient(error: unknown): error is OutsideCallError {

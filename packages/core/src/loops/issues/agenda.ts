@@ -4,6 +4,7 @@ import type { Agenda } from '../../engine/agenda.ts';
 import { type Admit, createEngine, type Engine, type Halt } from '../../engine/engine.ts';
 import { OutsideCallError } from '../../errors.ts';
 import type { QueueScope } from '../../picking/queue.ts';
+import type { StoreKey } from '../../ports/machine.ts';
 import type { ForgePorts } from '../../ports/ports.ts';
 import { Intake } from './intake.ts';
 import { createIssueLoop, issuesKey } from './issue-loop.ts';
@@ -99,6 +100,13 @@ export class IssueAgenda implements Agenda {
 
   isBusy(): boolean {
     return this.lanes.isBusy();
+  }
+
+  /** The loop with this key, whether it is due or not. Null when it is not this agenda's. Call `due` first. */
+  find(key: StoreKey): Engine | null {
+    const entry = this.lanes.entries().find(({ number }) => String(number) === key.at(-1));
+    const engine = entry && isInScope(entry, this.options.scope) ? this.engineFor(entry) : null;
+    return JSON.stringify(engine?.key) === JSON.stringify(key) ? engine : null;
   }
 
   /** Ends this runner's jobs, and gives back each claim that has no pull request. */
