@@ -24,6 +24,12 @@ export interface Output {
   write(text: string, written?: (error?: Error | null) => void): unknown;
   isTTY?: boolean;
   columns?: number;
+  rows?: number;
+}
+
+/** Whether a person is watching, on a screen whose cursor can be moved. */
+export function isTerminal({ stdout, env }: Pick<Host, 'stdout' | 'env'>): boolean {
+  return stdout.isTTY === true && env.TERM !== 'dumb';
 }
 
 /** What every command is given. Nothing in a command touches `process`. */

@@ -7,6 +7,7 @@ import { addGreploop } from './greploop.ts';
 import { addGuard } from './guard.ts';
 import { addLocalCi } from './local-ci.ts';
 import { addNext } from './next.ts';
+import { addLog } from './log.ts';
 import { addPickNext } from './pick-next.ts';
 import { addPrPoll } from './pr-poll.ts';
 import { addPrQa } from './pr-qa.ts';
@@ -16,6 +17,7 @@ import { addRun } from './run.ts';
 import { addSession } from './session.ts';
 import { addSetup } from './setup.ts';
 import { addStop } from './stop.ts';
+import { addStatus } from './status.ts';
 
 /** In the order that `--help` shows them. */
 export const COMMANDS: ((program: Command, context: Context) => void)[] = [
@@ -24,6 +26,8 @@ export const COMMANDS: ((program: Command, context: Context) => void)[] = [
   addNext,
   addDone,
   addStop,
+  addStatus,
+  addLog,
   addGreploop,
   addSetup,
   addDoctor,

@@ -71,14 +71,16 @@ async function run(context: Context, named: number[], flags: RunFlags): Promise<
   const until = flags.until === undefined ? undefined : parseUntil(flags.until, context.clock.now());
   const session = await openSession(context, flags);
   requireCheckout(session.checkout);
-  context.reportTo(createProgress(context, flags.json === true));
+  const progress = await createProgress(context, flags.json === true);
+  context.reportTo(progress);
   await session.forge.repository();
   const work: IssueWork = {
     config: await requireConfig(context, session),
     roles: ROLES.filter((role) => flags.role?.includes(role) ?? true),
     scope: { only: named.length > 0 ? named : undefined, milestone: flags.milestone },
   };
-  if (!flags.dryRun) return drive(context, session, work, { ...flags, until });
+  if (!flags.dryRun)
+    return drive(context, session, work, { ...flags, until }).finally(() => progress.finish());
   await checkStart(context, session, work);
   const preview = await previewIssues(
     { forge: session.forge, store: context.store },

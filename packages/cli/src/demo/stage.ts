@@ -1,12 +1,13 @@
 import { mkdir, mkdtemp, realpath, rm } from 'node:fs/promises';
 import { devNull, tmpdir } from 'node:os';
 import { delimiter, dirname, join } from 'node:path';
-import { AgentLoopError, EXIT, findAdapter } from '@agent-loop/core/internal';
+import { AgentLoopError, EXIT, findAdapter, terminalText } from '@agent-loop/core/internal';
 import { git } from '@agent-loop/runtime';
 import type { Sandbox, SandboxRepo } from '@agent-loop/sandbox';
-import type { Context } from '../context.ts';
+import { type Context, isTerminal } from '../context.ts';
 import { createCli } from '../create-cli.ts';
 import type { AgentFlags } from '../options.ts';
+import { CLEAR_BELOW, layOut } from '../terminal/layout.ts';
 
 export type StandIns = typeof import('@agent-loop/sandbox');
 
@@ -57,6 +58,13 @@ export async function withStage(
       ? ['--agent-command', flags.agentCommand ?? `${self} scripted-agent ${quoteForShell(name)}`]
       : ['--agent', flags.agent];
 
+  function say(text: string): void {
+    // A command may have live lines below the cursor. It draws them again.
+    if (isTerminal(context))
+      context.stdout.write(`${CLEAR_BELOW}${layOut([{ text }], context).join('\n')}\n`);
+    else context.print(text);
+  }
+
   async function clone(repo: SandboxRepo): Promise<string> {
     const target = join(folder, repo.name);
     const identity = ['-c', 'user.name=operator', '-c', 'user.email=operator@example.invalid'];
@@ -71,8 +79,8 @@ export async function withStage(
 
   try {
     await mkdir(bin);
-    context.print(introduction(flags));
-    await play({ standIns, sandbox, bin, env, self, say: context.print, clone, runWithAgent });
+    say(introduction(flags));
+    await play({ standIns, sandbox, bin, env, self, say, clone, runWithAgent });
   } finally {
     await sandbox.close();
     await rm(folder, { recursive: true, force: true, maxRetries: 3 });
@@ -106,6 +114,8 @@ async function runCommand(context: Context, args: string[]): Promise<string> {
   const { cwd, env, stderr, signal } = context;
   let printed = '';
   const stdout: Context['stdout'] = {
+    isTTY: context.stdout.isTTY,
+    columns: context.stdout.columns,
     write(text, written) {
       printed += text;
       return context.stdout.write(text, written);
@@ -115,7 +125,7 @@ async function runCommand(context: Context, args: string[]): Promise<string> {
   const exitCode = await cli.run(args, { cwd, env, stdout, stderr, signal });
   signal.throwIfAborted();
   if (exitCode !== EXIT.done) throw new AgentLoopError('the demo ends here, for the reason above', exitCode);
-  return printed;
+  return terminalText(printed);
 }
 
 function quoteForShell(word: string): string {

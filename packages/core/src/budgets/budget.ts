@@ -1,4 +1,5 @@
 import type { Budget } from '../config/config.ts';
+import { describeBudget } from '../config/quantities.ts';
 import type { Spend } from '../ports/agents.ts';
 
 export interface Total {
@@ -31,4 +32,15 @@ export function isUsedUp(budget: Budget, spends: readonly Spend[], fallback: Bud
 export function describeSpend({ dollars, tokens, isEstimate }: Spend): string {
   const money = dollars ? `$${dollars.toFixed(2)}${isEstimate ? ' (estimate)' : ''}` : '';
   return [money, tokens ? `${tokens.toLocaleString('en-US')} tokens` : ''].filter(Boolean).join(', ');
+}
+
+export function sumOf(totals: readonly Total[]): Total {
+  return { ...totalOf(totals), turns: totals.reduce((sum, { turns }) => sum + turns, 0) };
+}
+
+/** `3 turns, $0.42 (estimate), 12,000 tokens`. */
+export function describeTotal(total: Total): string {
+  return [describeBudget({ unit: 'turns', amount: total.turns }), describeSpend(total)]
+    .filter(Boolean)
+    .join(', ');
 }

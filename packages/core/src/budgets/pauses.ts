@@ -30,3 +30,12 @@ export function readPause(store: Store, agent: string): Promise<Pause | null> {
 export function writePause(store: Store, agent: string, pause: Pause | null): Promise<void> {
   return pause ? store.write(['pauses', agent], FORMAT, pause) : store.delete(['pauses', agent]);
 }
+
+/** The agents that are paused now. */
+export async function readPauses(store: Store, now: number): Promise<(Pause & { agent: string })[]> {
+  const pauses = (await store.list(['pauses'])).map(async (agent) => {
+    const pause = await readPause(store, agent);
+    return pause && pause.until > now ? { ...pause, agent } : [];
+  });
+  return (await Promise.all(pauses)).flat();
+}

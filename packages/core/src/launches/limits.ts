@@ -1,4 +1,4 @@
-import { isUsedUp } from '../budgets/budget.ts';
+import { isUsedUp, type Total, totalOf } from '../budgets/budget.ts';
 import { type Config, DEFAULT_CONFIG } from '../config/config.ts';
 import { UNKNOWN_SPEND } from '../ports/agents.ts';
 import type { Role } from '../protocol/roles.ts';
@@ -20,4 +20,8 @@ export function limitReached(role: Role, launches: readonly LaunchRecord[], conf
   if (role === 'executor' && countRounds(launches) >= config.maxRounds)
     return `all ${config.maxRounds} rounds are used up (max-rounds)`;
   return isIssueBudgetUsedUp(launches, config) ? 'the issue-budget is used up' : null;
+}
+
+export function totalOfLaunches(launches: readonly LaunchRecord[]): Total {
+  return totalOf(launches.map((launch) => launch.spend ?? UNKNOWN_SPEND));
 }

@@ -1,6 +1,7 @@
 import type { Question } from '../briefs/results.ts';
 import { agentSentence, agentText } from '../text/agent-text.ts';
 import { clip } from '../text/excerpts.ts';
+import { parsePrefix } from './prefix.ts';
 import type { Role } from './roles.ts';
 
 const MAX_LINE = 2000;
@@ -14,4 +15,11 @@ export function questionText(role: Role, { question, context, replyWith }: Quest
     `Reply with: ${agentSentence(clip(replyWith, MAX_LINE))}`,
   ];
   return parts.filter(Boolean).join('\n\n');
+}
+
+/** A posted question's first line without its prefix, and the replies that it accepts. */
+export function splitQuestion(text: string): { asked: string; replyWith: string | undefined } {
+  const [asked = ''] = (parsePrefix(text)?.text ?? text).replace(/^\W*Question\W*:[\s*_]*/i, '').split('\n');
+  const replies = [...text.matchAll(/^[\s*_]*Reply with[*_]*:[\s*_]*(.+)$/gim)];
+  return { asked, replyWith: replies.at(-1)?.[1] };
 }

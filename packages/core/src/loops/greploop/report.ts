@@ -142,7 +142,7 @@ function statusOf(entry: LedgerEntry, history: LedgerEntry[], run: Run): Reporte
   return entry.finding.path === SUMMARY_PATH && hasLowConfidence(run) ? 'unverified' : 'confirmed';
 }
 
-function recommendationFor({ stops, reviews }: Run, outcome: Outcome): string | null {
+export function recommendationFor({ stops, reviews }: Run, outcome: Outcome): string | null {
   if (outcome !== 'capped') return stops[0] ? RECOMMENDATIONS[stops[0].code] : null;
   return `To go on with the same ledger, run \`agent-loop greploop --max-reviews ${reviews.length + 1}\`; or fix what remains by hand.`;
 }

@@ -1,0 +1,100 @@
+import { countRounds, totalOfLaunches } from '../launches/limits.ts';
+import { allLaunches } from '../launches/records.ts';
+import { handChecksIn } from '../loops/issues/deliver-verdict.ts';
+import { type Need, summarise } from '../loops/issues/need.ts';
+import { flagsOf } from '../loops/issues/notices.ts';
+import { ownershipOf } from '../loops/issues/ownership.ts';
+import { type OpenPull, type Situation, urlOf } from '../loops/issues/situation.ts';
+import { verdictsOf } from '../protocol/conversation.ts';
+import { splitQuestion } from '../protocol/question.ts';
+import { visibleText } from '../text/visible-text.ts';
+import { isoTime, type StatusItem } from './status.ts';
+
+type Standing = Pick<StatusItem, 'state' | 'turn' | 'message'> & Partial<StatusItem>;
+
+const PARK_REASON = /^\W*\[\w+\]\W*BLOCKED\W*(.+)/i;
+
+/** Where one issue of the main job stands. Null when it is over, or when no loop has anything to do with it. */
+export function issueItem(situation: Situation, need: Need): StatusItem | null {
+  const { issue, open, launches, logs, config } = situation;
+  const standing = standingOf(situation, need);
+  if (standing === null) return null;
+  return {
+    loop: 'issues',
+    issue: issue?.issue.number ?? null,
+    pr: open?.snapshot.pull.number ?? null,
+    title: visibleText(open?.snapshot.pull.title ?? issue?.issue.title ?? ''),
+    url: urlOf(situation),
+    since: isoTime(lastEventAt(situation)),
+    rounds: countRounds(launches),
+    maxRounds: config.maxRounds,
+    spend: totalOfLaunches(allLaunches(logs)),
+    ...standing,
+  };
+}
+
+function standingOf(situation: Situation, need: Need): Standing | null {
+  const { open, conversation, launches, now } = situation;
+  if (need.kind === 'finish') return null;
+  if (need.kind === 'parked') return { state: 'parked', turn: 'operator', message: whyParked(situation) };
+  if (need.kind === 'park') return { state: 'parked', turn: 'operator', message: need.reason };
+
+  const [question] = conversation?.questions ?? [];
+  if (question) {
+    const { asked, replyWith } = splitQuestion(visibleText(question.text));
+    return { state: 'question', turn: 'operator', message: `the ${question.role} asks: ${asked}`, replyWith };
+  }
+  if (open?.ready) return readyStanding(open);
+  const launch = launches.findLast(({ state, expires }) => state === 'open' && expires > now);
+  if (launch) return { state: 'working', turn: launch.role, message: launch.task, since: isoTime(launch.at) };
+  if (need.kind === 'job') return { state: 'waiting', turn: need.role, message: reasonsOf(open, need.role) };
+  if (need.on === 'nobody' || (open?.snapshot.pull.isDraft && launches.length === 0)) return null;
+
+  const isUnclaimed = need.on === 'executor' && ownershipOf(situation).kind === 'nobodys';
+  if (isUnclaimed)
+    return { state: 'stuck', turn: 'operator', message: `${reasonsOf(open, need.on)}; ${need.reason}` };
+  if (need.on === 'operator') return { state: 'stuck', turn: 'operator', message: need.reason };
+  return { state: 'waiting', turn: need.on, message: reasonsOf(open, need.on) };
+}
+
+function reasonsOf(open: OpenPull | null, turn: StatusItem['turn']): string {
+  if (open === null) return 'there is no pull request yet';
+  const owned = open.reasons.filter(({ owner }) => owner === turn);
+  return summarise(owned.length > 0 ? owned : open.reasons);
+}
+
+function readyStanding({ conversation, snapshot }: OpenPull): Standing {
+  const approvals = (['qa', 'reviewer'] as const).flatMap((role) => {
+    const verdict = verdictsOf(conversation.timeline, role).findLast(({ kind }) => kind === 'approve');
+    return verdict ? visibleText(verdict.text) : [];
+  });
+  return {
+    state: 'ready',
+    turn: 'operator',
+    message: 'ready to merge',
+    beforeMerge: [...new Set(approvals.flatMap(handChecksIn))],
+    flags: flagsOf(conversation, snapshot.pull.head),
+  };
+}
+
+/** A comment counts only while nothing has been launched since, or it would explain an earlier park. */
+function whyParked({ conversation, config, logs }: Situation): string {
+  const lastLaunchAt = allLaunches(logs).at(-1)?.at ?? 0;
+  const reasons = (conversation?.timeline ?? [])
+    .filter(({ role, createdAt }) => role !== null && createdAt >= lastLaunchAt - 1000)
+    .flatMap(({ text }) => PARK_REASON.exec(visibleText(text))?.[1] ?? []);
+  return reasons.at(-1) ?? `it has the ${config.blockedLabel} label`;
+}
+
+function lastEventAt({ issue, open, conversation }: Situation): number {
+  const posts = [
+    ...(conversation?.timeline ?? []),
+    ...(conversation?.threads.flatMap((thread) => thread.posts) ?? []),
+  ];
+  return [
+    open ? open.snapshot.pull.createdAt : (issue?.issue.updatedAt ?? 0),
+    open?.snapshot.headArrivedAt ?? 0,
+    ...(open?.ci.checks.map(({ completedAt }) => completedAt ?? 0) ?? []),
+    ...posts.map(({ writtenAt }) => writtenAt),
+  ].reduce((latest, at) => Math.max(latest, at));
+}
