@@ -4,6 +4,7 @@ import {
   type Assessment,
   type AssessOptions,
   assess,
+  botReasonsFor,
   type Config,
   type ConfigReading,
   type Forge,
@@ -14,6 +15,7 @@ import {
   UsageError,
 } from '@agent-loop/core/internal';
 import { apiUrlFor, findToken, parseRemote } from '@agent-loop/github';
+import { greptileBot } from '@agent-loop/greptile';
 import { type Checkout, findCheckout, runProcess } from '@agent-loop/runtime';
 import type { Context } from './context.ts';
 
@@ -53,8 +55,11 @@ export async function openSession(context: Context, flags: { repo?: string }): P
     forge,
     token,
     apiUrl,
-    assess: (snapshot, reading, options) =>
-      assess(snapshot, reading, forge.now(), { gaps: clock.gaps(), ...options }),
+    assess(snapshot, reading, options) {
+      const moment = { now: forge.now(), gaps: clock.gaps() };
+      const botReasons = botReasonsFor(greptileBot, snapshot, reading, moment);
+      return assess(snapshot, reading, moment.now, { gaps: moment.gaps, botReasons, ...options });
+    },
   };
 }
 

@@ -58,7 +58,11 @@ export function planFix(round: Fixes): FixPlan {
 }
 
 /** Unless the agent says otherwise, a fix is in its finding's file, or else in the files that no finding names. */
-function filesByFinding({ findings, files, fixes = [] }: Fixes): Map<string, string[]> {
+export function filesByFinding({
+  findings,
+  files,
+  fixes = [],
+}: Omit<Fixes, 'weakenings'>): Map<string, string[]> {
   const named = new Set([...findings.map(({ path }) => path), ...fixes.flatMap((fix) => fix.files)]);
   const unnamed = files.filter((file) => !named.has(file));
   return new Map(

@@ -69,6 +69,12 @@ export function readLineMap(diff: string): LineMap {
   };
 }
 
+/** Every path that a diff touches, with both names of a renamed file. */
+export function changedPaths(diff: string): string[] {
+  const names = parsePatch(diff).flatMap((file) => [file.oldFileName, file.newFileName]);
+  return [...new Set(names.flatMap((name) => pathIn(name) ?? []))];
+}
+
 function pathIn(name: string | undefined): string | null {
   return name === undefined || name === '/dev/null' ? null : name.replace(/^[ab]\//, '');
 }

@@ -1,13 +1,16 @@
-import type { Finding } from '../findings/finding.ts';
+import * as z from 'zod';
+import { findingSchema } from '../findings/finding.ts';
 import type { Author, Check, PullSnapshot } from '../forge/snapshot.ts';
 
-/** Its id stays the same for as long as the bot shows it. */
-export interface BotFinding extends Finding {
+export const botFindingSchema = findingSchema.extend({
   /** The inline comment to reply to; null when there is none. */
-  thread: number | null;
+  thread: z.number().nullable(),
   /** The newest commit on which the bot raised it, if it says. */
-  commit: string | null;
-}
+  commit: z.string().nullable(),
+});
+
+/** Its id stays the same for as long as the bot shows it. */
+export type BotFinding = z.infer<typeof botFindingSchema>;
 
 /** A finished review of the head. */
 export interface BotVerdict {
@@ -17,6 +20,8 @@ export interface BotVerdict {
   score: number | null;
   /** Everything that it still shows, including what it raised on earlier commits. */
   findings: BotFinding[];
+  /** What it says of the change as a whole; empty when it says nothing. */
+  summary: string;
   /** When it was given, by the forge's clock. */
   at: number;
   /** True when nothing confirms that all its findings have been posted yet. */
@@ -29,8 +34,8 @@ export type BotReading =
   | { kind: 'running'; since: number | null }
   | { kind: 'skipped'; reason: string }
   | { kind: 'out-of-credit'; reason: string; at: number }
-  /** `id` tells one failure from the next. */
-  | { kind: 'error'; id: string }
+  /** `id` tells one failure from the next. It may gain a `-suffix` as more of one failure shows. */
+  | { kind: 'error'; id: string; at: number }
   /** It has finished, and part of what it wrote cannot be read. Asking again would not help. */
   | { kind: 'unreadable'; reason: string }
   /** The snapshot does not show whether a review is running. */

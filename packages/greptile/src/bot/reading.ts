@@ -19,7 +19,7 @@ export function readGreptile(snapshot: PullSnapshot): BotReading {
 
   const scoreless = withoutSummary(activity, summaries.length > 0);
   if (scoreless) return scoreless;
-  if (run && !isComplete(run)) return { kind: 'error', id: `run-${run.id}` };
+  if (run && !isComplete(run)) return { kind: 'error', id: `run-${run.id}`, at: run.completedAt ?? 0 };
   const doubt = summaries[0] && doubtAbout(summaries[0], activity);
   if (doubt) return { kind: 'no-verdict', reason: doubt };
   const isUnknownFormat = run !== null || activity.said.some(({ what }) => what.kind === 'reply');
@@ -84,7 +84,7 @@ function verdict(activity: Activity, summary: Summary | null, at: number): BotRe
     ({ thread }) => thread !== null && !activity.threads.some(({ id }) => id === thread),
   );
   const mayGrow = !isComplete(run) || isShort || lacksThreads === true;
-  return { kind: 'verdict', commit: head, score, findings, at, mayGrow };
+  return { kind: 'verdict', commit: head, score, findings, summary: summary?.text ?? '', at, mayGrow };
 }
 
 /** The newest notice, unless a review or a push has overtaken it. Lack of credit outlasts a push. */
@@ -99,5 +99,5 @@ function refusalOf({ said, run, head }: Activity, headArrivedAt: number | null):
   if (what.kind === 'quota') return { kind: 'out-of-credit', reason: what.why, at };
   if (commit === null ? at < (headArrivedAt ?? 0) : commit !== head) return null;
   if (what.kind === 'skipped') return { kind: 'skipped', reason: what.why };
-  return { kind: 'error', id: run ? `run-${run.id}-notice-${id}` : `notice-${id}-${at}` };
+  return { kind: 'error', id: run ? `run-${run.id}-notice-${id}` : `notice-${id}-${at}`, at };
 }

@@ -3,6 +3,7 @@ import { findingsList, type ListedRemark, outsideDiffList, promptList } from './
 
 export interface Summary {
   kind: 'summary';
+  text: string;
   score: number | null;
   /** True when it seems to give a score in a form that we do not know. That is not "no score". */
   isScoreUnreadable: boolean;
@@ -40,6 +41,7 @@ export function parseSummary(body: string, isReview: boolean): Summary | null {
   const listed = findingsList(body);
   return {
     kind: 'summary',
+    text: body,
     score,
     isScoreUnreadable: score === null && (givesScore || hasScoreLine),
     reviewedSha: shaOf(footer?.[2] ?? ''),

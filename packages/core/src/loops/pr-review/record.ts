@@ -1,0 +1,101 @@
+// What our own posts on a pull request record of its review loop. Nothing else counts rounds or requests.
+import * as z from 'zod';
+import { claimOf } from '../../findings/wording.ts';
+import { allLaunches, readLaunchLogs } from '../../launches/records.ts';
+import { type BotFinding, botFindingSchema } from '../../ports/review-bot.ts';
+import type { Conversation } from '../../protocol/conversation.ts';
+import { hashText } from '../../protocol/marker.ts';
+import type { Post } from '../../protocol/post.ts';
+
+const decisionSchema = z.object({
+  id: z.string(),
+  claim: z.string(),
+  outcome: z.enum(['fixed', 'unfixed', 'rejected', 'deferred', 'dismissed']),
+});
+
+/** The `bot` field of a marker. `head` is the commit that the entry is about. */
+const entrySchema = z.intersection(
+  z.object({ head: z.string(), maxRounds: z.number() }),
+  z.discriminatedUnion('type', [
+    /** `after` is the failure that it retries. */
+    z.object({ type: z.literal('request'), after: z.string().nullable() }),
+    z.object({
+      type: z.literal('round'),
+      number: z.number(),
+      score: z.number().nullable(),
+      sameScoreCount: z.number(),
+      pushed: z.string().nullable(),
+      /** Why nothing was pushed. */
+      problem: z.string().nullable(),
+      flags: z.array(z.string()),
+      decisions: z.array(decisionSchema),
+    }),
+    /** It holds the findings, so that they stay open even when the bot stops showing them. */
+    z.object({
+      type: z.literal('escalation'),
+      findings: z.array(botFindingSchema.extend({ claim: z.string() })),
+    }),
+    z.object({ type: z.literal('dismissal'), decisions: z.array(decisionSchema) }),
+    z.object({
+      type: z.literal('import'),
+      rounds: z.number(),
+      score: z.number().nullable(),
+      sameScoreCount: z.number(),
+    }),
+    z.object({ type: z.literal('no-credit'), reason: z.string(), until: z.number() }),
+    z.object({ type: z.literal('ending') }),
+  ]),
+);
+
+export type Entry = z.infer<typeof entrySchema>;
+/** What became of one finding. */
+export type Decision = z.infer<typeof decisionSchema>;
+export type Recorded<Type extends Entry['type'] = Entry['type']> = Extract<Entry, { type: Type }> & {
+  post: Post;
+};
+
+/** Oldest first. */
+export function readRecord({ timeline }: Conversation): Recorded[] {
+  return timeline.flatMap((post) => {
+    const entry =
+      post.place === 'comment' && post.marker?.bot ? entrySchema.safeParse(post.marker.bot).data : null;
+    return entry ? { ...entry, post } : [];
+  });
+}
+
+export function entriesOf<Type extends Entry['type']>(record: Recorded[], type: Type): Recorded<Type>[] {
+  return record.filter((entry) => entry.type === type) as Recorded<Type>[];
+}
+
+export function isPosted({ markers }: Conversation, id: string): boolean {
+  return markers.some((marker) => marker.id === id);
+}
+
+/** The same for a finding that the bot repeats word for word, at the same level, in a new thread. */
+export function claimKeyOf(finding: BotFinding & { claim?: string }): string {
+  const { path, severity, isSecurity, body } = finding;
+  return finding.claim ?? hashText(JSON.stringify([path, severity, isSecurity, claimOf(body)]));
+}
+
+export function roundId(pull: number, round: number, now: number): string {
+  return `bot-${pull}-round-${round}-${now.toString(36)}`;
+}
+
+/** A round that was cut off between its push and its post still shows in the launch records. */
+export function countBotRounds(
+  record: Recorded[],
+  { timeline }: Conversation,
+  pull: { number: number; head: string },
+): number {
+  const launched = allLaunches(readLaunchLogs(timeline))
+    .filter(
+      ({ id, task, head }) => task === 'fix' && head !== pull.head && id.startsWith(`bot-${pull.number}-`),
+    )
+    .map(({ id }) => Number(/-round-(\d+)-/.exec(id)?.[1] ?? 0));
+  return Math.max(
+    0,
+    ...launched,
+    ...entriesOf(record, 'round').map(({ number }) => number),
+    ...entriesOf(record, 'import').map(({ rounds }) => rounds),
+  );
+}
