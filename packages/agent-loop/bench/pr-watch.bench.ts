@@ -1,7 +1,7 @@
 // The built `pr-watch` beside protocol 0.2's pattern of 1 + 2N serial reads, and its growth with size.
-import { createWorld, type World } from '../test/support/world.ts';
+import type { World } from '../test/support/world.ts';
+import { judge, LATENCY_MS, median, readSerially, timed, withWorld } from './measure.ts';
 
-const LATENCY_MS = 50;
 const PULLS = 50;
 const RUNS = 9;
 const TARGET = 10;
@@ -13,46 +13,22 @@ const REPORT_MEMORY = `--import=data:text/javascript,${encodeURIComponent(
   "process.on('exit',()=>console.error(process.resourceUsage().maxRSS))",
 )}`;
 
-async function timed(work: () => Promise<unknown>): Promise<number> {
-  const start = performance.now();
-  await work();
-  return performance.now() - start;
-}
-
 async function run(world: World, args: string[], env: Record<string, string> = {}): Promise<string> {
   const { exitCode, stderr } = await world.cli([...args, '--repo', world.repo.name], { env });
   if (exitCode !== 0) throw new Error(`${args[0]} failed: ${stderr}`);
   return stderr;
 }
 
-async function withReviewedPulls<Value>(
+function withReviewedPulls<Value>(
   count: number,
   use: (world: World, pulls: number[]) => Promise<Value>,
 ): Promise<Value> {
-  const world = await createWorld({ keep: true });
-  try {
+  return withWorld({}, (world) => {
     const { pulls } = world.repo.seed({ pulls: count });
     for (const number of pulls) world.repo.comment(number, '[reviewer] Review: one finding.');
     world.sandbox.clock.advance(1000);
-    return await use(world, pulls);
-  } finally {
-    await world.close();
-  }
-}
-
-async function readSerially({ sandbox, repo }: World, pulls: number[]): Promise<void> {
-  const paths = [
-    'pulls',
-    ...pulls.flatMap((number) => [`issues/${number}/comments`, `pulls/${number}/comments`]),
-  ];
-  const headers = { authorization: `token ${sandbox.tokenOf()}` };
-  for (const path of paths)
-    await (await fetch(`${sandbox.url}/repos/${repo.name}/${path}?per_page=100`, { headers })).json();
-}
-
-function judge(line: string, isMet: boolean): void {
-  console.log(`${isMet ? 'ok  ' : 'MISS'} ${line}`);
-  if (!isMet) process.exitCode = 1;
+    return use(world, pulls);
+  });
 }
 
 await withReviewedPulls(PULLS, async (world, pulls) => {
@@ -62,7 +38,7 @@ await withReviewedPulls(PULLS, async (world, pulls) => {
   world.sandbox.requests.length = 0;
   const times: number[] = [];
   for (let count = 0; count < RUNS; count++) times.push(await timed(() => run(world, ['pr-watch'])));
-  const median = times.sort((left, right) => left - right)[(RUNS - 1) / 2] ?? Number.NaN;
+  const repeated = median(times);
   const charged = world.sandbox.requests.filter(({ status }) => status !== 304).length;
 
   console.log(
@@ -72,8 +48,8 @@ await withReviewedPulls(PULLS, async (world, pulls) => {
     `repeated run: ${world.sandbox.requests.length / RUNS} requests, ${charged / RUNS} of them charged`,
   );
   judge(
-    `repeated run: ${median.toFixed(0)} ms, ${(baseline / median).toFixed(1)}x faster (target ${TARGET}x)`,
-    baseline / median >= TARGET,
+    `repeated run: ${repeated.toFixed(0)} ms, ${(baseline / repeated).toFixed(1)}x faster (target ${TARGET}x)`,
+    baseline / repeated >= TARGET,
   );
 });
 

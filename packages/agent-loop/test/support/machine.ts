@@ -26,6 +26,7 @@ export interface Machine {
 
 interface MachinePlan {
   folder: string;
+  clone: string;
   tools: string;
   remote: string;
   login: string;
@@ -34,7 +35,7 @@ interface MachinePlan {
 }
 
 export function createMachine(plan: MachinePlan): Machine {
-  const dir = join(plan.folder, 'clone');
+  const dir = join(plan.folder, plan.clone);
   const home = join(plan.folder, 'home');
   const bin = join(plan.folder, 'bin');
   const temporary = join(plan.folder, 'tmp');

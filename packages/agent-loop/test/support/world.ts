@@ -34,8 +34,8 @@ export interface World extends Machine, Pick<AgentDesk, 'agent' | 'turns'> {
   repo: SandboxRepo;
   /** A temporary folder that is in no repository. */
   root: string;
-  /** Another clone and HOME, signed in as this user. */
-  machine(options?: { as?: string }): Machine;
+  /** Another clone and HOME, signed in as this user. `clone` names its folder. */
+  machine(options?: { as?: string; clone?: string }): Machine;
   close(): Promise<void>;
 }
 
@@ -69,9 +69,10 @@ export async function createWorld(options: WorldOptions = {}): Promise<World> {
   const tools = join(root, 'tools');
   linkTools(tools);
 
-  function machine({ as: login = 'operator' }: { as?: string } = {}): Machine {
+  function machine({ as: login = 'operator', clone = 'clone' } = {}): Machine {
     return createMachine({
       folder: mkdtempSync(join(root, 'machine-')),
+      clone,
       tools,
       remote: repo.remote,
       login,

@@ -102,6 +102,7 @@ async function drive(context: Context, job: Job): Promise<End | null> {
   });
   const limits = {
     intervalMs: INTERVAL_MS,
+    issueBudget: () => config.issueBudget,
     dailyBudget: () => config.dailyBudget,
     isStopped: () => signal.aborted,
   };

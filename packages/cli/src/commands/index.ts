@@ -6,8 +6,8 @@ import { addDone } from './done.ts';
 import { addGreploop } from './greploop.ts';
 import { addGuard } from './guard.ts';
 import { addLocalCi } from './local-ci.ts';
-import { addNext } from './next.ts';
 import { addLog } from './log.ts';
+import { addNext } from './next.ts';
 import { addPickNext } from './pick-next.ts';
 import { addPrPoll } from './pr-poll.ts';
 import { addPrQa } from './pr-qa.ts';
@@ -16,8 +16,8 @@ import { addPull } from './pull.ts';
 import { addRun } from './run.ts';
 import { addSession } from './session.ts';
 import { addSetup } from './setup.ts';
-import { addStop } from './stop.ts';
 import { addStatus } from './status.ts';
+import { addStop } from './stop.ts';
 
 /** In the order that `--help` shows them. */
 export const COMMANDS: ((program: Command, context: Context) => void)[] = [

@@ -131,6 +131,7 @@ async function drive(
         until,
         untilIdle,
         isStopped,
+        issueBudget: () => agenda.config.issueBudget,
         dailyBudget: () => agenda.config.dailyBudget,
       },
     );

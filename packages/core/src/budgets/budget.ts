@@ -19,13 +19,13 @@ export function totalOf(spends: readonly Spend[]): Total {
 }
 
 /**
- * Whether another launch would be over the budget. Launches whose tool did not report the budget's unit
- * cannot be free, so they are held to `fallback`, a budget in turns.
+ * Whether another launch would be over the budget. Launches whose tool did not report the budget's unit,
+ * or reported zero, cannot be free, so they are held to `fallback`, a budget in turns.
  */
 export function isUsedUp(budget: Budget, spends: readonly Spend[], fallback: Budget): boolean {
   const { unit, amount } = budget;
   if (totalOf(spends)[unit] >= amount) return true;
-  return unit !== 'turns' && spends.filter((spend) => spend[unit] === null).length >= fallback.amount;
+  return unit !== 'turns' && spends.filter((spend) => !spend[unit]).length >= fallback.amount;
 }
 
 /** `$0.42 (estimate), 12,000 tokens`; empty when nothing was reported. */

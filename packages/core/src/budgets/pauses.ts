@@ -19,8 +19,12 @@ export function pauseAfter(refusal: Refusal, last: Pause | null, now: number): P
   if (refusal.kind === 'outage')
     return { until: backOff, reason: `its provider is failing (${refusal.detail})`, inARow };
   const reset = refusal.resetsAt ?? now + LONGEST_BACK_OFF_MS;
-  // A reset that has already passed must not turn into a tight loop.
-  return { until: reset > now ? reset : backOff, reason: 'it has reached its usage limit', inARow };
+  // A reset that has already passed, or is always a second away, must not turn into a tight loop.
+  return {
+    until: reset > now && inARow === 1 ? reset : Math.max(reset, backOff),
+    reason: 'it has reached its usage limit',
+    inARow,
+  };
 }
 
 export function readPause(store: Store, agent: string): Promise<Pause | null> {

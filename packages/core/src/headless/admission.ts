@@ -7,6 +7,8 @@ import type { TurnPorts } from './take-turn.ts';
 export interface TurnLimits {
   /** Asked each time, because the block can change while we run. */
   dailyBudget(): Budget;
+  /** The loop enforces it. Here it only shows whether the agent reports its unit. */
+  issueBudget?(): Budget;
   /** No turn starts after this time. */
   until?: number;
 }

@@ -5,6 +5,7 @@ import { AgentLoopError, EXIT } from '../errors.ts';
 import type { Role } from '../protocol/roles.ts';
 import { findHold, type Hold, type TurnLimits } from './admission.ts';
 import { Failures, mayClear } from './failures.ts';
+import { Meter } from './meter.ts';
 import { recoverTurn, type TurnPorts, takeTurn } from './take-turn.ts';
 
 /** With `untilIdle`, a pause that ends this soon is waited for, and this many bad ticks in a row are too many. */
@@ -35,6 +36,7 @@ class Driver {
   private readonly slots = new Set<string>();
   private readonly holds = new Map<Role, Hold>();
   private readonly failures: Failures;
+  private readonly meter: Meter;
   private progress = { reason: '', at: 0 };
   private nextLook = Number.POSITIVE_INFINITY;
   private hasWorked = false;
@@ -48,6 +50,7 @@ class Driver {
     private readonly options: DriveOptions,
   ) {
     this.failures = new Failures(ports);
+    this.meter = new Meter(options, ports);
   }
 
   async run(): Promise<End | null> {
@@ -105,7 +108,7 @@ class Driver {
       await recoverTurn(engine, this.ports);
       let halt = await engine.advance(admit);
       while (halt.kind === 'turn') {
-        await takeTurn(engine, halt.brief, this.ports);
+        await takeTurn(engine, halt.brief, this.ports, this.meter);
         halt = await engine.advance(admit);
       }
       this.agenda.note(engine, halt);

@@ -2,21 +2,28 @@ import type { Brief } from '../briefs/brief.ts';
 import { describeSpend } from '../budgets/budget.ts';
 import { recordSpend } from '../budgets/daily-spend.ts';
 import { pauseAfter, readPause, writePause } from '../budgets/pauses.ts';
+import { wasCutOff } from '../engine/cut-off.ts';
 import type { Engine } from '../engine/engine.ts';
 import { OutsideCallError } from '../errors.ts';
-import { type Agents, type Launch, UNKNOWN_SPEND } from '../ports/agents.ts';
+import type { Agents, Launch } from '../ports/agents.ts';
 import type { Report } from '../ports/machine.ts';
 import type { Ports } from '../ports/ports.ts';
+import type { Meter } from './meter.ts';
 
-export type TurnPorts = Pick<Ports, 'store' | 'clock' | 'reporter'> & { agents: Agents };
+/** A provider turns an agent away at once. One that ran for longer has worked, whatever it reports. */
+const FREE_REFUSAL_MS = 60_000;
+
+export type TurnPorts = Pick<Ports, 'store' | 'clock' | 'reporter' | 'forge'> & { agents: Agents };
 
 /** Launches the agent for a brief and hands the engine whatever came of it. */
-export async function takeTurn(engine: Engine, brief: Brief, ports: TurnPorts): Promise<void> {
+export async function takeTurn(engine: Engine, brief: Brief, ports: TurnPorts, meter: Meter): Promise<void> {
   const at = ports.clock.now();
-  await recordSpend(ports.store, brief.id, at, UNKNOWN_SPEND);
+  if (!(await meter.book(brief.id, at))) return;
   await engine.markLaunched(at);
   report(ports, brief, 'info', 'turn-started', `${brief.role}: ${brief.title}`, {});
-  await settle(engine, brief, at, await ports.agents.launch(brief), ports);
+  const launch = await ports.agents.launch(brief);
+  await settle(engine, brief, at, launch, ports);
+  if (launch.ending.kind === 'result') meter.checkUnits(ports.agents.nameFor(brief.role), launch.spend);
 }
 
 /** Settles a launch that a dead process left behind. */
@@ -50,7 +57,8 @@ async function settle(
   }
 
   if (ending.kind === 'usage-limit' || ending.kind === 'outage' || ending.kind === 'login') {
-    await recordSpend(store, brief.id, at, spend.dollars || spend.tokens ? spend : null);
+    const hasWorked = spend.dollars || spend.tokens || launch.durationMs > FREE_REFUSAL_MS;
+    await recordSpend(store, brief.id, at, hasWorked ? spend : null);
     await engine.abandon(spend, false);
     if (ending.kind === 'login')
       throw new OutsideCallError(`${agent} is not signed in: ${ending.fix}`, 'credentials');
@@ -58,7 +66,13 @@ async function settle(
   }
   await recordSpend(store, brief.id, at, spend);
   if (ending.kind === 'interrupted') return engine.abandon(spend, true);
-  await writePause(store, agent, null);
+  if (ending.kind === 'failed' && (await wasCutOff(ports, at))) {
+    const message = `${brief.role}: ${brief.title} failed while this machine was asleep or offline, so it spends no round`;
+    report(ports, brief, 'warning', 'turn-cut-off', message);
+    return engine.abandon(spend, false);
+  }
+  // A parallel turn may just have been turned away, and its pause stands.
+  if (((await readPause(store, agent))?.until ?? 0) <= at) await writePause(store, agent, null);
 
   const submission = ending.kind === 'result' ? await engine.submit(brief.id, ending.result, spend) : ending;
   if (!('problem' in submission)) return;
