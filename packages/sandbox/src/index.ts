@@ -1,5 +1,15 @@
 export { createDemoProject, DEMO_TEST_COMMAND } from './demo-project/project.ts';
 export { playDemoTurn } from './demo-project/scripted-agent.ts';
+export { openVoucherPull, playVoucherTurn, reviewVoucherPull } from './greptile/bot/demo-pull.ts';
+export {
+  type BotAnswer,
+  type BotOptions,
+  type BotRemark,
+  type BotScript,
+  GREPTILE_LOGIN,
+  type GreptileBot,
+  installGreptileBot,
+} from './greptile/bot/greptile-bot.ts';
 export {
   createGreploopProject,
   playGreploopTurn,

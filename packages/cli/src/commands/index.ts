@@ -9,6 +9,7 @@ import { addLocalCi } from './local-ci.ts';
 import { addLog } from './log.ts';
 import { addNext } from './next.ts';
 import { addPickNext } from './pick-next.ts';
+import { addPr } from './pr.ts';
 import { addPrPoll } from './pr-poll.ts';
 import { addPrQa } from './pr-qa.ts';
 import { addPrWatch } from './pr-watch.ts';
@@ -29,6 +30,7 @@ export const COMMANDS: ((program: Command, context: Context) => void)[] = [
   addStatus,
   addLog,
   addGreploop,
+  addPr,
   addSetup,
   addDoctor,
   addGuard,

@@ -4,12 +4,14 @@ import type { Context } from '../context.ts';
 import type { AgentFlags } from '../options.ts';
 import { greploopDemo } from './greploop-demo.ts';
 import { issuesDemo } from './issues-demo.ts';
+import { prReviewDemo } from './pr-review-demo.ts';
 import { type Demo, loadStandIns, withStage } from './stage.ts';
 
 const DEMOS = new Map<string, Demo>([
   // By the name that `agent-loop demo` takes.
   ['run', issuesDemo],
   ['greploop', greploopDemo],
+  ['pr-review', prReviewDemo],
 ]);
 
 export async function playDemo(context: Context, name: string, flags: AgentFlags): Promise<void> {

@@ -69,7 +69,7 @@ const FROM_0_3 = [
 
 // biome-ignore format: a table
 const CAPS = [
-  row('max-rounds', 'maxRounds', value.count, '5', 'Launches of the executor before an issue is parked'),
+  row('max-rounds', 'maxRounds', value.count, '5', 'Launches of the executor per issue, and rounds with the review bot'),
   row('max-open-prs', 'maxOpenPrs', value.count, '5', 'Open pull requests at a time, parked ones aside'),
   row('turn-timeout', 'turnTimeoutMs', value.duration(1), '30m', 'The longest that one turn of an agent may take'),
   row('issue-budget', 'issueBudget', value.budget, '20 turns', 'What one issue may cost'),

@@ -15,7 +15,7 @@ import type { Desk, Subject } from './situation.ts';
 /** The lists are read whole this often even when nothing was seen to change. */
 const TICKS_BETWEEN_FULL_READS = 150;
 
-export interface IssueAgendaOptions extends Omit<Desk, 'config'>, Pace {
+export interface IssueAgendaOptions extends Omit<Desk, 'config' | 'intervalMs'>, Pace {
   config: Config;
   /** `only` takes issues and pull requests alike, and `skip` too. */
   scope: QueueScope;

@@ -9,6 +9,9 @@ import type { StoreKey } from '../../ports/machine.ts';
 import type { ForgePorts } from '../../ports/ports.ts';
 import { ROLES } from '../../protocol/roles.ts';
 import { includesName } from '../../protocol/trust.ts';
+import { needsRules } from '../pr-review/table.ts';
+import { acceptResult } from '../pr-review/turns.ts';
+import { type BotSituation, botStep, dropBotRound, keepBotBooks, withBot } from './bot-rounds.ts';
 import { checkoutAfter } from './deliver-verdict.ts';
 import { advanceJob, startJob, worktreeName } from './job.ts';
 import { BLANK_JOURNAL, endJob, JOURNAL_FORMAT, type Journal, withJob } from './journal.ts';
@@ -28,13 +31,15 @@ export function issuesKey({ repo, runner }: Pick<Desk, 'repo' | 'runner'>): Stor
 }
 
 /** The main job for one issue: claim, implement, review, address, until it is ready or the operator's. */
-export function createIssueLoop(desk: Desk, subject: Subject): Loop<Situation, Journal, null, ForgePorts> {
+export function createIssueLoop(desk: Desk, subject: Subject): Loop<BotSituation, Journal, null, ForgePorts> {
   return {
     key: [...issuesKey(desk), String(subject.number)],
     format: JOURNAL_FORMAT,
     blank: BLANK_JOURNAL,
-    read: (ports, journal) => readSituation(ports.forge, desk, subject, journal),
-    stillServes: (situation, journal) => situation.materials !== null || !needsBrief(journal),
+    read: async (ports, journal) =>
+      withBot(ports, await readSituation(ports.forge, desk, subject, journal), journal),
+    stillServes: (situation, journal) =>
+      !needsRules(journal.bot) && (situation.materials !== null || !needsBrief(journal)),
     decide(situation, journal, now) {
       const step = decide(situation, journal);
       // Deadlines are worked out by the forge's clock, and the driver sleeps by ours.
@@ -46,22 +51,25 @@ export function createIssueLoop(desk: Desk, subject: Subject): Loop<Situation, J
     charge: (journal, { spend, counts }) => ({
       ...journal,
       launches: charged(journal.launches, spend, counts),
+      bot: { ...journal.bot, launches: charged(journal.bot.launches, spend, counts) },
     }),
   };
 }
 
 const ENDED = { kind: 'end', exitCode: EXIT.done, text: '', ending: null } as const;
 
-function decide(situation: Situation, journal: Journal): Step<Journal, null> {
-  const bookkeeping = keepBooks(situation, journal);
+function decide(situation: BotSituation, journal: Journal): Step<Journal, null> {
+  const bookkeeping = keepBooks(situation, journal) ?? keepBotBooks(situation, journal);
   if (bookkeeping) return bookkeeping;
-  if (situation.subject.isReleasing) return release(situation, journal) ?? ENDED;
+  if (situation.subject.isReleasing) return dropBotRound(journal) ?? release(situation, journal) ?? ENDED;
 
   const need = findNeed(situation, journal);
-  if (need.kind === 'finish') return finish(situation, journal) ?? ENDED;
+  if (need.kind === 'finish') return dropBotRound(journal) ?? finish(situation, journal) ?? ENDED;
   if (need.kind === 'park') return park(situation, journal, need.reason);
   const tidying =
-    (need.kind === 'parked' ? settleParked(situation, journal) : relabel(situation, journal)) ??
+    (need.kind === 'parked'
+      ? (dropBotRound(journal) ?? settleParked(situation, journal))
+      : relabel(situation, journal)) ??
     syncOperatorLabel(situation, journal, need) ??
     announceReady(situation, journal);
   if (tidying) return tidying;
@@ -74,6 +82,8 @@ function decide(situation: Situation, journal: Journal): Step<Journal, null> {
     };
   }
   if (journal.job) return advanceJob(situation, journal, journal.job, need);
+  const forBot = botStep(situation, journal, need);
+  if (forBot) return forBot;
   if (need.kind === 'wait') return wait(situation, journal, need);
   const retryAt = journal.misses ? journal.misses.at + MISS_PAUSE_MS * journal.misses.count : 0;
   if (situation.now < retryAt)
@@ -175,8 +185,11 @@ function finish(situation: Situation, journal: Journal): Act<Journal> | null {
 
 function accept(journal: Journal, brief: Brief, done: TaskResult, hasGate: boolean): Acceptance<Journal> {
   const { job } = journal;
-  if (job === null || done.task === 'triage' || done.task === 'fix')
-    return { problem: 'no turn is open for this result' };
+  if (done.task === 'triage' || done.task === 'fix') {
+    const accepted = acceptResult(journal.bot, brief, done);
+    return 'problem' in accepted ? accepted : { journal: { ...journal, bot: accepted.journal } };
+  }
+  if (job === null) return { problem: 'no turn is open for this result' };
   if (done.task === 'address' && done.result.outcome === 'done') {
     const replied = new Set(done.result.replies?.map((reply) => reply.id));
     const missing = (brief.threads ?? []).map(({ id }) => id).filter((id) => !replied.has(String(id)));

@@ -9,6 +9,7 @@ import { released } from '../../launches/lease.ts';
 import { launchRecordSchema } from '../../launches/records.ts';
 import type { StoredFormat } from '../../ports/machine.ts';
 import { roleSchema } from '../../protocol/roles.ts';
+import { NO_ROUNDS, roundsSchema } from '../pr-review/journal.ts';
 
 const resultSchema = z.discriminatedUnion('task', [
   z.object({ task: z.literal('implement'), result: RESULT_SCHEMAS.implement }),
@@ -58,6 +59,8 @@ const journalSchema = z.object({
   labelledFor: z.string().nullable(),
   /** The start and head for which `MERGE_READY` was printed. */
   announced: z.string().nullable(),
+  /** The review bot's rounds. One is never under way together with a job. */
+  bot: roundsSchema.default(NO_ROUNDS),
 });
 
 export type Job = z.infer<typeof jobSchema>;
@@ -75,6 +78,7 @@ export const BLANK_JOURNAL: Journal = {
   laggingSince: null,
   labelledFor: null,
   announced: null,
+  bot: NO_ROUNDS,
 };
 
 export function withJob(journal: Journal, job: Job, changes: Partial<Job>): Journal {

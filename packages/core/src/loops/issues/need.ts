@@ -4,6 +4,7 @@ import { verdictsOf } from '../../protocol/conversation.ts';
 import type { Role } from '../../protocol/roles.ts';
 import { includesName, isTrusted } from '../../protocol/trust.ts';
 import { type Owner, type Reason, whoseTurn } from '../../readiness/reason.ts';
+import { isBotsTurn } from '../pr-review/reasons.ts';
 import type { Job, Journal } from './journal.ts';
 import { isInProgress, ownershipOf, wouldLoseRace } from './ownership.ts';
 import type { OpenPull, Situation } from './situation.ts';
@@ -18,8 +19,8 @@ export type Need =
   | { kind: 'parked' }
   | { kind: 'park'; reason: string }
   | { kind: 'job'; role: Role; task: Job['task'] }
-  /** `until` is by the forge's clock. */
-  | { kind: 'wait'; on: Owner | 'nobody'; reason: string; until: number | null };
+  /** `until` is by the forge's clock. `isForBot`: it is this executor's turn, in the review bot's rounds. */
+  | { kind: 'wait'; on: Owner | 'nobody'; reason: string; until: number | null; isForBot?: true };
 
 export function findNeed(situation: Situation, journal: Journal): Need {
   const { issue, open, ended, logs, desk, now, launches, config } = situation;
@@ -80,6 +81,14 @@ function executorsNeed(situation: Situation, job: Need): Need {
 function pullNeed(situation: Situation, open: OpenPull): Need {
   const turn = turnOf(situation, open);
   const owned = open.reasons.filter((reason) => reason.owner === turn);
+  if (turn === 'executor' && isBotsTurn(owned))
+    return executorsNeed(situation, {
+      kind: 'wait',
+      on: turn,
+      reason: summarise(owned),
+      until: null,
+      isForBot: true,
+    });
   if (turn === 'executor') return executorsNeed(situation, { kind: 'job', role: turn, task: 'address' });
   if (turn === 'qa') return { kind: 'job', role: turn, task: 'qa' };
   if (turn === 'reviewer')

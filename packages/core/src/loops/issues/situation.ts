@@ -5,6 +5,7 @@ import type { IssueSnapshot, Pull, PullSnapshot } from '../../forge/snapshot.ts'
 import { allLaunches, type LaunchLog, type Runner, readLaunchLogs } from '../../launches/records.ts';
 import { type Claim, readClaims } from '../../picking/claims.ts';
 import type { Forge } from '../../ports/forge.ts';
+import type { ReviewBot } from '../../ports/review-bot.ts';
 import { type Conversation, readIssueConversation } from '../../protocol/conversation.ts';
 import { type Post, readPosts } from '../../protocol/post.ts';
 import { type Assessment, type AssessOptions, mayCheckOut } from '../../readiness/assess.ts';
@@ -18,6 +19,9 @@ export interface Desk {
   runner: Runner;
   /** Differs from one start to the next. */
   startId: string;
+  /** The bot that `review-bot` names, and the pace at which it is watched. */
+  reviewBot?: ReviewBot;
+  intervalMs?: number;
   config(): Config;
   assess(snapshot: PullSnapshot, reading: ConfigReading, options: AssessOptions): Assessment;
 }

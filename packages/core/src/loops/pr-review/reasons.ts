@@ -6,7 +6,7 @@ import type { Moment, Reason } from '../../readiness/reason.ts';
 import { isBlocking, type Standing, standingOf } from './standing.ts';
 import { nameFindings } from './wording.ts';
 
-/** What `review-bot` adds to readiness. Null config, or no bot in it, adds nothing. */
+/** What `review-bot` adds to readiness. A block that cannot be read withholds it anyway. */
 export function botReasonsFor(
   bot: ReviewBot,
   snapshot: PullSnapshot,

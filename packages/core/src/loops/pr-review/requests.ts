@@ -12,7 +12,7 @@ const MAX_REQUESTS = 2;
 
 export type Unreviewed =
   /** `since` is when the head came, which may yet start a review by itself. */
-  | { kind: 'ask'; reason: string; count: number; after: string | null; since: number }
+  | { kind: 'ask'; reason: string; lastAskedAt: number | null; after: string | null; since: number }
   | { kind: 'wait'; reason: string; until: number }
   | { kind: 'not-reviewed'; reason: string };
 
@@ -45,7 +45,7 @@ export function withoutVerdict(
   const ask = (why: string, after: string | null): Unreviewed => {
     const pause = entriesOf(record, 'no-credit').findLast((entry) => entry.head === snapshot.pull.head);
     if (pause && now < pause.until) return giveUp(`is out of credit: ${pause.reason}`);
-    return { kind: 'ask', reason: `${bot.name} ${why}`, count: requests.length, after, since };
+    return { kind: 'ask', reason: `${bot.name} ${why}`, lastAskedAt: last?.at ?? null, after, since };
   };
 
   switch (reading.kind) {

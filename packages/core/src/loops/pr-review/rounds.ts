@@ -65,7 +65,7 @@ function requestReview(table: Table, rounds: Rounds, stage: Extract<Stage, { kin
   const { bot, snapshot, now, patienceMs, noCredit } = table;
   const { number, head } = snapshot.pull;
   const until = stage.since + patienceMs;
-  if (stage.count === 0 && stage.after === null && now < until) {
+  if (stage.lastAskedAt === null && stage.after === null && now < until) {
     const reason = `${shortSha(head)} is new, and may start a review by itself`;
     return { kind: 'wait', reason, until, isBusy: true, watch: 'closely' };
   }
@@ -74,7 +74,7 @@ function requestReview(table: Table, rounds: Rounds, stage: Extract<Stage, { kin
     const marker = { id: `bot-no-credit-${head}-${noCredit.until}`, kind: 'notice' };
     return act([recordPost(table, text, marker, { type: 'no-credit', ...noCredit })], rounds, POSTING);
   }
-  const marker = { id: `bot-request-${head}-${stage.count + 1}`, kind: 'notice' };
+  const marker = { id: `bot-request-${head}-${stage.lastAskedAt ?? 'first'}`, kind: 'notice' };
   return act(
     [
       recordPost(table, bot.trigger, marker, { type: 'request', after: stage.after }),

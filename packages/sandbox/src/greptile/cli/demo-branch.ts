@@ -8,8 +8,8 @@ import type { CliReviewScript } from './greptile-cli.ts';
 import type { CliComment } from './review-json.ts';
 
 const BRANCH = 'vouchers';
-const PATH = 'src/voucher.js';
-const SOURCE = `const VOUCHERS = { WELCOME: 500, BIRTHDAY: 1500 };
+export const PATH = 'src/voucher.js';
+export const SOURCE = `const VOUCHERS = { WELCOME: 500, BIRTHDAY: 1500 };
 
 export function applyVoucher(cents, code) {
   if (typeof code !== 'string') return cents;
@@ -27,7 +27,7 @@ interface Remark extends Pick<CliComment, 'severity' | 'body'> {
   fixed?: string;
 }
 
-const REMARKS: Remark[] = [
+export const REMARKS: Remark[] = [
   {
     id: 'name',
     about: 'const key',

@@ -1,0 +1,49 @@
+import { type Command, InvalidArgumentError, Option } from 'commander';
+import type { Context } from '../context.ts';
+import { addAgentFlags, parseCount, parseSeconds, repoOption, withExample } from '../options.ts';
+import { type ReviewFlags, reviewPull } from '../pr-review/review.ts';
+
+export function addPr(program: Command, context: Context): void {
+  const pr = program
+    .command('pr')
+    .description("take pull requests through Greptile's bot, and list those loops");
+  withExample(pr, 'agent-loop pr review 12 --agent claude-code');
+
+  const review = pr
+    .command('review')
+    .description("triage and fix the bot's findings on a pull request, until its review passes")
+    .argument('[pr]', 'its link, OWNER/REPO#N or N')
+    .option('--event <file>', "take the pull request from a GitHub event's payload")
+    .addOption(
+      new Option('--merge [when]', 'merge on a pass; with =anyway, on a stall too')
+        .preset('passed')
+        .argParser(parseMerge),
+    )
+    .option('--max-rounds <n>', 'the most rounds of fixes (default: max-rounds, 5)', parseCount)
+    .option('--interval <secs>', 'seconds between two looks (default: 5)', parseSeconds)
+    .option('--timeout <secs>', 'the longest wait for a review or for CI (default: 7200)', parseSeconds)
+    .option('--json', 'print the report as JSON')
+    .addOption(repoOption());
+  withExample(
+    addAgentFlags(review),
+    'agent-loop pr review acme/widgets#12 --agent claude-code --merge',
+  ).action((named: string | undefined, flags: ReviewFlags) => reviewPull(context, named, flags));
+
+  const status = pr
+    .command('status')
+    .description('list the review loops of the open pull requests')
+    .option('--json', 'print their counts in the shape of review-state.json')
+    .addOption(repoOption());
+  withExample(status, 'agent-loop pr status --json').action(
+    async (flags: { repo?: string; json?: boolean }) => {
+      const { showReviewLoops } = await import('../pr-review/status.ts');
+      await showReviewLoops(context, flags);
+    },
+  );
+}
+
+function parseMerge(value: string): ReviewFlags['merge'] {
+  const when = value.trim().toLowerCase();
+  if (when === 'passed' || when === 'anyway') return when;
+  throw new InvalidArgumentError('Write --merge or --merge=anyway, after the pull request.');
+}
