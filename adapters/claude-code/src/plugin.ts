@@ -44,6 +44,7 @@ export function marketplaceFiles(root: string, pluginFolder: string): InstalledF
       {
         prefix: '',
         argumentsPlaceholder: '$ARGUMENTS',
+        effortPlaceholder: `\${CLAUDE_EFFORT}`,
         waiting: WAITING,
         frontMatter: ({ name, usage }) => [
           `argument-hint: ${JSON.stringify(usage)}`,

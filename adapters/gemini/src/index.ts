@@ -12,6 +12,7 @@ export const gemini: Adapter = {
   installation,
   openAgent: {
     marker: 'GEMINI_CLI',
+    blankedGitSettings: ['credential.helper', 'core.sshCommand', 'core.hooksPath'],
     // Its shell ends a command only after 300 s without output, which the heartbeat prevents.
     waitSeconds: 3600,
   },

@@ -15,6 +15,17 @@ const HOOKS = inExtension('hooks/hooks.json');
 const SHELL_TOOL = 'run_shell_command';
 /** An extension cannot allow, and a project's policy folder is not read. So this one is passed by a flag. */
 const ROLE_POLICY = '.agent-loop/gemini-policy.toml';
+/** It reads no file that git ignores, which a brief and its whole worktree are. */
+const READABLE = '.agent-loop/gemini-ignore';
+const READABLE_PATTERNS = `!/.agent-loop/
+!/.agent-loop/turns/
+!/.agent-loop/turns/**
+!/.agent-loop/worktrees/
+!/.agent-loop/worktrees/**
+.git
+node_modules/
+.env*
+`;
 
 const hooksSchema = z.object({ hooks: z.object({ BeforeTool: z.unknown() }) });
 
@@ -24,8 +35,18 @@ export function installation({ role, allowedCommands }: InstallRequest): Install
     ? [{ base: 'clone', path: ROLE_POLICY, content: rolePolicy }]
     : [];
   return {
-    files: [...extensionFiles(), ...policyFiles],
-    settings: [],
+    files: [
+      ...extensionFiles(),
+      ...policyFiles,
+      { base: 'clone', path: READABLE, content: READABLE_PATTERNS },
+    ],
+    settings: [
+      {
+        base: 'clone',
+        path: '.gemini/settings.json',
+        entries: { context: { fileFiltering: { customIgnoreFilePaths: [READABLE] } } },
+      },
+    ],
     guardHook: {
       ...HOOKS,
       event: 'BeforeTool',

@@ -8,6 +8,7 @@ import {
 } from '@agent-loop/core/internal';
 import { homeFolder } from '@agent-loop/runtime';
 import type { PortFactories } from './default-ports.ts';
+import { withUserGit } from './drivers/open-agent/host.ts';
 
 /** Where a command runs. `createCli` fills it from the process. */
 export interface Host {
@@ -56,6 +57,7 @@ export function createContext(host: Host, adapters: readonly Adapter[], factorie
   const home = homeFolder(host.env);
   return {
     ...host,
+    env: withUserGit({ adapters, env: host.env }),
     adapters,
     factories,
     home,

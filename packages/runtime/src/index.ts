@@ -10,6 +10,7 @@ export {
 export { createCheckoutEdits } from './checkout-edits/checkout-edits.ts';
 export type { CheckoutEditsOptions } from './checkout-edits/local-git.ts';
 export { type Checkout, findCheckout } from './git/checkout.ts';
+export { settingsIn, withGitSettings } from './git/environment.ts';
 export { type GitOptions, git, tryGit } from './git/git.ts';
 export { roleCloneOf } from './guard/machine-facts.ts';
 export { createLeakScanner, type LeakScannerOptions } from './leaks/leak-scanner.ts';

@@ -8,10 +8,9 @@ import { createAgents, createClock } from '@agent-loop/runtime';
 import { describe, expect, test } from 'vitest';
 import { createWorld, type World } from '../../test/support/world.ts';
 import { type Conversation, startModelMock } from './model-mock.ts';
-import { installSandboxTools, installTool, type Tool } from './real-tools.ts';
+import { installSandboxTools, installTool, MODELS, type Tool } from './real-tools.ts';
 
 const RESULT = { outcome: 'blocked', reason: 'a test' };
-const MODELS = { claude: 'claude-sonnet-4-5', gemini: 'gemini-2.5-pro', codex: 'mock-model' };
 
 async function launch(world: World, tool: Tool) {
   const agents = await createAgents({

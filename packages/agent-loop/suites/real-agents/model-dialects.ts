@@ -1,5 +1,6 @@
 /** One tool call of the model. */
-export type Move = { shell: string } | { write: string; content: string };
+export type Move =
+  { shell: string; inBackground?: boolean } | { read: string } | { write: string; content: string };
 
 interface Dialect {
   route: RegExp;
@@ -12,6 +13,19 @@ function findAll(value: unknown, isWanted: (item: Record<string, unknown>) => bo
   if (typeof value !== 'object' || value === null) return [];
   if (isWanted(value as Record<string, unknown>)) return [value];
   return Object.values(value).flatMap((item) => findAll(item, isWanted));
+}
+
+/** Claude Code and Gemini CLI differ only in the names of these tools. */
+function toolCall(move: Move, [shell, read, write]: string[]): [string, object] {
+  if ('shell' in move) return [shell, { command: move.shell, run_in_background: move.inBackground }];
+  return 'read' in move
+    ? [read, { file_path: move.read }]
+    : [write, { file_path: move.write, content: move.content }];
+}
+
+function asShell(move: Move): string {
+  if ('shell' in move) return move.shell;
+  return 'read' in move ? `cat '${move.read}'` : `cat > '${move.write}' <<'END'\n${move.content}\nEND`;
 }
 
 const anthropic: Dialect = {
@@ -30,9 +44,8 @@ const anthropic: Dialect = {
     let block: object = { type: 'text', text: '' };
     let delta: object = { type: 'text_delta', text: 'Finished.' };
     if (move) {
-      const input =
-        'shell' in move ? { command: move.shell } : { file_path: move.write, content: move.content };
-      block = { type: 'tool_use', id, name: 'shell' in move ? 'Bash' : 'Write', input: {} };
+      const [name, input] = toolCall(move, ['Bash', 'Read', 'Write']);
+      block = { type: 'tool_use', id, name, input: {} };
       delta = { type: 'input_json_delta', partial_json: JSON.stringify(input) };
     }
     return [
@@ -51,10 +64,10 @@ const google: Dialect = {
   resultsIn: (request) => findAll(request, (item) => 'functionResponse' in item),
   reply(move) {
     let part: object = { text: 'Finished.' };
-    if (move && 'shell' in move)
-      part = { functionCall: { name: 'run_shell_command', args: { command: move.shell } } };
-    else if (move)
-      part = { functionCall: { name: 'write_file', args: { file_path: move.write, content: move.content } } };
+    if (move) {
+      const [name, args] = toolCall(move, ['run_shell_command', 'read_file', 'write_file']);
+      part = { functionCall: { name, args } };
+    }
     const usageMetadata = { promptTokenCount: 100, candidatesTokenCount: 10, totalTokenCount: 110 };
     return [
       { candidates: [{ content: { role: 'model', parts: [part] }, finishReason: 'STOP' }], usageMetadata },
@@ -72,7 +85,7 @@ const openAi: Dialect = {
       content: [{ type: 'output_text', text: 'Finished.' }],
     };
     if (move) {
-      const cmd = 'shell' in move ? move.shell : `cat > '${move.write}' <<'END'\n${move.content}\nEND`;
+      const cmd = asShell(move);
       item = {
         type: 'function_call',
         call_id: id,

@@ -1,6 +1,6 @@
 import { execFile } from 'node:child_process';
 import { existsSync, symlinkSync } from 'node:fs';
-import { join } from 'node:path';
+import { delimiter, join } from 'node:path';
 import { CLI_PATH } from '../../test/support/cli-process.ts';
 import { writeFiles } from '../../test/support/files.ts';
 import type { Machine } from '../../test/support/world.ts';
@@ -16,10 +16,12 @@ const PROGRAMS = {
 
 export type Tool = keyof typeof PROGRAMS;
 
+export const MODELS = { claude: 'claude-sonnet-4-5', gemini: 'gemini-2.5-pro', codex: 'mock-model' };
+
 /** Puts the pinned tool and `agent-loop` on a machine's PATH, signed in to the mock with a dummy key. */
 export function installTool(machine: Machine, tool: Tool, mock: ModelMock): void {
   if (!existsSync(PROGRAMS[tool]))
-    throw new Error(`${tool} is missing: run \`npm ci --ignore-scripts\` in ${import.meta.dirname}`);
+    throw new Error(`${tool} is missing: start this suite with ${import.meta.dirname}/run`);
   symlinkSync(PROGRAMS[tool], join(machine.bin, tool));
   machine.addProgram('agent-loop', `exec node '${CLI_PATH}' "$@"`);
   Object.assign(machine.env, {
@@ -35,8 +37,11 @@ export function installTool(machine: Machine, tool: Tool, mock: ModelMock): void
 export function installSandboxTools(machine: Machine): void {
   if (process.platform !== 'linux') return;
   for (const name of ['bwrap', 'socat']) {
-    if (!existsSync(`/usr/bin/${name}`)) throw new Error('install the packages bubblewrap and socat');
-    symlinkSync(`/usr/bin/${name}`, join(machine.bin, name));
+    const program = process.env.PATH?.split(delimiter)
+      .map((folder) => join(folder, name))
+      .find(existsSync);
+    if (!program) throw new Error('install the packages bubblewrap and socat');
+    symlinkSync(program, join(machine.bin, name));
   }
 }
 
@@ -79,7 +84,11 @@ wire_api = "responses"
 request_max_retries = 0
 stream_max_retries = 0
 `;
-    writeFiles(machine.home, { '.codex/config.toml': config });
+    // It runs commands in a login shell, where the system's profile replaces PATH.
+    writeFiles(machine.home, {
+      '.codex/config.toml': config,
+      '.bash_profile': `PATH='${machine.env.PATH}'\n`,
+    });
     return { MOCK_API_KEY: 'dummy' };
   },
 };

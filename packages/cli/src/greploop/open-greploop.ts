@@ -27,7 +27,7 @@ export async function whileOnlyGreploop<Value>(
   const release = await store.lock(lockKeyOf(checkout)).catch((error: unknown) => {
     if (!(error instanceof LockHeldError)) throw error;
     throw new LockHeldError(
-      `greploop is already running in this clone, as process ${error.pid}: wait for it, or stop it`,
+      `greploop is already running in this clone, as process ${error.pid}: wait for it (in an open agent: \`agent-loop next --wait\`), or stop it`,
       error.pid,
     );
   });

@@ -132,6 +132,8 @@ export interface OpenAgentHost {
   marker: string;
   /** The variable that holds the `session_id` which its hooks get, so that the guard can stop a replaced session. */
   sessionVariable?: string;
+  /** Git settings that its shell sets to nothing, and without which our commits and pushes are not the user's. */
+  blankedGitSettings?: readonly string[];
   /** How long `next --wait` may take before the tool would end it. */
   waitSeconds: number;
   /** What the user types in a fresh session to start a role again with these arguments. */

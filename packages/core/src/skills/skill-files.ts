@@ -7,6 +7,8 @@ export interface SkillStyle {
   prefix?: string;
   /** The tool's placeholder for what the user typed after the skill's name. */
   argumentsPlaceholder?: string;
+  /** The tool's placeholder for the session's effort, which a model may not know. */
+  effortPlaceholder?: string;
   /** How to run a long wait in this tool. */
   waiting?: string;
   /** Further front matter, as YAML lines. */
@@ -33,6 +35,7 @@ export function skillText(skill: Skill, style: SkillStyle): string {
     `Arguments (\`${skill.usage}\`): ${given}`,
     skill.steps.map((step, index) => `${index + 1}. ${step}`).join('\n'),
     `Run each \`agent-loop\` command alone and exactly as printed: a \`cd\`, pipe, \`&&\` or variable makes it miss its permission rule. If \`agent-loop\` is not found, tell the user to install it (\`${INSTALL_LINE}\`), and stop.`,
+    skill.name.startsWith('start-') && style.effortPlaceholder && `Your effort: ${style.effortPlaceholder}`,
     skill.name === 'setup' ? undefined : style.waiting,
   ];
   return `${paragraphs.filter(Boolean).join('\n\n')}\n`;

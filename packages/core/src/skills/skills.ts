@@ -9,10 +9,11 @@ export interface Skill {
 }
 
 const FOLLOW_THE_LOOP = [
-  'When it prints a brief, do that one job in its `workdir`, write the result file, and run its `done` line. Do not commit, push, post or merge: agent-loop does the bookkeeping.',
+  'When it prints `BRIEF`, do that one job in its `workdir`, write the `result` file, and run its `done` line. If that is refused, do what the message says. Do not commit, push, post or merge: agent-loop does the bookkeeping.',
   'When it prints a `Next:` line, run that command, and keep going without asking. `WAIT` only means that nothing needs you yet. If you lose track, `agent-loop next` prints the open brief again.',
-  'Show the user each line that starts with `⚠`, `MERGE_READY` or `RESTART:`. When the output has no brief and no `Next:` line, the loop is over: give the user its report, and run nothing more.',
-  'If the user says stop, run `agent-loop stop`.',
+  'Show the user each line that starts with `⚠`, `warning:`, `MERGE_READY` or `RESTART:`. After `RULES_CHANGED`, the new rules replace those that you read earlier.',
+  'When `next` prints no brief and no `Next:` line, the loop is over: give the user its report or error, and run nothing more.',
+  'If the user says stop, run `agent-loop stop`, with the `--session` of the last printed command if it had one.',
 ];
 
 function roleSkill(role: Role, job: string, usage: string): Skill {

@@ -10,7 +10,7 @@ export function installationChecks(adapter: Adapter): Record<string, () => void>
   const everyInstallation = (): Installation[] => [null, ...ROLES].map(install);
   return {
     'installs the same files each time, each in a place of its own'(): void {
-      assert.deepEqual(everyInstallation(), everyInstallation());
+      assert.equal(JSON.stringify(everyInstallation()), JSON.stringify(everyInstallation()));
       for (const { files, settings } of everyInstallation()) {
         const places = [...files, ...settings];
         assert.equal(new Set(places.map(nameOf)).size, places.length);

@@ -1,5 +1,5 @@
 import { setTimeout as delay } from 'node:timers/promises';
-import { AgentLoopError, EXIT, Failures, mayClear, OutsideCallError } from '@agent-loop/core/internal';
+import { AgentLoopError, EXIT, Failures, mayClear, type OutsideCallError } from '@agent-loop/core/internal';
 import { type DetachedSelf, keepAwake, startDetachedSelf } from '@agent-loop/runtime';
 import * as z from 'zod';
 import { reportChangedRules } from './changed-rules.ts';
@@ -52,7 +52,7 @@ export async function runWorker(clone: Clone, planJson: string): Promise<void> {
       if (!clone.signal.aborted) await records.status.write(status);
     };
     await work(clone, saved, plan, AbortSignal.any([callerLeft.signal, clone.signal]), publish).catch(
-      (error) => publish(stopFor(error)),
+      (error) => publish(stopFor(error, saved)),
     );
   }).finally(() => {
     letSleep();
@@ -80,10 +80,7 @@ async function work(
       if (isFirst || stop.kind === 'turn') await reportChangedRules(clone, loop);
       isFirst = false;
     } catch (error) {
-      // One issue's trouble must not end a night's work on the others.
-      const isWorthAnotherTry =
-        isTransient(error) || (pass?.loop.agenda.isSingle === false && mayClear(error));
-      if (plan.mode !== 'follow' || !isWorthAnotherTry) throw error;
+      if (plan.mode !== 'follow' || !isWorthAnotherTry(error, saved)) throw error;
       failures.add(error);
       stop = { kind: 'wait', reason: error.message };
     }
@@ -94,12 +91,13 @@ async function work(
   } while (!unwatched.aborted && !(await findDismissal(clone, saved)));
 }
 
-function isTransient(error: unknown): error is OutsideCallError {
-  return error instanceof OutsideCallError && error.failure === 'transient';
+/** One issue's trouble must not end a night's work on the others. A review loop has only the one. */
+function isWorthAnotherTry(error: unknown, saved: SavedLoop): error is OutsideCallError {
+  return mayClear(error) && (error.failure === 'transient' || saved.role !== null);
 }
 
-function stopFor(error: unknown): Stop {
+function stopFor(error: unknown, saved: SavedLoop): Stop {
   const message = error instanceof Error ? error.message : String(error);
   const exitCode = error instanceof AgentLoopError ? error.exitCode : EXIT.outsideCall;
-  return { kind: 'error', exitCode, message, mayClear: isTransient(error) };
+  return { kind: 'error', exitCode, message, mayClear: isWorthAnotherTry(error, saved) };
 }
