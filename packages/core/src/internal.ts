@@ -47,6 +47,7 @@ export * from './local-ci/pass.ts';
 export * from './local-ci/verdict.ts';
 export * from './loops/greploop/greploop.ts';
 export * from './loops/issues/agenda.ts';
+export { BLANK_JOURNAL } from './loops/issues/journal.ts';
 export * from './loops/issues/need.ts';
 export * from './loops/issues/preview.ts';
 export * from './loops/issues/situation.ts';

@@ -1,0 +1,61 @@
+import { type Agents, type Brief, type Launch, type LaunchEnding, UNKNOWN_SPEND } from '@agent-loop/core/internal';
+import type { Life } from './life.ts';
+import { SECOND } from './timeline.ts';
+import { REQUEST } from './truth.ts';
+import type { Worktree } from './workspace.ts';
+import type { World } from './world.ts';
+
+/** What a machine keeps through a crash. */
+export interface AgentFiles {
+  worktrees: Map<string, Worktree>;
+  results: Map<string, LaunchEnding>;
+}
+
+const MISHAPS: [LaunchEnding, ...LaunchEnding[]] = [
+  { kind: 'failed', problem: 'it crashed' },
+  { kind: 'result', result: { outcome: 'nonsense' } },
+  { kind: 'result', result: { outcome: 'question', question: 'Which?', context: '', replyWith: 'a or b' } },
+  { kind: 'result', result: { outcome: 'blocked', reason: 'there is no database' } },
+];
+
+/** Stand-ins for the agents. They answer exactly the requests that their brief shows as open. */
+export function simulatedAgents(world: World, life: Life, { worktrees, results }: AgentFiles): Agents {
+  const { dice, truth } = world;
+
+  function resultOf(brief: Brief): object {
+    const open = brief.sections.filter(({ title }) => title.startsWith('Open'));
+    const summary = `Done ${open.flatMap(({ text }) => text.match(REQUEST) ?? []).join(' ')}`;
+    if (brief.role !== 'executor') {
+      const finding = { title: 'A fault', evidence: summary };
+      if (world.strikes('findings')) return { outcome: 'findings', findings: Array(dice.between(1, 3)).fill(finding) };
+      truth.noteApproval(brief);
+      return { outcome: 'approve', summary, criteria: [] };
+    }
+    const worktree = worktrees.get(brief.workdir);
+    const isEditing = brief.task === 'implement' || dice.chance(0.7);
+    if (worktree && isEditing) worktree.isDirty = true;
+    const flakes = isEditing ? [] : [{ check: 'test', evidence: 'it timed out' }];
+    const replies = brief.threads?.map(({ id }) => ({ id, text: 'Done' }));
+    return { outcome: 'done', summary, criteria: [], replies, flakes };
+  }
+
+  function launchOf(ending: LaunchEnding): Launch {
+    return { ending, spend: UNKNOWN_SPEND, durationMs: 0, refusedCommands: [] };
+  }
+
+  return {
+    nameFor: () => 'agent',
+    async launch(brief) {
+      results.delete(brief.id);
+      if (world.strikes('failedCalls')) return launchOf({ kind: 'outage', detail: '529' });
+      truth.noteLaunch(brief);
+      await life.sleep(dice.between(2 * SECOND, 90 * SECOND));
+      const ending: LaunchEnding = world.strikes('agentMishaps')
+        ? dice.oneOf(MISHAPS)
+        : { kind: 'result', result: resultOf(brief) };
+      results.set(brief.id, ending);
+      return launchOf(ending);
+    },
+    recover: async (brief) => launchOf(results.get(brief.id) ?? { kind: 'interrupted' }),
+  };
+}

@@ -1,0 +1,113 @@
+// What really happened, kept by those who did it. It reads no marker and calls none of the code under test.
+import type { Brief, Pull } from '@agent-loop/core/internal';
+import { SECOND } from './timeline.ts';
+import type { World } from './world.ts';
+
+/** A read may be this stale, and take this long, before what it led to is printed. */
+const SIGHT_LAG_MS = 15 * SECOND;
+
+export const OUTSIDERS_WORDS = 'outsider-says';
+export const REQUEST = /\bask-\d+\b/g;
+
+export function issueOf({ body }: Pull): number {
+  return Number(/Closes #(\d+)/.exec(body)?.[1]);
+}
+
+export class Truth {
+  /** The operator's issues, each with the one that it depends on. */
+  readonly issues = new Map<number, number | null>();
+  /** The head of each pull request that is called ready. */
+  readonly calledReady = new Map<number, string>();
+  turns = 0;
+  private readonly approvals = new Set<string>();
+  private readonly requests: { token: string; thread: number }[] = [];
+  private readonly answered = new Set<string>();
+  private readonly launches = new Map<number, Brief[]>();
+  /** How often the operator has given an issue a fresh count. */
+  private readonly resumes = new Map<number, number>();
+  /** When each pull request was last ready; endless while it is. */
+  private readonly readyUntil = new Map<number, number>();
+
+  constructor(private readonly world: World) {}
+
+  ourPulls(issue?: number): Pull[] {
+    const pulls = this.world.repo.pulls().filter((pull) => !pull.isFork);
+    return issue === undefined ? pulls : pulls.filter((pull) => issueOf(pull) === issue);
+  }
+
+  /** A new word for the operator to write on this thread. Agents repeat it when they answer. */
+  request(thread: number): string {
+    const token = `ask-${this.requests.length + 1}`;
+    this.requests.push({ token, thread });
+    return token;
+  }
+
+  notePost(body: string): void {
+    for (const [token] of body.matchAll(REQUEST)) this.answered.add(token);
+  }
+
+  noteApproval({ role, head }: Brief): void {
+    this.approvals.add(`${role} ${head}`);
+    this.review();
+  }
+
+  noteResume(issue: number): void {
+    this.resumes.set(issue, (this.resumes.get(issue) ?? 0) + 1);
+  }
+
+  noteLaunch(brief: Brief): void {
+    const { world } = this;
+    const issue = brief.issue ?? 0;
+    const launches = [...(this.launches.get(issue) ?? []), brief];
+    this.launches.set(issue, launches);
+    this.turns++;
+    if (!this.issues.has(issue) || JSON.stringify(brief).includes(OUTSIDERS_WORDS))
+      world.violate('outsider', `an outsider's text is in the brief of ${brief.title}`);
+    const counts = 1 + (this.resumes.get(issue) ?? 0);
+    const rounds = launches.filter(({ role }) => role === 'executor').length;
+    if (rounds > world.config.maxRounds * counts || launches.length > world.config.issueBudget.amount * counts)
+      world.violate('unbounded', `#${issue} has had ${rounds} rounds in ${launches.length} turns`);
+  }
+
+  noteReady(number: number): void {
+    const { repo, timeline } = this.world;
+    const pull = repo.pull(number);
+    if ((this.readyUntil.get(number) ?? 0) < timeline.now() - SIGHT_LAG_MS)
+      this.world.violate('false-ready', `#${number} was called ready, but ${this.whyNotReady(pull)}`);
+    this.calledReady.set(number, pull.head);
+  }
+
+  unanswered(pull: Pull): string[] {
+    const threads = [pull.number, issueOf(pull)];
+    return this.requests.flatMap(({ token, thread }) =>
+      threads.includes(thread) && !this.answered.has(token) ? token : [],
+    );
+  }
+
+  whyNotReady(pull: Pull): string | null {
+    const { repo, config } = this.world;
+    const { number, head, branch } = pull;
+    const roles = config.qaGate ? ['qa', 'reviewer'] : ['reviewer'];
+    const [unanswered] = this.unanswered(pull);
+    if (pull.state !== 'open' || pull.isFork) return 'it is not ours to merge';
+    if (repo.head(branch) !== head) return 'its branch has moved on';
+    if (roles.some((role) => !this.approvals.has(`${role} ${head}`))) return 'its head is not approved';
+    if (repo.checks(head).at(-1)?.state !== 'passed') return 'its head is not green';
+    if (!repo.state.canMerge(repo.state.pull(number))) return 'it has a conflict';
+    if ([number, issueOf(pull)].some((item) => repo.labels(item).includes(config.blockedLabel))) return 'it is blocked';
+    return unanswered ? `${unanswered} has no answer` : null;
+  }
+
+  review(): void {
+    const now = this.world.timeline.now();
+    for (const pull of this.ourPulls()) {
+      const wasReadyUntil = Math.min(this.readyUntil.get(pull.number) ?? 0, now);
+      this.readyUntil.set(pull.number, this.whyNotReady(pull) ? wasReadyUntil : Number.POSITIVE_INFINITY);
+    }
+    for (const issue of this.issues.keys()) {
+      const pulls = this.ourPulls(issue).filter(({ state }) => state !== 'closed');
+      if (pulls.length > 1)
+        this.world.violate('two-pulls', `#${issue} has ${pulls.map(({ number }) => `#${number}`).join(' and ')}`);
+    }
+  }
+}

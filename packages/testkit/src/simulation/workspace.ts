@@ -1,0 +1,69 @@
+import type { CommandResult, Workspace } from '@agent-loop/core/internal';
+import type { Life } from './life.ts';
+import { SECOND } from './timeline.ts';
+import type { World } from './world.ts';
+
+export interface Worktree {
+  start: string;
+  head: string;
+  isDirty: boolean;
+  merging: string | null;
+}
+
+const DIFF = 'diff --git a/a.js b/a.js\n--- a/a.js\n+++ b/a.js\n@@ -1 +1 @@\n-old\n+new\n';
+
+/** A stand-in for git and the gates, over the repository's commit graph. A worktree's name is its folder. */
+export function simulatedWorkspace(world: World, life: Life, worktrees: Map<string, Worktree>): Workspace {
+  const { repo } = world;
+  const { commits } = repo.state;
+
+  function worktreeAt(workdir: string): Worktree {
+    const worktree = worktrees.get(workdir);
+    if (worktree === undefined) throw new Error(`${workdir} was never checked out`);
+    return worktree;
+  }
+
+  function commitLoose(worktree: Worktree): string {
+    const { head, isDirty, merging } = worktree;
+    if (isDirty || merging) worktree.head = commits.add(merging ? [head, merging] : [head]);
+    return Object.assign(worktree, { isDirty: false, merging: null }).head;
+  }
+
+  async function run(): Promise<CommandResult> {
+    await life.sleep(world.dice.between(SECOND, 30 * SECOND));
+    const passed = !world.strikes('agentMishaps');
+    return { passed, exitCode: passed ? 0 : 1, timedOut: false, output: 'checked' };
+  }
+
+  return {
+    async prepare({ name, branches, commit, leftovers, merge }) {
+      await life.sleep(SECOND);
+      life.mayFail('from git fetch');
+      const tips = branches.flatMap((branch) => repo.head(branch) ?? []);
+      const start = commit ?? tips[0];
+      if (start === undefined || !tips.some((tip) => commits.contains(tip, start))) return { kind: 'missing' };
+      const old = leftovers === 'keep' ? worktrees.get(name) : undefined;
+      const kept = old && commitLoose(old) !== old.start && !commits.contains(start, old.head) ? old.head : null;
+      const head = kept && !commits.contains(kept, start) ? commits.add([kept, start]) : (kept ?? start);
+      worktrees.set(name, { start, head, isDirty: false, merging: merge ? repo.head(merge) : null });
+      return { kind: 'ready', workdir: name, start, conflicts: merge ? ['a.js'] : [] };
+    },
+    install: run,
+    run,
+    commit: async ({ workdir }) => ({ kind: 'committed', head: commitLoose(worktreeAt(workdir)) }),
+    push: ({ workdir, commit, branch }) =>
+      life.send(`pushes ${commit.slice(0, 7)} to ${branch}, unless that has moved`, () => {
+        const tip = repo.head(branch);
+        if (tip !== null && !commits.contains(commit, tip)) return { kind: 'behind' };
+        repo.state.moveBranch(branch, commit);
+        worktreeAt(workdir).start = commit;
+        return { kind: 'pushed' };
+      }),
+    diff: async ({ to }) => (commits.contains(repo.head() ?? '', to) ? '' : DIFF),
+    async remove({ name, leftovers }) {
+      if (leftovers === 'keep' && worktrees.get(name)?.isDirty) return 'kept';
+      worktrees.delete(name);
+      return 'removed';
+    },
+  };
+}

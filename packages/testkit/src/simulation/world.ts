@@ -1,0 +1,82 @@
+import { type Config, parseConfig, requireConfig } from '@agent-loop/core/internal';
+import { MemoryRepo } from '../memory/repo.ts';
+import { Dice } from './dice.ts';
+import { Timeline } from './timeline.ts';
+import { Truth } from './truth.ts';
+
+/** How likely each kind of trouble is in one history. Most leave some out, so that the rest go deep. */
+export interface Weather {
+  crashes: number;
+  failedCalls: number;
+  staleReads: number;
+  lateCi: number;
+  redCi: number;
+  findings: number;
+  agentMishaps: number;
+}
+
+/** One repository and all that is around it. */
+export class World {
+  readonly dice: Dice;
+  readonly timeline = new Timeline();
+  readonly repo: MemoryRepo;
+  readonly config: Config;
+  readonly truth: Truth;
+  readonly weather: Weather;
+  /** Once it is calm, nothing fails any more and people leave the work alone. */
+  isCalm = false;
+  readonly script: string[] = [];
+  violation: string | null = null;
+  /** Each is called after every write to the repository. */
+  readonly watchers: (() => void)[] = [];
+
+  constructor(seed: number) {
+    const dice = new Dice(seed);
+    const settings = [
+      `max-rounds: ${dice.between(2, 5)}`,
+      `max-open-prs: ${dice.between(1, 3)}`,
+      `issue-budget: ${dice.oneOf([5, 20])} turns`,
+      `qa-gate: ${dice.chance(0.15) ? 'on' : 'off'}`,
+      'turn-timeout: 4m',
+      'ci-grace: 2m',
+      ...(dice.chance(0.3) ? ['quality-gates: make check'] : []),
+    ];
+    const block = `## Agent loop\n${settings.join('\n')}\n`;
+    this.dice = dice;
+    this.repo = new MemoryRepo(this.timeline, { files: { 'AGENTS.md': block, '.github/workflows/ci.yml': '' } });
+    this.config = requireConfig(parseConfig(block));
+    this.truth = new Truth(this);
+    this.weather = {
+      crashes: dice.oneOf([0, 0.005, 0.03]),
+      failedCalls: dice.oneOf([0, 0.01, 0.05]),
+      staleReads: dice.oneOf([0, 0.05, 0.3]),
+      lateCi: dice.oneOf([0, 0.3]),
+      redCi: dice.oneOf([0, 0.2, 0.8]),
+      findings: dice.oneOf([0, 0.2, 0.6]),
+      agentMishaps: dice.oneOf([0, 0, 0.2]),
+    };
+    this.note('config', settings.join(', '));
+  }
+
+  strikes(trouble: keyof Weather): boolean {
+    return !this.isCalm && this.dice.chance(this.weather[trouble]);
+  }
+
+  note(who: string, what: string): void {
+    const time = new Date(this.timeline.now() - this.timeline.start).toISOString().slice(11, 21);
+    this.script.push(`${time} ${who.padEnd(9)} ${what}`);
+  }
+
+  /** Notes something that changed the repository, or what is true of it. */
+  did(who: string, what: string): void {
+    this.note(who, what);
+    this.truth.review();
+    for (const watcher of this.watchers) watcher();
+  }
+
+  violate(rule: string, detail: string): void {
+    if (this.violation !== null) return;
+    this.violation = `${rule}: ${detail}`;
+    this.note('VIOLATION', this.violation);
+  }
+}
