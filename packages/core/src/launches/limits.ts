@@ -23,5 +23,6 @@ export function limitReached(role: Role, launches: readonly LaunchRecord[], conf
 }
 
 export function totalOfLaunches(launches: readonly LaunchRecord[]): Total {
-  return totalOf(launches.map((launch) => launch.spend ?? UNKNOWN_SPEND));
+  const total = totalOf(launches.map((launch) => launch.spend ?? UNKNOWN_SPEND));
+  return { ...total, turns: launches.filter((launch) => !launch.wasRefused).length };
 }

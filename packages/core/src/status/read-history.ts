@@ -63,7 +63,7 @@ export async function readHistory(
   const localJobs = new Set(local.map(({ brief }) => jobOf(brief.id)));
   const isUnderWay = ({ state, spend, expires }: LaunchRecord): boolean =>
     state === 'open' && spend === null && expires > forge.now();
-  const launches = allLaunches(readLaunchLogs(posts));
+  const launches = allLaunches(readLaunchLogs(posts)).filter(({ wasRefused, spend }) => !wasRefused || spend);
   // A job may take several launches. What it posted came of the last.
   const lastOfJob = new Map(launches.map((launch) => [jobOf(launch.id), launch]));
   const postOf = (launch: LaunchRecord): string | undefined =>

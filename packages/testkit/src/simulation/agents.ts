@@ -23,7 +23,8 @@ export function simulatedAgents(world: World, life: Life, { worktrees, results }
   const { dice, truth } = world;
 
   function resultOf(brief: Brief): object {
-    const open = brief.sections.filter(({ title }) => title.startsWith('Open'));
+    // The whole thread is a first attempt's task.
+    const open = brief.sections.filter(({ title }) => brief.task === 'implement' || title.startsWith('Open'));
     const summary = `Done ${open.flatMap(({ text }) => text.match(REQUEST) ?? []).join(' ')}`;
     if (brief.role !== 'executor') {
       const finding = { title: 'A fault', evidence: summary };

@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { advanceCheckout, checkoutSchema, NEW_CHECKOUT } from '../../delivery/checkout.ts';
 import { describeGateFailure, type Gate, gatesOf, runGate } from '../../delivery/gates.ts';
-import { say } from '../../engine/effects.ts';
+import { type Effect, say } from '../../engine/effects.ts';
 import { act, ask, type Loop, type Step, type Work } from '../../engine/loop.ts';
 import { EXIT } from '../../errors.ts';
 import type { ForgePorts } from '../../ports/ports.ts';
@@ -12,14 +12,16 @@ import type { Desk } from './situation.ts';
 const WORKTREE = 'default-branch';
 const WORK: Work = { role: 'executor', stage: 'start' };
 const MAX_OUTPUT = 1500;
+/** A registry that was down for a minute must not cost the whole night. */
+export const RETRY_AFTER_MS = 30 * 60_000;
 
 const journalSchema = z.object({
   /** The commit and the commands that this is about. */
   subject: z.string(),
   checkout: checkoutSchema,
   passed: z.array(z.string()),
-  /** A failure holds for one start only, since its cause may be on this machine. */
-  verdict: z.object({ failure: z.string().nullable(), startId: z.string() }).nullable(),
+  /** A failure holds for a while and for one start only, since its cause may be on this machine. */
+  verdict: z.object({ failure: z.string().nullable(), startId: z.string(), at: z.number() }).nullable(),
 });
 
 type Journal = z.infer<typeof journalSchema>;
@@ -42,12 +44,12 @@ export function createBaselineLoop(desk: Desk): Loop<Snapshot, Journal, null, Fo
       const head = gates.length === 0 ? null : await forge.branchHead(desk.defaultBranch);
       return { gates, subject: hashText(JSON.stringify([head ?? desk.startId, gates])) };
     },
-    decide: (snapshot, journal) => decide(desk, snapshot, journal),
+    decide: (snapshot, journal, now) => decide(desk, snapshot, journal, now),
     accept: () => ({ problem: 'this check takes no turns' }),
   };
 }
 
-function decide(desk: Desk, { subject, gates }: Snapshot, journal: Journal): Step<Journal, null> {
+function decide(desk: Desk, { subject, gates }: Snapshot, journal: Journal, now: number): Step<Journal, null> {
   const { checkout, verdict } = journal;
   const end = (failure: string | null): Step<Journal, null> => ({
     kind: 'end',
@@ -56,8 +58,8 @@ function decide(desk: Desk, { subject, gates }: Snapshot, journal: Journal): Ste
     ending: null,
   });
   if (gates.length === 0) return end(null);
-  const isOutdated = journal.subject !== subject || (verdict?.failure && verdict.startId !== desk.startId);
-  if (isOutdated)
+  const hasLapsed = verdict?.failure && (verdict.startId !== desk.startId || now >= verdict.at + RETRY_AFTER_MS);
+  if (journal.subject !== subject || hasLapsed)
     return act(
       [say('baseline', `checking that install and the gates pass on ${desk.defaultBranch}`)],
       { ...BLANK, subject },
@@ -66,14 +68,13 @@ function decide(desk: Desk, { subject, gates }: Snapshot, journal: Journal): Ste
 
   const conclude = (failure: string | null): Journal => ({
     ...journal,
-    verdict: { failure, startId: desk.startId },
+    verdict: { failure, startId: desk.startId, at: now },
   });
   if (verdict) {
     if (checkout.phase !== 'ready') return end(verdict.failure);
-    return act([{ type: 'remove', request: { name: WORKTREE, leftovers: 'discard' } }], {
-      ...journal,
-      checkout: NEW_CHECKOUT,
-    });
+    const removal: Effect = { type: 'remove', request: { name: WORKTREE, leftovers: 'discard' } };
+    const news = verdict.failure ? [stalled(desk, subject)] : [];
+    return act([...news, removal], { ...journal, checkout: NEW_CHECKOUT });
   }
   if (checkout.phase === 'missing') return act([], conclude(`origin has no branch ${desk.defaultBranch}`));
   const config = desk.config();
@@ -98,4 +99,9 @@ function decide(desk: Desk, { subject, gates }: Snapshot, journal: Journal): Ste
     },
     WORK,
   );
+}
+
+function stalled({ repo, defaultBranch }: Desk, subject: string): Effect {
+  const text = `${repo}: install or a gate fails on ${defaultBranch}, so no issue is claimed`;
+  return { type: 'notify', notification: { id: `stalled ${repo} ${subject}`, event: 'stalled', text, url: null } };
 }

@@ -5,13 +5,14 @@ import type { Queue, QueueScope } from '../../picking/queue.ts';
 import { readQueue } from '../../picking/read-queue.ts';
 import type { Report } from '../../ports/machine.ts';
 import type { ForgePorts } from '../../ports/ports.ts';
-import { createBaselineLoop } from './baseline.ts';
+import { createBaselineLoop, RETRY_AFTER_MS } from './baseline.ts';
 import type { Desk } from './situation.ts';
 
 /** Decides which new issues to start: the queue, `max-open-prs`, and a default branch that passes its gates. */
 export class Intake {
   readonly baseline: Engine;
   private baselineState: 'unknown' | 'running' | 'passed' | 'failed' = 'unknown';
+  private baselineEndedAt = 0;
   private queue: Queue | null = null;
   private milestone: string | undefined;
   /** Offered since the queue was last read. */
@@ -47,6 +48,7 @@ export class Intake {
   }
 
   noteBaseline(halt: Halt | null): void {
+    this.baselineEndedAt = this.ports.clock.now();
     if (halt?.kind !== 'end') this.baselineState = 'unknown';
     else this.baselineState = halt.exitCode === EXIT.done ? 'passed' : 'failed';
     if (halt?.kind === 'end') this.sayOnce('warning', 'baseline-failed', halt.text);
@@ -73,6 +75,8 @@ export class Intake {
       isFull ? `max-open-prs (${maxOpenPrs}) is reached, so #${startable[0]} waits for a merge` : '',
     );
     if (isFull || startable.length === 0) return [];
+    if (this.baselineState === 'failed' && this.ports.clock.now() >= this.baselineEndedAt + RETRY_AFTER_MS)
+      this.forgetBaseline();
     if (this.scope.only === undefined && this.baselineState !== 'passed')
       return this.baselineState === 'unknown' ? 'baseline' : [];
     // One a tick: the next is picked from lists that show this one's claim.

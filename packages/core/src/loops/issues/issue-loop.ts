@@ -17,7 +17,7 @@ import { advanceJob, startJob, worktreeName } from './job.ts';
 import { BLANK_JOURNAL, endJob, JOURNAL_FORMAT, type Journal, withJob } from './journal.ts';
 import { findNeed, type Need } from './need.ts';
 import { announceReady, notification, syncOperatorLabel } from './notices.ts';
-import { isInProgress, ownershipOf, unclaim } from './ownership.ts';
+import { isInProgress, ownershipOf, recordsToShow, unclaim } from './ownership.ts';
 import { park, settleParked } from './parking.ts';
 import { type Desk, needsBrief, readSituation, type Situation, type Subject } from './situation.ts';
 
@@ -92,11 +92,9 @@ function decide(situation: BotSituation, journal: Journal): Step<Journal, null> 
 }
 
 /** Brings the launch records and the journal's own notes up to date, before anything is decided from them. */
-function keepBooks(
-  { subject, issue, desk, logs, open, now }: Situation,
-  journal: Journal,
-): Act<Journal> | null {
-  const write = nextLogWrite(journal.launches, {
+function keepBooks(situation: Situation, journal: Journal): Act<Journal> | null {
+  const { subject, issue, desk, logs, open, now } = situation;
+  const write = nextLogWrite(recordsToShow(situation, journal), {
     number: subject.number,
     isPull: issue === null,
     runner: desk.runner,

@@ -1,6 +1,6 @@
 import { type Effect, say } from '../../engine/effects.ts';
 import { type Act, act } from '../../engine/loop.ts';
-import { allLaunches } from '../../launches/records.ts';
+import { allLaunches, type LaunchRecord } from '../../launches/records.ts';
 import { type Claim, claimText, raceWinner } from '../../picking/claims.ts';
 import { includesName } from '../../protocol/trust.ts';
 import { endJob, type Journal } from './journal.ts';
@@ -35,6 +35,18 @@ export function ownershipOf(situation: Situation): Ownership {
   if (holder?.clone === desk.runner.clone || last?.runner === desk.runner.id) return { kind: 'ours' };
   if (last) return last.expires <= now ? { kind: 'ours' } : { kind: 'theirs', until: last.expires };
   return holder ? { kind: 'theirs', until: null } : { kind: 'nobodys' };
+}
+
+/**
+ * The journal's launch records as the forge should show them. A claim with no record beside it reads as a
+ * 0.2 executor's, which never expires. So under our claim one record stays, although it does not count.
+ */
+export function recordsToShow({ claims, desk, launches }: Situation, { launches: own }: Journal): LaunchRecord[] {
+  const [first] = own;
+  const isWithdrawn = (id: string): boolean => own.some((record) => record.id === id && record.state === 'withdrawn');
+  const isAlone = [...launches, ...own].every(({ id, role }) => role !== 'executor' || isWithdrawn(id));
+  const isNeeded = first?.task === 'implement' && isAlone && holderOf(claims)?.clone === desk.runner.clone;
+  return isNeeded ? own.with(0, { ...first, state: 'closed', wasRefused: true }) : own;
 }
 
 /** Whether a claim made now would lose to another clone's. */
