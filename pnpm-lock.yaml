@@ -327,6 +327,9 @@ importers:
       ajv-formats:
         specifier: ^3.0.1
         version: 3.0.1(ajv@8.20.0)
+      esbuild:
+        specifier: 0.27.7
+        version: 0.27.7
       zod:
         specifier: 4.6.7
         version: 4.6.7

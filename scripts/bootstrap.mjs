@@ -20,8 +20,12 @@ function pnpm(...args) {
   run('npm', ['exec', '--yes', '--package', manifest.packageManager, '--', 'pnpm', ...args]);
 }
 
-function build(...turboOptions) {
+function install() {
   pnpm('install', '--frozen-lockfile', '--config.confirmModulesPurge=false');
+}
+
+function build(...turboOptions) {
+  install();
   pnpm('exec', 'turbo', 'run', 'build', '--concurrency=100%', ...turboOptions);
 }
 
@@ -42,6 +46,11 @@ const tasks = {
     if (process.env.npm_config_user_agent?.startsWith('pnpm')) return;
     buildCommand();
     replaceTemporaryLink(root, manifest.name);
+  },
+  simulate() {
+    install();
+    const fromSource = ['--conditions=@agent-loop/source', '--import=tsx'];
+    run(process.execPath, [...fromSource, 'packages/agent-loop/simulation/main.ts', ...rest]);
   },
   start() {
     buildCommand();

@@ -12,6 +12,7 @@ import { type LoggedTurn, logTurn } from './turn-log.ts';
 /** Far more than any loop needs between two turns. */
 const MAX_STEPS = 200;
 const STALE_READ_PAUSE_MS = 1000;
+const SLOW_READ_MS = 10_000;
 
 const openTurnSchema = z.object({
   brief: briefSchema,
@@ -77,12 +78,21 @@ export function createEngine<Snapshot, Journal, Ending, Needs extends Ports>(
     await logTurn(ports.store, { loop: [...loop.key], brief: turn.brief, ...times, spend, ending });
   }
 
+  /** What was read before the machine slept says nothing about the time when it woke. */
+  async function readAwake(journal: Journal): Promise<Snapshot> {
+    const { clock } = ports;
+    const startedAt = clock.now();
+    const snapshot = await loop.read(ports, journal);
+    const hasSlept = clock.now() - startedAt > SLOW_READ_MS && clock.gaps().some(({ to }) => to > startedAt);
+    return hasSlept ? readAwake(journal) : snapshot;
+  }
+
   async function advance(admit: Admit = () => true): Promise<Halt<Ending>> {
     let state = await load();
     let lastAct = '';
     let kept: Snapshot | null = null;
     for (let count = 0; count < MAX_STEPS; count++) {
-      const snapshot: Snapshot = kept ?? (await loop.read(ports, state.journal));
+      const snapshot: Snapshot = kept ?? (await readAwake(state.journal));
       const step = loop.decide(snapshot, state.journal, ports.clock.now());
       if (step.kind === 'turn') {
         const work: Work = { role: step.brief.role, stage: 'start' };
@@ -171,10 +181,17 @@ export function createEngine<Snapshot, Journal, Ending, Needs extends Ports>(
   };
 }
 
+/** zod compiles a schema at its first use, so each is made once. */
+const stateFormats = new WeakMap<object, StoredFormat<unknown>>();
+
 function stateFormat<Journal>(format: StoredFormat<Journal>): StoredFormat<State<Journal>> {
+  const known = stateFormats.get(format.schema);
+  if (known) return known as StoredFormat<State<Journal>>;
   const refusal = z.object({ briefId: z.string(), problem: z.string() }).nullable();
   const schema = z.object({ journal: format.schema, turn: openTurnSchema.nullable(), refusal });
-  return { version: format.version, schema };
+  const made = { version: format.version, schema };
+  stateFormats.set(format.schema, made);
+  return made;
 }
 
 /** The journal of a loop as the engine stored it, for commands that only look. */

@@ -1,4 +1,4 @@
-import type { Comment } from '../forge/snapshot.ts';
+import type { Author, Comment } from '../forge/snapshot.ts';
 import { hashText, type Marker, readMarker } from './marker.ts';
 import { parsePrefix } from './prefix.ts';
 import type { Role } from './roles.ts';
@@ -46,8 +46,19 @@ export interface Post {
 
 /** Null for what is not heard: an untrusted author, or a bot that speaks for no role. */
 export function readPost(comment: Comment, place: PostPlace, rules: TrustRules): Post | null {
-  const { author, body, id, createdAt, updatedAt } = comment;
+  const { author } = comment;
   if (author === null || !isTrusted(author, rules)) return null;
+  const known = readBefore.get(comment);
+  const post = known?.place === place ? known : readTrusted(comment, author, place);
+  if (post) readBefore.set(comment, post);
+  return post;
+}
+
+/** One decision reads a thread several times, and hashing is most of the cost. */
+const readBefore = new WeakMap<Comment, Post>();
+
+function readTrusted(comment: Comment, author: NonNullable<Author>, place: PostPlace): Post | null {
+  const { body, id, createdAt, updatedAt } = comment;
   const prefixed = parsePrefix(body);
   const marked = readMarker(body);
   const isEdited = updatedAt - createdAt > EDIT_TOLERANCE_MS;

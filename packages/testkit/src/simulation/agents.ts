@@ -1,4 +1,10 @@
-import { type Agents, type Brief, type Launch, type LaunchEnding, UNKNOWN_SPEND } from '@agent-loop/core/internal';
+import {
+  type Agents,
+  type Brief,
+  type Launch,
+  type LaunchEnding,
+  UNKNOWN_SPEND,
+} from '@agent-loop/core/internal';
 import type { Life } from './life.ts';
 import { SECOND } from './timeline.ts';
 import { REQUEST } from './truth.ts';
@@ -28,7 +34,8 @@ export function simulatedAgents(world: World, life: Life, { worktrees, results }
     const summary = `Done ${open.flatMap(({ text }) => text.match(REQUEST) ?? []).join(' ')}`;
     if (brief.role !== 'executor') {
       const finding = { title: 'A fault', evidence: summary };
-      if (world.strikes('findings')) return { outcome: 'findings', findings: Array(dice.between(1, 3)).fill(finding) };
+      if (world.strikes('findings'))
+        return { outcome: 'findings', findings: Array(dice.between(1, 3)).fill(finding) };
       truth.noteApproval(brief);
       return { outcome: 'approve', summary, criteria: [] };
     }

@@ -22,7 +22,9 @@ export function runCi(world: World): void {
         once(head, dice.between(SECOND, world.strikes('lateCi') ? 4 * MINUTE : 20 * SECOND), () => set(head));
       const check = repo.checks(head).at(-1);
       if (check?.state === 'pending')
-        once(check.id, dice.between(5 * SECOND, 2 * MINUTE), () => set(head, world.strikes('redCi') ? 'failure' : 'success'));
+        once(check.id, dice.between(5 * SECOND, 2 * MINUTE), () =>
+          set(head, world.strikes('redCi') ? 'failure' : 'success'),
+        );
     }
   });
 }

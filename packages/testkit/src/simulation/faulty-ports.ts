@@ -4,7 +4,14 @@ import { SECOND } from './timeline.ts';
 import type { World } from './world.ts';
 
 const MAX_STALENESS_MS = 5 * SECOND;
-const LAGGING_READS = ['openIssues', 'openPulls', 'recentlyClosedPulls', 'pullsFrom', 'issue', 'snapshot'] as const;
+const LAGGING_READS = [
+  'openIssues',
+  'openPulls',
+  'recentlyClosedPulls',
+  'pullsFrom',
+  'issue',
+  'snapshot',
+] as const;
 
 /** The forge as one process sees it: slow, failing, and at times from a replica that lags. */
 export function faultyForge(world: World, life: Life): Forge {
@@ -19,7 +26,7 @@ export function faultyForge(world: World, life: Life): Forge {
         world.note(life.name, `reads a stale ${call}`);
       else seen = { at: life.now(), answer: await forge[method](argument as never) };
       earlier.set(call, seen);
-      await life.sleep(world.dice.between(20, 400));
+      await life.travel(world.dice.between(20, 400));
       return seen.answer;
     };
     return [method, read];
@@ -47,7 +54,9 @@ function describeEffect(effect: ForgeEffect): string {
   if (effect.type === 'delete-comment') return `deletes comment ${effect.id}`;
   if (effect.type === 'add-label') return `labels #${effect.number} ${effect.label}`;
   if (effect.type === 'remove-label') return `takes ${effect.label} off #${effect.number}`;
-  return effect.type === 'open-pull' ? `opens a pull request from ${effect.branch}` : `asks for ${effect.type}`;
+  return effect.type === 'open-pull'
+    ? `opens a pull request from ${effect.branch}`
+    : `asks for ${effect.type}`;
 }
 
 /** The disk, whose writes are atomic. The process can die before each. */

@@ -1,5 +1,6 @@
 import { type Clock, type Gap, OutsideCallError } from '@agent-loop/core/internal';
 import { VirtualClock } from '../memory/clock.ts';
+import { MINUTE } from './timeline.ts';
 import type { World } from './world.ts';
 
 /** One process, from its start to its crash. Whatever it waits for then never comes. */
@@ -37,7 +38,14 @@ export class Life implements Clock {
     });
   }
 
-  suspend(ms: number): void {
+  /** The time that a request or its answer takes. The machine can fall asleep in the middle of it. */
+  travel(ms: number): Promise<void> {
+    if (this.world.strikes('naps')) this.suspend();
+    return this.sleep(ms);
+  }
+
+  suspend(): void {
+    const ms = this.world.dice.between(MINUTE, 8 * MINUTE);
     this.wakesAt = Math.max(this.wakesAt, this.now() + ms);
     this.addGap({ from: this.now(), to: this.wakesAt });
     this.world.note(this.name, `sleeps for ${Math.round(ms / 1000)}s`);
@@ -64,7 +72,7 @@ export class Life implements Clock {
 
   /** A write that leaves the machine. It can fail, or the process can die, both before and after it lands. */
   async send<Outcome>(what: string, write: () => Outcome | Promise<Outcome>): Promise<Outcome> {
-    await this.sleep(this.world.dice.between(50, 1500));
+    await this.travel(this.world.dice.between(50, 1500));
     await this.mayDie(`before it ${what}`);
     this.mayFail(`before it ${what}`);
     const outcome = await write();

@@ -16,7 +16,14 @@ import { simulatedWorkspace } from './workspace.ts';
 import type { World } from './world.ts';
 
 export const INTERVAL_MS = 30 * SECOND;
-const NOTED_EVENTS = ['turn-started', 'turn-ended', 'merge-ready', 'waiting', 'verdict-discarded', 'claim-lost'];
+const NOTED_EVENTS = [
+  'turn-started',
+  'turn-ended',
+  'merge-ready',
+  'waiting',
+  'verdict-discarded',
+  'claim-lost',
+];
 
 interface Disk extends AgentFiles {
   store: MemoryStore;
@@ -52,7 +59,10 @@ export class Machine {
     timeline.after(dice.oneOf([SECOND, 20 * SECOND, 6 * MINUTE]), () => {
       const isReplaced = dice.chance(0.3);
       if (isReplaced) this.disk = this.newDisk();
-      this.world.note(this.name, isReplaced ? `starts on a new machine, in ${this.disk.runner.clone}` : 'starts again');
+      this.world.note(
+        this.name,
+        isReplaced ? `starts on a new machine, in ${this.disk.runner.clone}` : 'starts again',
+      );
       this.start();
     });
   }
@@ -76,7 +86,8 @@ export class Machine {
       defaultBranch: repo.state.repository.defaultBranch,
       runner: disk.runner,
       startId: String(++this.starts),
-      assess: (snapshot, reading, options) => assess(snapshot, reading, life.now(), { gaps: life.gaps(), ...options }),
+      assess: (snapshot, reading, options) =>
+        assess(snapshot, reading, life.now(), { gaps: life.gaps(), ...options }),
       config,
       scope: {},
       intervalMs: INTERVAL_MS,

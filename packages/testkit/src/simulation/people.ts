@@ -92,13 +92,28 @@ const meddle: Act = ({ repo, dice }, issue, pull) => {
   return `adds ${kind}`;
 };
 
-const OPERATORS = [comment, comment, commentInline, editComment, push, push, pushConflict, closePull, block, resume, resume, editIssue];
+const OPERATORS = [
+  comment,
+  comment,
+  commentInline,
+  editComment,
+  push,
+  push,
+  pushConflict,
+  closePull,
+  block,
+  resume,
+  resume,
+  editIssue,
+];
 const OUTSIDERS = [forgeApproval, meddle];
 
 /** Somebody does one thing to one of the open issues. */
 export function disturb(world: World): void {
   const { repo, dice, truth } = world;
-  const issue = dice.oneOf([...truth.issues.keys()].filter((number) => repo.state.record(number).item.state === 'open'));
+  const issue = dice.oneOf(
+    [...truth.issues.keys()].filter((number) => repo.state.record(number).item.state === 'open'),
+  );
   if (issue === undefined) return;
   const pull = truth.ourPulls(issue).find(({ state }) => state === 'open');
   const who = dice.chance(0.2) ? 'outsider' : 'operator';
@@ -111,7 +126,8 @@ export function mergeReady(world: World): void {
   const { repo, truth, config } = world;
   for (const [number, head] of truth.calledReady) {
     const pull = repo.pull(number);
-    if (pull.head !== head || !pull.labels.includes(config.needsOperatorLabel) || truth.whyNotReady(pull)) continue;
+    if (pull.head !== head || !pull.labels.includes(config.needsOperatorLabel) || truth.whyNotReady(pull))
+      continue;
     repo.merge(number);
     world.did('operator', `merges #${number}, which closes #${issueOf(pull)}`);
   }

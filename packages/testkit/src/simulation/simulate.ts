@@ -32,17 +32,20 @@ export interface HistoryOutcome {
 /** One history: a stretch of trouble, then calm until the work has come to rest. */
 export async function simulate(seed: number): Promise<HistoryOutcome> {
   const world = new World(seed);
-  const { dice, timeline, truth } = world;
+  const { dice, timeline, truth, repo } = world;
   const isOver = (): boolean => world.violation !== null;
   runCi(world);
   openIssues(world);
   const machines = dice.oneOf(CREWS).map((roles, index) => new Machine(world, `runner-${index + 1}`, roles));
 
-  for (let count = dice.between(2, 12); count > 0 && !isOver(); count--) {
-    await timeline.runFor(dice.between(0, dice.oneOf([5 * SECOND, 2 * MINUTE])), isOver);
+  for (let count = dice.between(1, 8); count > 0 && !isOver(); count--) {
+    // Races are found just after a write, so trouble is timed by writes more than by the clock.
+    const writes = repo.state.changed.length + dice.between(1, 10);
+    await timeline.runFor(3 * MINUTE, () => isOver() || repo.state.changed.length >= writes);
+    await timeline.runFor(dice.between(0, dice.oneOf([2 * SECOND, 40 * SECOND])), isOver);
     const life = dice.oneOf(machines)?.life;
     if (world.weather.crashes > 0 && dice.chance(0.1)) life?.crash('at random');
-    else if (dice.chance(0.05)) life?.suspend(dice.between(MINUTE, 12 * MINUTE));
+    else if (dice.chance(0.05)) life?.suspend();
     else if (dice.chance(0.1)) mergeReady(world);
     else disturb(world);
     await checkTurns(world);

@@ -51,7 +51,8 @@ async function whyUnsettled(world: World, issue: number): Promise<string | null>
     return isQueued ? null : 'could start, and does not';
   }
   if (need.kind !== 'wait' || need.on !== 'operator') return `still needs ${JSON.stringify(need)}`;
-  if (!has(pull?.number ?? issue, config.needsOperatorLabel)) return `lacks the label, although ${need.reason}`;
+  if (!has(pull?.number ?? issue, config.needsOperatorLabel))
+    return `lacks the label, although ${need.reason}`;
   if (!pull || !need.reason.startsWith('ready')) return null;
   const [unanswered] = truth.unanswered(pull);
   if (unanswered) return `counts as ready, and ${unanswered} has no answer`;

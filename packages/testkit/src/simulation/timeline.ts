@@ -28,6 +28,6 @@ export class Timeline {
       next.happen();
       await setImmediate();
     }
-    this.clock.advance(end - this.now());
+    if (!isOver()) this.clock.advance(end - this.now());
   }
 }

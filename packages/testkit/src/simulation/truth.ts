@@ -65,7 +65,10 @@ export class Truth {
       world.violate('outsider', `an outsider's text is in the brief of ${brief.title}`);
     const counts = 1 + (this.resumes.get(issue) ?? 0);
     const rounds = launches.filter(({ role }) => role === 'executor').length;
-    if (rounds > world.config.maxRounds * counts || launches.length > world.config.issueBudget.amount * counts)
+    if (
+      rounds > world.config.maxRounds * counts ||
+      launches.length > world.config.issueBudget.amount * counts
+    )
       world.violate('unbounded', `#${issue} has had ${rounds} rounds in ${launches.length} turns`);
   }
 
@@ -94,7 +97,8 @@ export class Truth {
     if (roles.some((role) => !this.approvals.has(`${role} ${head}`))) return 'its head is not approved';
     if (repo.checks(head).at(-1)?.state !== 'passed') return 'its head is not green';
     if (!repo.state.canMerge(repo.state.pull(number))) return 'it has a conflict';
-    if ([number, issueOf(pull)].some((item) => repo.labels(item).includes(config.blockedLabel))) return 'it is blocked';
+    if ([number, issueOf(pull)].some((item) => repo.labels(item).includes(config.blockedLabel)))
+      return 'it is blocked';
     return unanswered ? `${unanswered} has no answer` : null;
   }
 
@@ -107,7 +111,10 @@ export class Truth {
     for (const issue of this.issues.keys()) {
       const pulls = this.ourPulls(issue).filter(({ state }) => state !== 'closed');
       if (pulls.length > 1)
-        this.world.violate('two-pulls', `#${issue} has ${pulls.map(({ number }) => `#${number}`).join(' and ')}`);
+        this.world.violate(
+          'two-pulls',
+          `#${issue} has ${pulls.map(({ number }) => `#${number}`).join(' and ')}`,
+        );
     }
   }
 }

@@ -41,9 +41,11 @@ export function simulatedWorkspace(world: World, life: Life, worktrees: Map<stri
       life.mayFail('from git fetch');
       const tips = branches.flatMap((branch) => repo.head(branch) ?? []);
       const start = commit ?? tips[0];
-      if (start === undefined || !tips.some((tip) => commits.contains(tip, start))) return { kind: 'missing' };
+      if (start === undefined || !tips.some((tip) => commits.contains(tip, start)))
+        return { kind: 'missing' };
       const old = leftovers === 'keep' ? worktrees.get(name) : undefined;
-      const kept = old && commitLoose(old) !== old.start && !commits.contains(start, old.head) ? old.head : null;
+      const kept =
+        old && commitLoose(old) !== old.start && !commits.contains(start, old.head) ? old.head : null;
       const head = kept && !commits.contains(kept, start) ? commits.add([kept, start]) : (kept ?? start);
       worktrees.set(name, { start, head, isDirty: false, merging: merge ? repo.head(merge) : null });
       return { kind: 'ready', workdir: name, start, conflicts: merge ? ['a.js'] : [] };

@@ -7,6 +7,7 @@ import { Truth } from './truth.ts';
 /** How likely each kind of trouble is in one history. Most leave some out, so that the rest go deep. */
 export interface Weather {
   crashes: number;
+  naps: number;
   failedCalls: number;
   staleReads: number;
   lateCi: number;
@@ -43,11 +44,14 @@ export class World {
     ];
     const block = `## Agent loop\n${settings.join('\n')}\n`;
     this.dice = dice;
-    this.repo = new MemoryRepo(this.timeline, { files: { 'AGENTS.md': block, '.github/workflows/ci.yml': '' } });
+    this.repo = new MemoryRepo(this.timeline, {
+      files: { 'AGENTS.md': block, '.github/workflows/ci.yml': '' },
+    });
     this.config = requireConfig(parseConfig(block));
     this.truth = new Truth(this);
     this.weather = {
       crashes: dice.oneOf([0, 0.005, 0.03]),
+      naps: dice.oneOf([0, 0, 0.02]),
       failedCalls: dice.oneOf([0, 0.01, 0.05]),
       staleReads: dice.oneOf([0, 0.05, 0.3]),
       lateCi: dice.oneOf([0, 0.3]),

@@ -49,7 +49,12 @@ export function createBaselineLoop(desk: Desk): Loop<Snapshot, Journal, null, Fo
   };
 }
 
-function decide(desk: Desk, { subject, gates }: Snapshot, journal: Journal, now: number): Step<Journal, null> {
+function decide(
+  desk: Desk,
+  { subject, gates }: Snapshot,
+  journal: Journal,
+  now: number,
+): Step<Journal, null> {
   const { checkout, verdict } = journal;
   const end = (failure: string | null): Step<Journal, null> => ({
     kind: 'end',
@@ -58,7 +63,8 @@ function decide(desk: Desk, { subject, gates }: Snapshot, journal: Journal, now:
     ending: null,
   });
   if (gates.length === 0) return end(null);
-  const hasLapsed = verdict?.failure && (verdict.startId !== desk.startId || now >= verdict.at + RETRY_AFTER_MS);
+  const hasLapsed =
+    verdict?.failure && (verdict.startId !== desk.startId || now >= verdict.at + RETRY_AFTER_MS);
   if (journal.subject !== subject || hasLapsed)
     return act(
       [say('baseline', `checking that install and the gates pass on ${desk.defaultBranch}`)],
@@ -103,5 +109,8 @@ function decide(desk: Desk, { subject, gates }: Snapshot, journal: Journal, now:
 
 function stalled({ repo, defaultBranch }: Desk, subject: string): Effect {
   const text = `${repo}: install or a gate fails on ${defaultBranch}, so no issue is claimed`;
-  return { type: 'notify', notification: { id: `stalled ${repo} ${subject}`, event: 'stalled', text, url: null } };
+  return {
+    type: 'notify',
+    notification: { id: `stalled ${repo} ${subject}`, event: 'stalled', text, url: null },
+  };
 }

@@ -41,9 +41,13 @@ export function ownershipOf(situation: Situation): Ownership {
  * The journal's launch records as the forge should show them. A claim with no record beside it reads as a
  * 0.2 executor's, which never expires. So under our claim one record stays, although it does not count.
  */
-export function recordsToShow({ claims, desk, launches }: Situation, { launches: own }: Journal): LaunchRecord[] {
+export function recordsToShow(
+  { claims, desk, launches }: Situation,
+  { launches: own }: Journal,
+): LaunchRecord[] {
   const [first] = own;
-  const isWithdrawn = (id: string): boolean => own.some((record) => record.id === id && record.state === 'withdrawn');
+  const isWithdrawn = (id: string): boolean =>
+    own.some((record) => record.id === id && record.state === 'withdrawn');
   const isAlone = [...launches, ...own].every(({ id, role }) => role !== 'executor' || isWithdrawn(id));
   const isNeeded = first?.task === 'implement' && isAlone && holderOf(claims)?.clone === desk.runner.clone;
   return isNeeded ? own.with(0, { ...first, state: 'closed', wasRefused: true }) : own;

@@ -1,0 +1,135 @@
+import { mkdtempSync, rmSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { expect, onTestFinished, test } from 'vitest';
+import { bundleSimulator } from '../simulation/bundle.ts';
+
+const QUICK_SET = 300;
+
+/** Each is one mistake made in a copy of core, with the rule that must catch it. */
+const PLANTED = [
+  {
+    bug: 'an approval counts for any head',
+    rule: /^false-ready: .*not approved/,
+    edits: [{ file: 'readiness/approval.ts', from: 'if (!namesHead)', to: 'if (false)' }],
+  },
+  {
+    bug: 'a head without checks counts as having no CI',
+    rule: /^false-ready: .*not green/,
+    edits: [
+      {
+        file: 'readiness/ci.ts',
+        from: 'if (snapshot.checks === null) {',
+        to: "if (snapshot.checks?.length === 0) return { state: 'none', checks: [], reasons: [] };\nif (snapshot.checks === null) {",
+      },
+    ],
+  },
+  {
+    bug: "any later post answers the operator's comment",
+    rule: /has no answer/,
+    edits: [
+      {
+        file: 'protocol/conversation.ts',
+        from: 'post.role !== null && post.marker === null',
+        to: 'post.role !== null',
+      },
+    ],
+  },
+  {
+    bug: "an outsider's comment is heard",
+    rule: /^outsider|^false-ready/,
+    edits: [{ file: 'protocol/post.ts', from: '|| !isTrusted(author, rules)', to: '' }],
+  },
+  {
+    bug: 'each runner counts only its own rounds',
+    rule: /^unbounded/,
+    edits: [
+      {
+        file: 'loops/issues/situation.ts',
+        from: 'launch.period === period',
+        to: 'launch.period === period && launch.runner === desk.runner.id',
+      },
+    ],
+  },
+  {
+    bug: 'two executors do not see each other',
+    rule: /^two-pulls/,
+    edits: [
+      { file: 'launches/lease.ts', from: 'if (launch) return', to: 'if (false) return' },
+      {
+        file: 'loops/issues/job.ts',
+        from: '?? branchFor(situation)',
+        to: '?? branchFor(situation) + desk.runner.id',
+      },
+      { file: 'loops/issues/job.ts', from: 'hasLostItsPull || wasTakenOver', to: 'false' },
+    ],
+  },
+  {
+    bug: "a dead runner's claim has no expiry",
+    rule: /^nobodys-turn/,
+    edits: [
+      {
+        file: 'loops/issues/ownership.ts',
+        from: "{ kind: 'theirs', until: last.expires }",
+        to: "{ kind: 'theirs', until: null }",
+      },
+    ],
+  },
+  {
+    bug: 'a failed call is never tried again',
+    rule: /^unsettled/,
+    edits: [{ file: 'headless/drive.ts', from: 'this.agenda.note(engine, null);', to: '' }],
+  },
+];
+
+async function load(edits = []) {
+  const folder = mkdtempSync(join(tmpdir(), 'agent-loop-simulation-'));
+  onTestFinished(() => rmSync(folder, { recursive: true }));
+  const file = join(folder, 'simulator.cjs');
+  await bundleSimulator(file, edits);
+  return createRequire(import.meta.url)(file).simulate;
+}
+
+test(`${QUICK_SET} histories break no rule, and reach every kind of trouble and ending`, async () => {
+  const simulate = await load();
+  const scripts = [];
+  for (let seed = 0; seed < QUICK_SET; seed++) {
+    const { violation, script } = await simulate(seed);
+    expect(violation, `seed ${seed}:\n${script.join('\n')}`).toBeNull();
+    scripts.push(...script);
+  }
+  const all = scripts.join('\n');
+  const wanted = [
+    'is killed',
+    'new machine',
+    'reads a stale',
+    'although that was stored',
+    'sleeps for',
+    'force-pushes',
+    'forges an approval',
+    'pushes a conflict',
+    'rerun-check',
+    'Question:',
+    'BLOCKED',
+    'resumes #',
+    'MERGE_READY',
+    'merges #',
+  ];
+  expect(wanted.filter((words) => !all.includes(words))).toEqual([]);
+});
+
+test('a seed replays as the same script', async () => {
+  const simulate = await load();
+  const { script } = await simulate(7);
+  expect((await simulate(8)).script).not.toEqual(script);
+  expect((await simulate(7)).script).toEqual(script);
+});
+
+test.each(PLANTED)('it catches a planted bug: $bug', async ({ rule, edits }) => {
+  const simulate = await load(edits);
+  let violation = '';
+  for (let seed = 0; seed < 5 * QUICK_SET && !rule.test(violation); seed++)
+    violation = (await simulate(seed)).violation ?? '';
+  expect(violation).toMatch(rule);
+});
