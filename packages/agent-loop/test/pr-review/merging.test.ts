@@ -167,3 +167,13 @@ test.each([
   });
   expect([pull.tasks(), pull.sandbox.requests.filter(({ method }) => method !== 'GET')]).toEqual([[], []]);
 });
+
+test('--merge may stand before the pull request, and refuses a value that it does not know', async () => {
+  const pull = await createPull([CLEAN]);
+  expect(await pull.review(['--merge=always'])).toMatchObject({
+    exitCode: 1,
+    stderr: expect.stringContaining('--merge=anyway'),
+  });
+  await pull.cli(pull.args().toSpliced(2, 0, '--merge'));
+  expect(pull.state()).toBe('merged');
+});

@@ -192,3 +192,12 @@ test("somebody's push during a round ends it, and the new head's review counts",
   expect(report).toMatchObject({ exitCode: 0, outcome: 'passed', rounds: 1 });
   expect(pull.commits()).toEqual([]);
 });
+
+test('with the score switched off, findings that do not shrink stall the loop early', async () => {
+  const pull = await createPull([scored(null, BUG)]);
+  expect(await pull.review()).toMatchObject({
+    outcome: 'stalled',
+    rounds: 2,
+    reason: expect.stringContaining('(1, 1, 1)'),
+  });
+});

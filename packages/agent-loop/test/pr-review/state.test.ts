@@ -157,3 +157,11 @@ test('the demo takes a pull request from 2/5 to merged', async () => {
     expect.stringMatching(/Merged: [\s\S]*2\/5, then 5\/5[\s\S]*\+ +return Math.max/),
   ]);
 });
+
+test("stop gives up an open agent's hold on the pull request", async () => {
+  const pull = await createPull([scored(2, BUG), CLEAN]);
+  await pull.cli(['pr', 'review', '1']);
+  await nextBrief(pull);
+  expect(await pull.cli(['stop'])).toMatchObject({ exitCode: 0 });
+  expect(await pull.review([], {}, pull.machine())).toMatchObject({ outcome: 'passed', rounds: 1 });
+});

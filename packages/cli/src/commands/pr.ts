@@ -1,4 +1,5 @@
-import { type Command, InvalidArgumentError, Option } from 'commander';
+import { UsageError } from '@agent-loop/core/internal';
+import type { Command } from 'commander';
 import type { Context } from '../context.ts';
 import { addAgentFlags, parseCount, parseSeconds, repoOption, withExample } from '../options.ts';
 import { type ReviewFlags, reviewPull } from '../pr-review/review.ts';
@@ -14,11 +15,7 @@ export function addPr(program: Command, context: Context): void {
     .description("triage and fix the bot's findings on a pull request, until its review passes")
     .argument('[pr]', 'its link, OWNER/REPO#N or N')
     .option('--event <file>', "take the pull request from a GitHub event's payload")
-    .addOption(
-      new Option('--merge [when]', 'merge on a pass; with =anyway, on a stall too')
-        .preset('passed')
-        .argParser(parseMerge),
-    )
+    .option('--merge [when]', 'merge on a pass; with =anyway, on a stall too')
     .option('--max-rounds <n>', 'the most rounds of fixes (default: max-rounds, 5)', parseCount)
     .option('--interval <secs>', 'seconds between two looks (default: 5)', parseSeconds)
     .option('--timeout <secs>', 'the longest wait for a review or for CI (default: 7200)', parseSeconds)
@@ -27,7 +24,12 @@ export function addPr(program: Command, context: Context): void {
   withExample(
     addAgentFlags(review),
     'agent-loop pr review acme/widgets#12 --agent claude-code --merge',
-  ).action((named: string | undefined, flags: ReviewFlags) => reviewPull(context, named, flags));
+  ).action((named: string | undefined, flags: Omit<ReviewFlags, 'merge'> & { merge?: string | true }) => {
+    // In `--merge 12`, the flag has taken the pull request for its value.
+    const isSwallowed = named === undefined && typeof flags.merge === 'string' && /\d/.test(flags.merge);
+    const merge = parseMerge(isSwallowed || flags.merge);
+    return reviewPull(context, isSwallowed ? String(flags.merge) : named, { ...flags, merge });
+  });
 
   const status = pr
     .command('status')
@@ -42,8 +44,8 @@ export function addPr(program: Command, context: Context): void {
   );
 }
 
-function parseMerge(value: string): ReviewFlags['merge'] {
-  const when = value.trim().toLowerCase();
-  if (when === 'passed' || when === 'anyway') return when;
-  throw new InvalidArgumentError('Write --merge or --merge=anyway, after the pull request.');
+function parseMerge(value: string | true | undefined): ReviewFlags['merge'] {
+  const when = value === true ? 'passed' : value?.trim().toLowerCase();
+  if (when === undefined || when === 'passed' || when === 'anyway') return when;
+  throw new UsageError(`--merge=${when} is not a way to merge: write --merge or --merge=anyway`);
 }

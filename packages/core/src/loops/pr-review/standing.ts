@@ -5,6 +5,7 @@ import type { BotFinding, BotReading, BotVerdict } from '../../ports/review-bot.
 import { shortSha } from '../../readiness/reason.ts';
 import { summaryFinding } from '../greploop/review.ts';
 import { SETTLE_MS } from './pace.ts';
+import { findRut, scoresOf } from './progress.ts';
 import { claimKeyOf, countBotRounds, entriesOf, type Recorded, readRecord } from './record.ts';
 import { type Escalation, openEscalations, retriesOf } from './replies.ts';
 import { type Scene, type Unreviewed, withoutVerdict } from './requests.ts';
@@ -77,21 +78,6 @@ export function standingOf(scene: Scene, rules: StandingRules): Standing {
   return { ...facts, left, stage: stageOf(scene, reading, facts, sorted) };
 }
 
-function scoresOf(
-  record: Recorded[],
-  verdict: BotVerdict | null,
-): Pick<Counts, 'lastScore' | 'sameScoreCount'> {
-  const last = record.findLast((entry) => entry.type === 'round' || entry.type === 'import');
-  if (!last) return { lastScore: verdict?.score ?? null, sameScoreCount: 0 };
-  if (!verdict) return { lastScore: last.score, sameScoreCount: last.sameScoreCount };
-  if (verdict.score === null || verdict.score !== last.score)
-    return { lastScore: verdict.score, sameScoreCount: 0 };
-  return {
-    lastScore: verdict.score,
-    sameScoreCount: last.sameScoreCount + Number(verdict.commit !== last.head),
-  };
-}
-
 interface Sorted {
   /** Not triaged yet, or raised again since their fix. */
   fresh: BotFinding[];
@@ -137,7 +123,7 @@ function stageOf(
   facts: Omit<Standing, 'stage' | 'left'>,
   sorted: Sorted,
 ): Stage {
-  const { record, escalations, rounds, maxRounds, sameScoreCount } = facts;
+  const { record, escalations, rounds, maxRounds } = facts;
   const score = verdict.score === null ? 'no score' : `${verdict.score}/5`;
   const gave = `${scene.bot.name} gave ${shortSha(verdict.commit)} ${score}`;
   const isPassing = passes(verdict, [...sorted.fresh, ...sorted.unfixed]);
@@ -158,10 +144,10 @@ function stageOf(
     isLow(verdict) && findings.length + escalations.length === 0 && (!here || retries.length > 0);
   if (isUnexplained && verdict.summary !== '') findings.push(fromSummary(verdict));
 
-  const isRepeat = sameScoreCount > 0 && !here && words.length === 0 && hasEarlierScore(record, verdict);
+  const rut = here || words.length > 0 ? null : findRut(record, verdict, findings.length);
   // More than one round on a head is for what the operator said, or for what did not fit in the first.
   const isWorthARound = findings.length > 0 && (!here?.problem || words.length > 0);
-  if (isWorthARound && rounds < maxRounds && !isRepeat) {
+  if (isWorthARound && rounds < maxRounds && rut === null) {
     const reason = `${gave}, with ${findings.length} ${findings.length === 1 ? 'finding' : 'findings'} to triage`;
     const answers = [...new Set(words.map((post) => post.key))];
     return { kind: 'round', reason, findings: findings.slice(0, MAX_FINDINGS_PER_ROUND), answers };
@@ -169,7 +155,7 @@ function stageOf(
 
   let why = 'it names nothing to fix';
   if (here) why = `round ${here.number} pushed nothing${here.problem ? `, because ${here.problem}` : ''}`;
-  if (isRepeat) why = 'that is the same score from two reviews in a row';
+  if (rut !== null) why = rut;
   if (rounds >= maxRounds && (isWorthARound || !here))
     why = `all ${maxRounds} rounds are used up (max-rounds)`;
   if (escalations.length === 0) return { kind: 'stalled', reason: `${gave}, and ${why}` };
@@ -178,11 +164,6 @@ function stageOf(
     kind: 'escalated',
     reason: `${gave}, and ${count} the operator's to settle${isWorthARound ? `; ${why}` : ''}`,
   };
-}
-
-/** An imported count does not say which review it is about, so it ends nothing by itself. */
-function hasEarlierScore(record: Recorded[], verdict: BotVerdict): boolean {
-  return record.findLast(({ type }) => type === 'round' || type === 'import')?.head !== verdict.commit;
 }
 
 /** A marker holds only the start of a finding. */
