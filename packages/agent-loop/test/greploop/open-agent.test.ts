@@ -21,7 +21,7 @@ test('with no agent named, next and done take it to the cap, and on with a highe
     exitCode: 0,
     stdout: expect.stringMatching(/^WAIT/),
   });
-  await takeTurn('triage', () => ({ outcome: 'triaged', verdicts: [{ id: 'overflow', verdict: 'fix' }] }));
+  await takeTurn('triage', () => ({ outcome: 'triaged', verdicts: [{ id: 'overflow', verdict: 'FIX' }] }));
   expect(await next()).toMatchObject({ exitCode: 10, stdout: expect.stringContaining('--max-reviews 2') });
 
   await branch.cli(['greploop', '--max-reviews', '2']);

@@ -20,7 +20,10 @@ test('a bad result names its fault and leaves the brief open; one saved on Windo
   expect(await refusal(' '.repeat(1_000_001))).toContain('the limit is 1000000');
   expect(await refusal(JSON.stringify(APPROVED))).toContain('not a valid implement result');
 
-  world.write({ [file]: `\uFEFF${JSON.stringify(IMPLEMENTED, null, '\t').replaceAll('\n', '\r\n')}\r\n` });
+  const fenced = ['```json', JSON.stringify({ ...IMPLEMENTED, outcome: 'Done ' }, null, '\t'), '```\n'].join(
+    '\n',
+  );
+  world.write({ [file]: `\uFEFF${fenced.replaceAll('\n', '\r\n')}` });
   utimesSync(file, 0, 0);
   expect((await world.cli(['done', file])).stderr).toContain('stale');
   world.write({ [file]: world.read(file) });

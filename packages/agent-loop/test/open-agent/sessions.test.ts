@@ -114,3 +114,15 @@ test('a start that cannot work says why, and claims nothing', async () => {
   expect(await refusal()).toMatch(/^1 .*the guard is not working in claude-code/);
   expect(said(world, 1)).toEqual([]);
 });
+
+test('one look finds the last of many pull requests, and says little of the others', async () => {
+  const world = await createWorld();
+  const pulls = Array.from({ length: 13 }, (_, index) => {
+    const head = world.repo.push(`change-${index}`, { 'a.txt': `${index}\n` });
+    return { head, number: world.repo.openPull({ branch: `change-${index}`, title: 'A change' }) };
+  });
+  for (const { number, head } of pulls.slice(0, -1)) world.repo.comment(number, `[reviewer] LGTM ${head}`);
+  const { stdout } = await look(world, '--role', 'reviewer');
+  expect(stdout).toMatch(/^BRIEF review .*#13/m);
+  expect(stdout.match(/^#\d+ waiting:/gm)).toHaveLength(10);
+});

@@ -91,8 +91,21 @@ export type Question = z.infer<typeof question>;
 /** A checked result, tagged with the task that it answers. */
 export type TaskResult = { [Name in Task]: { task: Name; result: ResultOf<Name> } }[Task];
 
+const KEYWORD_FIELDS = ['outcome', 'verdict', 'basis'];
+
+/** Models write a verdict as the ledger shows it: `FIX`. */
+function withPlainKeywords(value: unknown): unknown {
+  if (typeof value !== 'object' || value === null || Array.isArray(value)) return value;
+  const fields = Object.entries(value).map(([key, field]) => {
+    if (key === 'verdicts' && Array.isArray(field)) return [key, field.map(withPlainKeywords)];
+    const isKeyword = KEYWORD_FIELDS.includes(key) && typeof field === 'string';
+    return [key, isKeyword ? field.trim().toLowerCase() : field];
+  });
+  return Object.fromEntries(fields);
+}
+
 export function parseResult(task: Task, value: unknown): TaskResult | { problem: string } {
-  const parsed = RESULT_SCHEMAS[task].safeParse(value);
+  const parsed = RESULT_SCHEMAS[task].safeParse(withPlainKeywords(value));
   if (parsed.success) return { task, result: parsed.data } as TaskResult;
   const problems = parsed.error.issues
     .slice(0, 5)

@@ -4,6 +4,8 @@ import { join } from 'node:path';
 import { type Brief, MAX_RESULT_BYTES } from '@agent-loop/core/internal';
 import { namesIn, removeAll, unlessMissing, writePrivateFile } from '../state/files.ts';
 
+/** A model may save its JSON as it would show it. */
+const FENCED = /^```(?:json)?(.*)```$/is;
 const KEPT_FOR_MS = 7 * 24 * 3_600_000;
 
 /** The files that pass between us and an agent. They are outside its worktree, so git never sees them. */
@@ -36,7 +38,8 @@ export async function readResultFile(path: string): Promise<ResultFile | null> {
     return { kind: 'failed', problem };
   }
   try {
-    return { kind: 'result', result: JSON.parse(new TextDecoder().decode(await readFile(path))) };
+    const text = new TextDecoder().decode(await readFile(path)).trim();
+    return { kind: 'result', result: JSON.parse(FENCED.exec(text)?.[1] ?? text) };
   } catch (error) {
     const cause = (error as Error).message.replace(/\s+/g, ' ');
     return {

@@ -9,6 +9,8 @@ import type { SavedLoop } from './records.ts';
 
 /** Tools cut a command's output off at about 30,000 characters. */
 const MAX_PRINTED_PROMPT = 24_000;
+/** Each pull request that waits has one, and the agent pays for reading them all. */
+const MAX_WAITING_LINES = 10;
 
 /** What an open agent reads. With `--json`, stdout has one object and the rest goes to stderr. */
 export interface Screen {
@@ -29,6 +31,7 @@ export function createScreen(clone: Clone, saved: SavedLoop, { json }: { json?: 
   const command = (...args: string[]): string =>
     ['agent-loop', ...args, ...sessionArgs].map(quoted).join(' ');
   const next = command('next', '--wait');
+  let waitingLines = 0;
 
   async function showBrief(open: Brief): Promise<void> {
     await pruneTurnFolders(turnsRoot(clone.cwd), clone.clock.now());
@@ -54,6 +57,7 @@ export function createScreen(clone: Clone, saved: SavedLoop, { json }: { json?: 
     say,
     brief: showBrief,
     report(report: Report): void {
+      if (report.event === 'waiting' && ++waitingLines > MAX_WAITING_LINES) return;
       say(describeReport(report));
       // A finished issue leaves a long context behind, and only the user can start a fresh one.
       const restart = saved.role && hostOf(clone)?.restartLine?.(saved.role, saved.args.map(quoted));
