@@ -1,5 +1,5 @@
 // What an idle hour of `run` costs, on a virtual clock, beside the baseline's.
-import { seedReadyPulls, watchIdly } from '../test/overnight/idle.ts';
+import { freezeLists, seedReadyPulls, watchIdly } from '../test/overnight/idle.ts';
 import { BASELINE_INTERVAL_MS, judge, median, readSerially, withWorld } from './measure.ts';
 
 const HOUR = 3_600_000;
@@ -10,6 +10,7 @@ for (const count of [10, 100, 1000]) {
   await withWorld({}, async (world) => {
     await readSerially(world, seedReadyPulls(world, count));
     const pass = world.sandbox.requests.splice(0).filter(({ status }) => status === 200).length;
+    freezeLists(world);
     const { warmUp, charged, perTick, busiestMinute, ready } = await watchIdly(world, [[]], HOUR);
 
     const plain = perTick.filter((requests) => requests <= MAX_A_TICK).length / perTick.length;

@@ -2,7 +2,7 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { seedReadyPulls } from '../test/overnight/idle.ts';
+import { freezeLists, seedReadyPulls } from '../test/overnight/idle.ts';
 import { judge, withWorld } from './measure.ts';
 
 const PULLS = 1000;
@@ -22,6 +22,7 @@ const PROBE = `process.on('SIGUSR2', () => {
 
 await withWorld({ sandbox: { rateLimit: 1e6 } }, async (world) => {
   seedReadyPulls(world, PULLS);
+  freezeLists(world);
   const probe = join(world.root, 'probe.cjs');
   writeFileSync(probe, PROBE);
   const env = { NODE_OPTIONS: `--expose-gc --require ${JSON.stringify(probe)}` };

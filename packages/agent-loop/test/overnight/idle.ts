@@ -22,6 +22,11 @@ export function seedReadyPulls({ repo, sandbox }: World, count: number): number[
   return pulls;
 }
 
+/** Nothing changes from here on, so the sandbox need not build each long list again to find it the same. */
+export function freezeLists({ sandbox }: World): void {
+  sandbox.fault({ method: 'GET', path: /\/(issues|pulls)(\/comments)?\?/, stale: true, times: Infinity });
+}
+
 export interface IdleWatch {
   /** Requests that spent quota before the cache was warm, and how long that took. */
   warmUp: { charged: number; minutes: number };

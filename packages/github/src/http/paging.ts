@@ -25,11 +25,37 @@ interface Page<Item> {
 export const byId = (item: { id: number }): number => item.id;
 export const byNumber = (item: { number: number }): number => item.number;
 
+export interface FirstPage<Item> {
+  items: Item[];
+  mayHaveMore: boolean;
+}
+
 export async function readFirstPage<Item>(
   api: Api,
   listing: Omit<Listing<Item>, 'keyOf'>,
-): Promise<{ items: Item[]; mayHaveMore: boolean }> {
-  const { items, next } = parsePage(await api.read(firstUrl(api, listing)), listing);
+): Promise<FirstPage<Item>> {
+  return firstPageOf(await api.read(firstUrl(api, listing)), listing);
+}
+
+/** For a page that is read on every tick: it is parsed and digested again only when it has changed. */
+export function watchFirstPage<Item, Digest>(
+  api: Api,
+  listing: Omit<Listing<Item>, 'keyOf'>,
+  digest: (page: FirstPage<Item>) => Digest,
+): () => Promise<Digest> {
+  let last: { version: string; digest: Digest } | undefined;
+  return async () => {
+    const reply = await api.read(firstUrl(api, listing));
+    const { etag, link } = reply.headers;
+    const version = `${etag} ${link}`;
+    if (etag === undefined || last?.version !== version)
+      last = { version, digest: digest(firstPageOf(reply, listing)) };
+    return last.digest;
+  };
+}
+
+function firstPageOf<Item>(reply: Reply, listing: Omit<Listing<Item>, 'keyOf'>): FirstPage<Item> {
+  const { items, next } = parsePage(reply, listing);
   return { items, mayHaveMore: next !== null || items.length >= PAGE_SIZE };
 }
 

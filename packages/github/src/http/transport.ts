@@ -111,7 +111,14 @@ interface OctokitResponse {
 }
 
 function replyOfSuccess({ status, headers, data }: OctokitResponse): Reply {
-  return { status, headers: headers as Reply['headers'], text: String(data) };
+  return {
+    status,
+    headers: headers as Reply['headers'],
+    // Most replies of an idle tick are never decoded.
+    get text(): string {
+      return String(data);
+    },
+  };
 }
 
 function replyOfFailure({ message, response }: Error & { response?: OctokitResponse }): Reply {

@@ -2,7 +2,7 @@ import type { Changes, Forge } from '@agent-loop/core/internal';
 import * as z from 'zod';
 import { type Api, parseJson, type Query } from '../http/api.ts';
 import { digestOf } from '../http/cache.ts';
-import { readFirstPage } from '../http/paging.ts';
+import { type FirstPage, watchFirstPage } from '../http/paging.ts';
 import { LATEST_FIRST, pullShape } from './pulls.ts';
 import { type RepositoryReader, readBranchHead } from './repository.ts';
 import { issueShape, placedCommentShape } from './shapes.ts';
@@ -40,13 +40,13 @@ export function watchChanges(
   const pull = pullShape(api).transform((listed) => listed.pull);
   let last: View | null = null;
 
-  function readWindows(): Promise<Window | null>[] {
-    return [
-      readWindow(api, 'issues', { state: 'all' }, issue),
-      readWindow(api, 'issues/comments', {}, placedCommentShape),
-      readWindow(api, 'pulls/comments', {}, placedCommentShape),
-    ];
-  }
+  const lists = [
+    watchWindow(api, 'issues', { state: 'all' }, issue),
+    watchWindow(api, 'issues/comments', {}, placedCommentShape),
+    watchWindow(api, 'pulls/comments', {}, placedCommentShape),
+  ];
+  const readOpenPulls = watchWindow(api, 'pulls', { state: 'open' }, pull);
+  const readWindows = (): Promise<Window | null>[] => lists.map((read) => read());
 
   /** A new process does not know the default branch yet. A right guess saves it a round trip. */
   async function readDefaultBranch(
@@ -67,7 +67,7 @@ export function watchChanges(
 
   return {
     async changes() {
-      const view = await readView([...readWindows(), readWindow(api, 'pulls', { state: 'open' }, pull)]);
+      const view = await readView([...readWindows(), readOpenPulls()]);
       const changes = changesBetween(last, view);
       last = view;
       return changes;
@@ -80,16 +80,22 @@ export function watchChanges(
   };
 }
 
-async function readWindow(
+function watchWindow(
   api: Api,
   path: string,
   filter: Query,
   item: z.ZodType<Listed>,
-): Promise<Window | null> {
-  const query = { ...filter, ...LATEST_FIRST };
-  const thisSecond = Math.floor(api.now() / 1000) * 1000;
-  const page = await api.ifServed(`latest ${path}`, () => readFirstPage(api, { path, query, item }));
-  if (page === null) return null;
+): () => Promise<Window | null> {
+  const read = watchFirstPage(api, { path, query: { ...filter, ...LATEST_FIRST }, item }, windowOf);
+  return async () => {
+    const thisSecond = Math.floor(api.now() / 1000) * 1000;
+    const window = await api.ifServed(`latest ${path}`, read);
+    return window && { ...window, isCrowded: window.isCrowded && (window.edge ?? 0) >= thisSecond };
+  };
+}
+
+/** `isCrowded` here says only that the whole window is from one second. */
+function windowOf(page: FirstPage<Listed>): Window | null {
   const times = page.items.map(({ updatedAt }) => updatedAt);
   const isSorted = times.every((time, index) => time <= (times[index - 1] ?? time));
   if (page.mayHaveMore && !isSorted) return null;
@@ -98,7 +104,7 @@ async function readWindow(
     items[digestOf(JSON.stringify(listed))] = { number: listed.number, updatedAt: listed.updatedAt };
   }
   const edge = page.mayHaveMore ? (times.at(-1) ?? null) : null;
-  return { items, edge, isCrowded: edge !== null && edge === times[0] && edge >= thisSecond };
+  return { items, edge, isCrowded: edge !== null && edge === times[0] };
 }
 
 function changesBetween(before: View | null, after: View): Changes {
