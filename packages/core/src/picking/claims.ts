@@ -17,6 +17,10 @@ export function claimText(clone: string): string {
   return `[executor] Claimed by ${clone}`;
 }
 
+export function isIssueClaim(body: string): boolean {
+  return CLAIM.test(body.trim());
+}
+
 /** The claims of trusted authors on an issue, lowest id first. */
 export function readClaims(comments: readonly Comment[], rules: TrustRules): Claim[] {
   return comments

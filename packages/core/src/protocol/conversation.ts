@@ -1,8 +1,18 @@
 import type { InlineComment, Issue, IssueSnapshot, PullSnapshot } from '../forge/snapshot.ts';
+import { isIssueClaim } from '../picking/claims.ts';
 import { hashText, type Marker, readMarker } from './marker.ts';
-import { follows, isOperators, type Post, readPost, readPosts } from './post.ts';
-import type { Role } from './roles.ts';
+import {
+  newestVerdicts,
+  type OperatorText,
+  openFindings,
+  openOperatorText,
+  openQuestions,
+  unansweredIn,
+} from './open-posts.ts';
+import { type Post, readPost, readPosts } from './post.ts';
 import { isTrusted, type TrustRules } from './trust.ts';
+
+export { verdictsOf } from './open-posts.ts';
 
 export interface Thread {
   /** The id of its first comment, which replies go to. */
@@ -23,13 +33,13 @@ export interface Conversation {
   markers: Marker[];
   /** The keys that those markers answer. */
   answered: ReadonlySet<string>;
-  /** The operator's unanswered text, and who owes the answer: the role that asked, else the executor. */
-  operatorText: { post: Post; owner: Role }[];
+  /** The operator's unanswered text, and who owes the answer. */
+  operatorText: OperatorText[];
   findings: Post[];
   questions: Post[];
   /** The key of the issue's present text; null without an issue by a trusted author. */
   issueKey: string | null;
-  /** True when agents have worked from the issue, and not from this text of it. */
+  /** True when the executor has worked from the issue, and not from this text of it. */
   hasIssueChanged: boolean;
 }
 
@@ -43,7 +53,24 @@ export function readConversation(snapshot: PullSnapshot, rules: TrustRules): Con
     ...readPosts(reviews, 'review', rules).filter((post) => post.kind !== 'approve'),
   ];
   const own = isTrusted(snapshot.pull.author, rules) ? readMarker(snapshot.pull.body)?.marker : null;
-  return converse({ issue: snapshot.linkedIssue, posts, inline: snapshot.inlineComments, own }, rules);
+  const { linkedIssue, pull } = snapshot;
+  // An executor that takes the issue over has read nothing yet, so its claim answers nothing.
+  const issue = linkedIssue && {
+    ...linkedIssue,
+    comments: linkedIssue.comments.filter(
+      ({ body, createdAt }) => createdAt <= pull.createdAt || !isIssueClaim(body),
+    ),
+  };
+  return converse({ issue, posts, inline: asSent(snapshot), own }, rules);
+}
+
+/** An inline comment is dated when it was drafted, but nobody could answer it before its review was sent. */
+function asSent({ inlineComments, reviews }: PullSnapshot): InlineComment[] {
+  const sentAt = new Map(reviews.map(({ id, submittedAt }) => [id, submittedAt]));
+  return inlineComments.map((comment) => {
+    const createdAt = sentAt.get(comment.reviewId ?? -1) ?? 0;
+    return createdAt > comment.createdAt ? { ...comment, createdAt } : comment;
+  });
 }
 
 /** The same, before there is a pull request. */
@@ -65,19 +92,25 @@ function converse({ issue, posts, inline, own }: Sources, rules: TrustRules): Co
   const threads = groupThreads(inline, rules);
   const marked = [...timeline, ...threads.flatMap((thread) => thread.posts)];
   const markers = [own, ...marked.map((post) => post.marker)].flatMap((marker) => marker ?? []);
-  const answers = markers.flatMap((marker) => marker.answers ?? []);
-  const answered = new Set(answers);
+  const answered = new Set(markers.flatMap((marker) => marker.answers ?? []));
 
   const issueKey = issue && isTrusted(issue.issue.author, rules) ? keyOfIssue(issue.issue) : null;
-  const lastSeen = answers.findLast((key) => isKeyOfSameIssue(key, issueKey));
+  // What a reviewer saw bears on its own approval. Only the executor can work an edit in.
+  const lastSeen = [own, ...marked.map((post) => (post.role === 'executor' ? post.marker : null))]
+    .flatMap((marker) => marker?.answers ?? [])
+    .findLast((key) => isKeyOfSameIssue(key, issueKey));
+  const verdicts = newestVerdicts(timeline);
   return {
     timeline,
-    threads: threads.map((thread) => ({ ...thread, unanswered: unansweredIn(thread.posts, answered) })),
+    threads: threads.map((thread) => ({
+      ...thread,
+      unanswered: unansweredIn(thread.posts, answered, verdicts),
+    })),
     markers,
     answered,
     operatorText: openOperatorText(timeline, answered),
     findings: openFindings(timeline, answered),
-    questions: openQuestions(timeline),
+    questions: openQuestions(timeline, threads, verdicts),
     issueKey,
     hasIssueChanged: lastSeen !== undefined && lastSeen !== issueKey,
   };
@@ -102,75 +135,4 @@ function groupThreads(comments: InlineComment[], rules: TrustRules): Omit<Thread
     if (post) thread.posts.push(post);
   }
   return [...threads.values()].filter((thread) => thread.posts.length > 0);
-}
-
-function isUnmarkedAgents(post: Post): boolean {
-  return post.role !== null && post.marker === null && post.kind !== 'void';
-}
-
-function isAnswered(post: Post, answered: ReadonlySet<string>, ...answers: (Post | undefined)[]): boolean {
-  return answered.has(post.key) || answers.some((answer) => answer !== undefined && follows(answer, post));
-}
-
-function unansweredIn(posts: Post[], answered: ReadonlySet<string>): Post[] {
-  const replies = posts.filter(isUnmarkedAgents);
-  const lastByExecutor = replies.findLast((post) => post.role === 'executor');
-  return posts.filter((post, index) => {
-    if (post.kind === 'operator') return !isAnswered(post, answered, replies.at(-1));
-    const isReviewersRemark = index === 0 && (post.role === 'reviewer' || post.role === 'qa');
-    return isReviewersRemark && !isAnswered(post, answered, lastByExecutor);
-  });
-}
-
-function openOperatorText(timeline: Post[], answered: ReadonlySet<string>): Conversation['operatorText'] {
-  const unmarked = timeline.filter(isUnmarkedAgents);
-  const lastOnPull = unmarked.findLast((post) => post.place !== 'issue');
-  const lastOnIssue = unmarked.findLast((post) => post.place === 'issue');
-  const open: Conversation['operatorText'] = [];
-  let asker: Role | null = null;
-  for (const post of timeline) {
-    if (post.kind === 'question') asker = post.role;
-    else if (post.role === asker && post.marker?.kind !== 'launches' && post.marker?.kind !== 'notice')
-      asker = null;
-    if (post.kind !== 'operator') continue;
-    if (isAnswered(post, answered, lastOnPull, post.place === 'issue' ? lastOnIssue : undefined)) continue;
-    open.push({ post, owner: asker ?? 'executor' });
-  }
-  return open;
-}
-
-/** What a reviewing role has said on the pull request that bears on its verdict, oldest first. */
-export function verdictsOf(timeline: Post[], role: Role): Post[] {
-  return timeline.filter(
-    (post) => post.role === role && post.place !== 'issue' && !(post.marker && post.kind === 'note'),
-  );
-}
-
-/** A role's newest findings stand until the executor answers or that role gives another verdict. */
-function openFindings(timeline: Post[], answered: ReadonlySet<string>): Post[] {
-  const reply = timeline.findLast(
-    (post) => isUnmarkedAgents(post) && post.role === 'executor' && post.place !== 'issue',
-  );
-  const reviewers = verdictsOf(timeline, 'reviewer').findLast(
-    (post) => post.kind !== 'question' && post.kind !== 'note',
-  );
-  const qas = verdictsOf(timeline, 'qa').at(-1);
-  return [qas, reviewers].flatMap((post) =>
-    post?.kind === 'findings' && !isAnswered(post, answered, reply) ? post : [],
-  );
-}
-
-/** Only the operator closes a question, unless whoever asked goes on to give a verdict. */
-function openQuestions(timeline: Post[]): Post[] {
-  const closers = new Map<string, Post>();
-  for (const post of timeline) {
-    if (isOperators(post)) closers.set(`operator ${post.place}`, post);
-    else if (post.kind === 'approve' || post.kind === 'findings') closers.set(`${post.role}`, post);
-  }
-  const closes = (closer: Post, question: Post): boolean =>
-    (isOperators(closer) || closer.role === question.role) &&
-    follows(closer, { ...question, writtenAt: question.createdAt });
-  return timeline.filter(
-    (post) => post.kind === 'question' && ![...closers.values()].some((closer) => closes(closer, post)),
-  );
 }

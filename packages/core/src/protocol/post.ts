@@ -75,7 +75,13 @@ function readTrusted(comment: Comment, author: NonNullable<Author>, place: PostP
   // Without a prefix, a marker that does not match its text was pasted by the operator.
   if (marked && (prefixed || marked.isIntact)) {
     const { marker, text, isIntact } = marked;
-    return { ...base, text, marker, kind: markedKind(marker, isIntact), commit: marker?.head ?? null };
+    return {
+      ...base,
+      text,
+      marker,
+      kind: markedKind(base.role, marker, isIntact),
+      commit: marker?.head || null,
+    };
   }
   const text = body.trim();
   if (prefixed) {
@@ -93,10 +99,13 @@ function readTrusted(comment: Comment, author: NonNullable<Author>, place: PostP
   };
 }
 
-function markedKind(marker: Marker | null, isIntact: boolean): PostKind {
+function markedKind(role: Role | null, marker: Marker | null, isIntact: boolean): PostKind {
   if (marker === null) return 'void';
   if (marker.kind === 'approve' || marker.kind === 'findings') return isIntact ? marker.kind : 'void';
-  return marker.kind === 'question' ? 'question' : 'note';
+  if (marker.kind === 'question') return 'question';
+  // A reviewer who pastes one of our posts, marker and all, must not pass unheard.
+  const isReviewing = role === 'reviewer' || role === 'qa';
+  return isReviewing && !isIntact && marker.kind !== 'launches' ? 'void' : 'note';
 }
 
 export function readPosts(comments: Comment[], place: PostPlace, rules: TrustRules): Post[] {

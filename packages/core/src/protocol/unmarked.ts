@@ -8,10 +8,17 @@ const OPENING_LENGTH = 500;
 
 const SHA = /(?<![\w#])[0-9a-f]{7,40}(?!\w)/i;
 const RESERVATION =
-  /\b(but|however|except|unless|provided|providing|assuming|modulo|although|though|as long as|subject to|apart from|aside from|other than|conditional(ly)?|on condition)\b/i;
+  /\b(but|however|except|unless|provided|providing|assuming|modulo|although|though|(as|so) long as|as soon as|subject to|contingent|apart from|aside from|other than|conditional(ly)?|on condition|withdrawn|retracted|revoked|rescinded|(do not|don['’]t) merge)\b/i;
 /** These also occur in evidence, so they count only where a clause starts. */
 const CONDITION =
-  /(^|[,;(—–-]|\b[0-9a-f]{7,40}\b|#\d+)[\s.:!…]*(only |just )?(once|if|when|after|pending|until|not|with (one|two|a|some|these|the following|minor|nits?|changes|reservations))\b/i;
+  /(^|[,;(—–]|\s-+|-\s|\b[0-9a-f]{7,40}\b|#\d+)[\s.:!…-]*(only |just )?(once|if|when|after|pending|until|not|needs|with (one|two|a|some|these|the following|minor|nits?|changes|reservations))\b/i;
+/** As in `LGTM was premature`, where the word is the subject and no verdict. */
+const MENTION = /^(is|was|would|will|should|cannot|can['’]t)\b/i;
+/** The second sentence is where the evidence goes, so it is a condition only when it plainly says so. */
+const LATE_CONDITION =
+  /^[\s—–-]*(once|pending|only (once|if|when|after)|(if|when|after) you|merge (only )?(once|if|when|after))\b/i;
+/** Not the mark inside a URL or in `a?.b`. */
+const QUESTION_MARK = /[?？](?!\.?\w)/;
 
 export function classifyUnmarked({ role, text }: Prefixed): UnmarkedKind {
   const opening = openingOf(text);
@@ -24,17 +31,24 @@ export function classifyUnmarked({ role, text }: Prefixed): UnmarkedKind {
   return /^verified\b/i.test(opening) ? 'note' : 'findings';
 }
 
+/** Without emphasis and code spans. A fence stays, because what is in one is quoted. */
 function openingOf(text: string): string {
   return text
     .slice(0, OPENING_LENGTH)
-    .replace(/[*`]|(?<![a-z0-9])_+|_+(?![a-z0-9])/gi, '')
+    .replace(/\*|(?<!`)`{1,2}(?!`)|(?<![a-z0-9])_+|_+(?![a-z0-9])/gi, '')
     .trimStart();
 }
 
 function isConditional(afterVerdict: string): boolean {
   const [first = '', second = ''] = afterVerdict.replace(/^[ \t.:!]+/, '').split(/[.:!]\s+|\s*\n\s*/);
   const opensWithReservation = RESERVATION.exec(second)?.index === 0;
-  return first.includes('?') || RESERVATION.test(first) || CONDITION.test(first) || opensWithReservation;
+  const isFirstConditional = [QUESTION_MARK, RESERVATION, CONDITION].some((pattern) => pattern.test(first));
+  return (
+    MENTION.test(afterVerdict.replace(/^[ \t]+/, '')) ||
+    isFirstConditional ||
+    opensWithReservation ||
+    LATE_CONDITION.test(second)
+  );
 }
 
 /** The commit that a verdict's first line names, in lower case and possibly short. */
@@ -44,9 +58,11 @@ export function namedCommit(text: string): string | null {
 }
 
 const GATE_LINE = /^[ \t>*_`-]*Gate on `?([0-9a-f]{7,40})(.*)$/im;
-const NO_FAILURES = /\b(0|no|zero|without) (\w+ )?(fail\w*|errors?)\b|\b(fail\w*|errors?)[\s:=]+0\b/gi;
+/** In `pass 0 fail 3`, the zero counts the passes. */
+const NO_FAILURES =
+  /\b((?<!(?<!\d )\bpass(ed)?:? )0|no|zero|without) (\w+ )?(fail\w*|errors?)\b|\b(fail\w*|errors?)[\s:=]+0\b/gi;
 const FAILURE =
-  /\b(fail(s|ed|ing|ures?)?|errors?|errored|not (run|ok|pass\w*)|(could|did)(n't| not)|timed out|stopped by|exit(ed)?( with)?( code| status)?:? [1-9]\d*)\b|ERR!|[❌✗✖]/i;
+  /\b(fail(s|ed|ing|ures?)?|\w*errors?|errored|killed|aborted|crashed|not (run|ok|found|pass\w*)|(could|did)(n't| not)|timed out|stopped by|exit(ed)?( with)?( code| status)?:? [1-9]\d*)\b|ERR!|[❌✗✖]/i;
 
 /** The first gate line of an approval. */
 export function gateQuote(text: string): { commit: string; reportsFailure: boolean } | null {
@@ -60,5 +76,9 @@ const BOT_COMMAND = /^@greptile[\w-]*( review)?$/i;
 
 /** A bare `confirmed`, `LGTM` or 👍, or a bare call to the review bot, asks nothing of an agent. */
 export function needsNoAnswer(text: string): boolean {
-  return text.length <= OPENING_LENGTH && (ACKNOWLEDGEMENT.test(text) || BOT_COMMAND.test(text));
+  return text.length <= OPENING_LENGTH && (ACKNOWLEDGEMENT.test(text) || isBotCommand(text));
+}
+
+export function isBotCommand(text: string): boolean {
+  return BOT_COMMAND.test(text);
 }

@@ -15,9 +15,12 @@ export function findApproval(
   let why: string | undefined;
   for (const post of verdictsOf(conversation.timeline, role).toReversed()) {
     if (post.kind !== 'approve') return { kind: 'missing', why: why ?? describeNonApproval(post) };
-    const flaw = flawOf(post, snapshot, conversation);
+    const elsewhere = whyNotForHead(post, snapshot);
+    const flaw = elsewhere ?? whyOutdated(post, snapshot, conversation);
     if (flaw === null) return { kind: 'approved', post };
     why ??= `the approval in comment ${post.id} ${flaw}`;
+    // Only a late approval of another commit is passed over: what outdates this one outdates the older too.
+    if (elsewhere === null) break;
   }
   return { kind: 'missing', why: why ?? 'there is no verdict from a trusted author' };
 }
@@ -29,11 +32,7 @@ function describeNonApproval(post: Post): string {
   return `comment ${post.id} is that role's last word, and is no approval`;
 }
 
-function flawOf(
-  post: Post,
-  { pull, headArrivedAt }: PullSnapshot,
-  { issueKey }: Conversation,
-): string | null {
+function whyNotForHead(post: Post, { pull, headArrivedAt }: PullSnapshot): string | null {
   if (post.commit === null) {
     if (post.marker) return 'names no commit';
     if (headArrivedAt === null) return 'names no commit, and the forge does not say when the head arrived';
@@ -42,7 +41,10 @@ function flawOf(
       : 'names no commit and is not later than the arrival of the head';
   }
   const namesHead = post.marker ? pull.head === post.commit : pull.head.startsWith(post.commit);
-  if (!namesHead) return `is for ${shortSha(post.commit)}`;
+  return namesHead ? null : `is for ${shortSha(post.commit)}`;
+}
+
+function whyOutdated(post: Post, { pull }: PullSnapshot, { issueKey }: Conversation): string | null {
   const base = post.marker?.base ?? pull.base;
   if (base !== pull.base) return `was given when the base was ${base}`;
   const judged = post.marker?.answers?.find((key) => isKeyOfSameIssue(key, issueKey)) ?? issueKey;

@@ -53,12 +53,25 @@ export function assess(
       (reason): Reason =>
         config.reviewWaitsForCi && reason.owner === 'wait' ? { ...reason, holds: 'review' } : reason,
     ),
-    ...(options.botReasons ?? []).map((reason): Reason => ({ holds: 'review', ...reason })),
+    ...(options.botReasons ?? unreadBot(config, options)).map(
+      (reason): Reason => ({ holds: 'review', ...reason }),
+    ),
     ...verdictReasons(snapshot, conversation, config, ci, options),
   ];
   const reasons = mayCheckOut(snapshot.pull, config) ? all : all.map(leaveToOperator);
   const turn = snapshot.pull.state === 'merged' ? 'none' : whoseTurn(reasons);
   return { ready: reasons.length === 0, turn, reasons, conversation, ci };
+}
+
+/**
+ * Says whether a pull request is ready to merge, whose turn it is, and each reason.
+ *
+ * @param reading The block of the default branch, from `parseConfig`.
+ * @param now Epoch milliseconds by the forge's clock.
+ */
+export function assessReadiness(snapshot: PullSnapshot, reading: ConfigReading, now: number): Readiness {
+  const { ready, turn, reasons } = assess(snapshot, reading, now);
+  return { ready, turn, reasons };
 }
 
 /** Running a fork's or a stranger's code would hand them this machine. */
@@ -77,6 +90,12 @@ function leaveToOperator(reason: Reason): Reason {
 
 function halt(code: string, message: string): Reason {
   return { code, message, owner: 'operator', holds: 'all' };
+}
+
+/** A caller that cannot read the block's review bot must not call the pull request ready without it. */
+function unreadBot({ reviewBot }: Config, { approval }: AssessOptions): Reason[] {
+  if (reviewBot === null || approval === 'bot') return [];
+  return [{ code: 'bot-unread', message: `what ${reviewBot} says was not read`, owner: 'operator' }];
 }
 
 function configReasons(reading: ConfigReading): Reason[] {

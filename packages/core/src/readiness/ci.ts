@@ -31,7 +31,11 @@ function identityOf({ source, app, workflow, event, name }: Check): string {
 
 /** The newest run of each check that is CI. */
 export function currentChecks(checks: readonly Check[]): Check[] {
-  const byAge = checks.filter((check) => !isReviewBots(check)).sort((left, right) => left.id - right.id);
+  return newestRuns(checks).filter((check) => !isReviewBots(check));
+}
+
+function newestRuns(checks: readonly Check[]): Check[] {
+  const byAge = checks.toSorted((left, right) => left.id - right.id);
   return [...new Map(byAge.map((check) => [identityOf(check), check])).values()];
 }
 
@@ -76,7 +80,9 @@ export function judgeCi(
   if (running.length > 0) return { state: 'pending', checks, reasons: running };
 
   const hasPassed = checks.some((check) => check.state === 'passed');
-  const required = config.requiredChecks.filter((name) => !hasPassedAs(name, checks));
+  // A review bot's check is not CI, but it can be required by name.
+  const everyCheck = newestRuns(snapshot.checks);
+  const required = config.requiredChecks.filter((name) => !hasPassedAs(name, everyCheck));
   const graceEnd = deadlineAfter(since, config.ciGraceMs, moment.gaps);
   const awaited = [...required, ...notBackYet(snapshot.previousChecks, checks)];
   if (config.ciGraceMs > 0 && moment.now < graceEnd && (!hasPassed || awaited.length > 0)) {

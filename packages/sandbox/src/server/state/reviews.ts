@@ -50,9 +50,10 @@ export function addReview(repo: RepoState, pull: PullRecord, author: User, revie
 
 /** Its inline comments keep the time at which they were drafted. */
 export function submitReview(repo: RepoState, review: ReviewRecord, state: ReviewState): void {
+  // A dismissal keeps the time at which the review was sent.
+  if (review.state === 'PENDING') review.updatedAt = repo.now();
   review.state = state;
-  review.updatedAt = repo.now();
-  repo.pull(review.number).updatedAt = review.updatedAt;
+  repo.pull(review.number).updatedAt = repo.now();
   repo.events.emit('review', review);
 }
 

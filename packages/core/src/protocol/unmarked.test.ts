@@ -1,0 +1,63 @@
+import { expect, test } from 'vitest';
+import { parsePrefix } from './prefix.ts';
+import { classifyUnmarked, gateQuote, needsNoAnswer } from './unmarked.ts';
+
+const kindOf = (text) => classifyUnmarked(parsePrefix(`[reviewer] ${text}`));
+
+test.each([
+  'LGTM',
+  '_LGTM_ 🎉',
+  'LGTM. Will merge cleanly.',
+  'LGTM — abc1234 against #3, CI none, gate passed. If the list is empty it returns 0.',
+  'LGTM — abc1234 against #3, CI green (local-ci). Covers the case that was not tested.',
+  'LGTM — abc1234 honours Retry-After',
+  'LGTM — abc1234 uses `a?.b` as in https://example.invalid/guide?page=2',
+  'LGTM — recheck of abc1234: after the fix all three pass',
+  'LGTM\n\nBefore you merge: check it once by hand',
+])('%j approves', (text) => expect(kindOf(text)).toBe('approve'));
+
+test.each([
+  'LGTM?',
+  'LGTM??',
+  'LGTM (right?)',
+  'LGTM if CI passes',
+  'LGTM - after you rebase',
+  'LGTM -- pending a test',
+  'LGTM — abc1234, needs a test',
+  'LGTM — abc1234. Once CI is green, merge.',
+  'LGTM — abc1234. Do not merge yet.',
+  'LGTM — abc1234 against #3, CI green. However, it leaks.',
+  'LGTM as soon as the typo is gone',
+  'LGTM with one nit',
+  'LGTM withdrawn',
+  '~~LGTM~~',
+  '`LGTM` was premature',
+  'Not LGTM',
+  '> LGTM',
+  '```\nLGTM\n```',
+  'Questionable',
+])('%j is findings', (text) => expect(kindOf(text)).toBe('findings'));
+
+test.each([
+  ['12 passed 0 failed', false],
+  ['test result: ok. 4 passed; 0 failed', false],
+  ['ℹ fail 0', false],
+  ['Found 0 errors.', false],
+  ['no tests failed', false],
+  ['10 failed', true],
+  ['passed 0 failed 3', true],
+  ['AssertionError: 1 != 2', true],
+  ['sh: npm: not found', true],
+  ['exit code 2', true],
+  ['Killed', true],
+])('a gate line %j reports a failure: %s', (line, isFailure) => {
+  expect(gateQuote(`LGTM\nGate on abc1234: ${line}`)).toEqual({
+    commit: 'abc1234',
+    reportsFailure: isFailure,
+  });
+});
+
+test('only a bare acknowledgement needs no answer', () => {
+  expect(['Confirmed!', '👍🏽', ':+1:', 'LGTM 👍'].filter((text) => !needsNoAnswer(text))).toEqual([]);
+  expect(['not confirmed', 'LGTM?', '👎', 'LGTM, rename it'].filter(needsNoAnswer)).toEqual([]);
+});
