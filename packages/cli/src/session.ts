@@ -8,6 +8,7 @@ import {
   type Config,
   type ConfigReading,
   type Forge,
+  type Moment,
   OutsideCallError,
   type PullSnapshot,
   parseConfig,
@@ -55,12 +56,20 @@ export async function openSession(context: Context, flags: { repo?: string }): P
     forge,
     token,
     apiUrl,
-    assess(snapshot, reading, options) {
-      const moment = { now: forge.now(), gaps: clock.gaps() };
-      const botReasons = botReasonsFor(greptileBot, snapshot, reading, moment);
-      return assess(snapshot, reading, moment.now, { gaps: moment.gaps, botReasons, ...options });
-    },
+    assess: (snapshot, reading, options) =>
+      assessAt({ now: forge.now(), gaps: clock.gaps() }, snapshot, reading, options),
   };
+}
+
+/** Readiness with the review bot's reasons. A saved snapshot is replayed through this too. */
+export function assessAt(
+  moment: Moment,
+  snapshot: PullSnapshot,
+  reading: ConfigReading,
+  options?: AssessOptions,
+): Assessment {
+  const botReasons = botReasonsFor(greptileBot, snapshot, reading, moment);
+  return assess(snapshot, reading, moment.now, { gaps: moment.gaps, botReasons, ...options });
 }
 
 async function findRepo(checkout: Checkout | null, fromOrigin: string | undefined): Promise<string> {

@@ -3,6 +3,7 @@ import type { Context } from '../context.ts';
 import { addDemo } from './demo.ts';
 import { addDoctor } from './doctor.ts';
 import { addDone } from './done.ts';
+import { addExplain } from './explain.ts';
 import { addGreploop } from './greploop.ts';
 import { addGuard } from './guard.ts';
 import { addLocalCi } from './local-ci.ts';
@@ -29,6 +30,7 @@ export const COMMANDS: ((program: Command, context: Context) => void)[] = [
   addStop,
   addStatus,
   addLog,
+  addExplain,
   addGreploop,
   addPr,
   addSetup,

@@ -1,4 +1,4 @@
-import { findResumable, oneLine, type Queue, readQueue } from '@agent-loop/core/internal';
+import { type PickOptions, pickNext } from '@agent-loop/core/internal';
 import { type Command, InvalidArgumentError } from 'commander';
 import type { Context } from '../context.ts';
 import { withExample } from '../options.ts';
@@ -6,13 +6,8 @@ import { openSession, requireConfig } from '../session.ts';
 import { first, parseName, scriptRepoOption, skipOption, withUsageLine } from '../signals/flags.ts';
 import { asScript } from '../signals/run-signals.ts';
 
-interface Flags {
+interface Flags extends PickOptions {
   repo?: string;
-  milestone?: string;
-  inProgressLabel?: string;
-  blockedLabel?: string;
-  skip?: number[];
-  clone?: string;
 }
 
 export function addPickNext(program: Command, context: Context): void {
@@ -26,29 +21,15 @@ export function addPickNext(program: Command, context: Context): void {
     .addOption(skipOption('issues to pass over, or none'))
     .option('--clone <clone>', "first offer this clone's own unfinished pull requests", first(parseClone));
   withExample(withUsageLine(command), 'agent-loop pick-next --milestone "Version 2"').action((flags: Flags) =>
-    asScript(context, 'pick-next', async () => context.print(await pickNext(context, flags))),
+    asScript(context, 'pick-next', () => printPick(context, flags)),
   );
 }
 
-async function pickNext(context: Context, flags: Flags): Promise<string> {
+async function printPick(context: Context, flags: Flags): Promise<void> {
   const session = await openSession(context, flags);
-  const config = await requireConfig(context, session);
-  const { milestone, skip, clone } = flags;
-  const { inProgressLabel = config.inProgressLabel, blockedLabel = config.blockedLabel } = flags;
-  const rules = { ...config, inProgressLabel, blockedLabel };
-
-  const unfinished = clone === undefined ? null : await findResumable(session.forge, rules, { clone, skip });
-  if (unfinished) return `RESUME:${unfinished.issue} PR:${unfinished.pull}`;
-  const queue = await readQueue(session.forge, rules, { milestone, skip, limit: 1 });
-  for (const note of queue.notes) context.printError(`pick-next: ${note}`);
-  return lineFor(queue);
-}
-
-function lineFor({ startable: [issue], milestone }: Queue): string {
-  if (issue) return `ISSUE:${issue.number}`;
-  if (milestone === null) return 'NONE';
-  if (milestone.kind === 'move-on') return `MOVE_ON ${oneLine(milestone.title)}`;
-  return `WAIT:${milestone.blocker} PR:${milestone.pull ?? 'none'}`;
+  const { line, notes } = await pickNext(session.forge, await requireConfig(context, session), flags);
+  for (const note of notes) context.printError(`pick-next: ${note}`);
+  context.print(line);
 }
 
 function parseClone(text: string): string {
