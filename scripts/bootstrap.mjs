@@ -40,6 +40,17 @@ const tasks = {
     buildCommand();
     run(process.execPath, ['packages/agent-loop/bench/run.mjs', ...rest]);
   },
+  contract() {
+    buildCommand();
+    pnpm(
+      'exec',
+      'vitest',
+      'run',
+      '--config',
+      'packages/agent-loop/suites/scenarios/contract.config.ts',
+      ...rest,
+    );
+  },
   pnpm: () => pnpm(...rest),
   // npm runs this to install from a git URL. pnpm runs it too, from inside the build.
   prepare() {

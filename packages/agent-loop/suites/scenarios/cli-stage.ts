@@ -1,0 +1,81 @@
+import { existsSync, mkdirSync, mkdtempSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import type { Fault, Sandbox } from '@agent-loop/sandbox';
+import { FIRST_FILES, type Hideable, type Stage } from '@agent-loop/testkit/internal';
+import { SCENARIO_FOLDER } from '../../test/spec/spec-files.ts';
+import type { CliProcess } from '../../test/support/cli-process.ts';
+import { createMachine, type Machine } from '../../test/support/machine.ts';
+import { until } from '../../test/support/until.ts';
+
+const REFUSALS: Record<Hideable, Fault> = {
+  checks: { path: /\/commits\/\w+\/status/, status: 403 },
+  arrivals: { path: '/activity', status: 404 },
+  block: { path: '/contents/AGENTS.md', status: 403 },
+  everything: { status: 503 },
+  credentials: { status: 401 },
+};
+const LOCAL_COMMANDS = ['session', 'pull'];
+
+let repos = 0;
+
+/** The built command, in a clone of a new repository of the sandbox. `root` has a folder `tools`. */
+export function cliStage(sandbox: Sandbox, root: string): Stage & { close(): Promise<void> } {
+  const repo = sandbox.createRepo({ name: `operator/widgets-${++repos}`, files: FIRST_FILES });
+  const started: CliProcess[] = [];
+  const undo: (() => void)[] = [];
+  let made: Machine | undefined;
+
+  /** The clone is made when it is first needed, so it has what was pushed until then. */
+  function machine(): Machine {
+    made ??= createMachine({
+      folder: mkdtempSync(join(root, 'machine-')),
+      tools: join(root, 'tools'),
+      remote: repo.remote,
+      login: 'operator',
+      env: { GH_TOKEN: sandbox.tokenOf(), GITHUB_API_URL: sandbox.url },
+      onSpawn: (command) => started.push(command),
+    });
+    return made;
+  }
+
+  function spawn(args: string[]): CliProcess {
+    const isLocal = LOCAL_COMMANDS.includes(args[0] ?? '') || args.includes('--from');
+    const placed = args.map((arg) => (arg.startsWith('snapshots/') ? join(SCENARIO_FOLDER, arg) : arg));
+    return machine().spawnCli(isLocal ? placed : [...placed, '--repo', repo.name]);
+  }
+
+  function pathOf(path: string): string {
+    const { dir, home } = machine();
+    return path.startsWith('~/') ? join(home, '.agent-loop', path.slice(2)) : join(dir, path);
+  }
+
+  return {
+    repo: repo.name,
+    people: repo,
+    clock: sandbox.clock,
+    conflict: (number) => void repo.push('main', { [`change-${number}.txt`]: 'Something else\n' }),
+    hide(what) {
+      const end = sandbox.fault({ ...REFUSALS[what], times: Infinity });
+      undo.push(end);
+      return end;
+    },
+    run: (args) => spawn(args).done,
+    process: {
+      write(path, text) {
+        mkdirSync(dirname(pathOf(path)), { recursive: true });
+        writeFileSync(pathOf(path), text);
+      },
+      untilExists: async (path) => void (await until(() => existsSync(pathOf(path)))),
+      async start(args) {
+        sandbox.requests.length = 0;
+        const command = spawn(args);
+        await until(() => sandbox.requests.length > 0);
+        return { finish: (signal) => (signal ? command.kill(signal as NodeJS.Signals) : command.done) };
+      },
+    },
+    async close() {
+      for (const end of undo) end();
+      await Promise.all(started.map((command) => command.kill('SIGTERM')));
+    },
+  };
+}
