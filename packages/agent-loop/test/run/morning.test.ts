@@ -1,4 +1,6 @@
 import { expect, test } from 'vitest';
+import { createBranch, fixing, found, OVERFLOW } from '../greploop/branch.ts';
+import { BUG, CLEAN, createPull, scored, triage } from '../pr-review/pull.ts';
 import { until } from '../support/world.ts';
 import { APPROVED, createProject, findings, IMPLEMENTED, QUESTION, run, runArgs } from './project.ts';
 
@@ -118,4 +120,34 @@ test('run --json gives each turn with its time and cost', async () => {
     { role: 'executor', task: 'implement', durationMs: expect.any(Number), spend: { dollars: null } },
     { role: 'reviewer', task: 'review' },
   ]);
+});
+
+test('status and log cover pr review', async () => {
+  const pull = await createPull([scored(2, BUG), CLEAN]);
+  await pull.review([], { triage: triage([BUG, { verdict: 'escalate', evidence: 'It breaks the API.' }]) });
+  expect((await json(pull.machine(), 'status')).needsYou).toMatchObject([
+    { loop: 'pr-review', pr: 1, state: 'question', replyWith: expect.stringContaining('dismiss') },
+  ]);
+
+  pull.repo.comment(1, 'Change it.');
+  await pull.review();
+  expect((await json(pull.machine(), 'status')).needsYou).toMatchObject([
+    { loop: 'pr-review', state: 'ready', rounds: 2, behind: 0, spend: { turns: 3 } },
+  ]);
+  pull.repo.setCheck(1, { name: 'test', conclusion: 'failure' });
+  expect((await json(pull, 'status')).needsYou).toMatchObject([
+    { state: 'stuck', message: expect.stringContaining('test failed') },
+  ]);
+  expect((await json(pull, 'log', '1')).turns.map(({ task }) => task)).toEqual(['triage', 'triage', 'fix']);
+});
+
+test('status shows a greploop that left work, until its branch moves', async () => {
+  const branch = await createBranch([found(OVERFLOW)]);
+  await branch.greploop(fixing(), '--max-reviews', '1');
+  branch.env.GH_TOKEN = branch.sandbox.tokenOf('operator');
+  expect((await json(branch, 'status')).needsYou).toMatchObject([
+    { loop: 'greploop', state: 'stuck', rounds: 1, message: expect.stringContaining('--max-reviews 2') },
+  ]);
+  branch.git('commit', '--allow-empty', '-m', 'Mend it by hand');
+  expect((await json(branch, 'status')).needsYou).toEqual([]);
 });

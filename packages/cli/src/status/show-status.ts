@@ -1,4 +1,5 @@
 import { type Clone, mayClear, readStatus, type Status } from '@agent-loop/core/internal';
+import { greptileBot } from '@agent-loop/greptile';
 import { git } from '@agent-loop/runtime';
 import { type Context, isTerminal } from '../context.ts';
 import { requireConfig, type Session } from '../session.ts';
@@ -61,7 +62,7 @@ async function read(context: Context, session: Session): Promise<Status> {
   const { forge, repo, assess } = session;
   const { defaultBranch } = await forge.repository();
   const config = await requireConfig(context, session);
-  const onlooker = { repo, defaultBranch, assess, config: () => config };
+  const onlooker = { repo, defaultBranch, assess, reviewBot: greptileBot, config: () => config };
   return readStatus({ ...context, forge }, onlooker, await readClone(context, session));
 }
 

@@ -4,9 +4,14 @@ import { UNKNOWN_SPEND } from '../ports/agents.ts';
 import type { Role } from '../protocol/roles.ts';
 import type { LaunchRecord } from './records.ts';
 
-/** Every launch of the executor is a round. */
+/** The review bot's rounds have a count of their own, so that they do not use up the reviewer's. */
+const BOT_TASKS = ['triage', 'fix'];
+
+/** Every other launch of the executor is a round. */
 export function countRounds(launches: readonly LaunchRecord[]): number {
-  return launches.filter((launch) => launch.role === 'executor' && !launch.wasRefused).length;
+  return launches.filter(
+    ({ role, task, wasRefused }) => role === 'executor' && !wasRefused && !BOT_TASKS.includes(task),
+  ).length;
 }
 
 export function isIssueBudgetUsedUp(launches: readonly LaunchRecord[], { issueBudget }: Config): boolean {

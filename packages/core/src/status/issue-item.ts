@@ -1,7 +1,7 @@
 import { countRounds, totalOfLaunches } from '../launches/limits.ts';
-import { allLaunches } from '../launches/records.ts';
+import { allLaunches, type LaunchRecord } from '../launches/records.ts';
 import { handChecksIn } from '../loops/issues/deliver-verdict.ts';
-import { type Need, summarise } from '../loops/issues/need.ts';
+import { isParked, type Need, summarise } from '../loops/issues/need.ts';
 import { flagsOf } from '../loops/issues/notices.ts';
 import { ownershipOf } from '../loops/issues/ownership.ts';
 import { type OpenPull, type Situation, urlOf } from '../loops/issues/situation.ts';
@@ -10,43 +10,60 @@ import { splitQuestion } from '../protocol/question.ts';
 import { visibleText } from '../text/visible-text.ts';
 import { isoTime, type StatusItem } from './status.ts';
 
-type Standing = Pick<StatusItem, 'state' | 'turn' | 'message'> & Partial<StatusItem>;
+export type Standing = Pick<StatusItem, 'state' | 'turn' | 'message'> & Partial<StatusItem>;
 
 const PARK_REASON = /^\W*\[\w+\]\W*BLOCKED\W*(.+)/i;
 
 /** Where one issue of the main job stands. Null when it is over, or when no loop has anything to do with it. */
 export function issueItem(situation: Situation, need: Need): StatusItem | null {
-  const { issue, open, launches, logs, config } = situation;
-  const standing = standingOf(situation, need);
-  if (standing === null) return null;
+  const { launches, logs, config } = situation;
+  if (need.kind === 'finish') return null;
+  const standing = interruptionOf(situation, launches) ?? standingOf(situation, need);
+  return (
+    standing && {
+      loop: 'issues',
+      ...describeSubject(situation),
+      rounds: countRounds(launches),
+      maxRounds: config.maxRounds,
+      spend: totalOfLaunches(allLaunches(logs)),
+      ...standing,
+    }
+  );
+}
+
+export function describeSubject(
+  situation: Situation,
+): Pick<StatusItem, 'issue' | 'pr' | 'title' | 'url' | 'since'> {
+  const { issue, open } = situation;
   return {
-    loop: 'issues',
     issue: issue?.issue.number ?? null,
     pr: open?.snapshot.pull.number ?? null,
     title: visibleText(open?.snapshot.pull.title ?? issue?.issue.title ?? ''),
     url: urlOf(situation),
     since: isoTime(lastEventAt(situation)),
-    rounds: countRounds(launches),
-    maxRounds: config.maxRounds,
-    spend: totalOfLaunches(allLaunches(logs)),
-    ...standing,
   };
 }
 
-function standingOf(situation: Situation, need: Need): Standing | null {
-  const { open, conversation, launches, now } = situation;
-  if (need.kind === 'finish') return null;
-  if (need.kind === 'parked') return { state: 'parked', turn: 'operator', message: whyParked(situation) };
-  if (need.kind === 'park') return { state: 'parked', turn: 'operator', message: need.reason };
-
+/** What comes first in any loop: the blocked label, a question, or a turn under way. */
+export function interruptionOf(situation: Situation, launches: readonly LaunchRecord[]): Standing | null {
+  const { conversation, now } = situation;
+  if (isParked(situation)) return { state: 'parked', turn: 'operator', message: whyParked(situation) };
   const [question] = conversation?.questions ?? [];
   if (question) {
     const { asked, replyWith } = splitQuestion(visibleText(question.text));
     return { state: 'question', turn: 'operator', message: `the ${question.role} asks: ${asked}`, replyWith };
   }
-  if (open?.ready) return readyStanding(open);
   const launch = launches.findLast(({ state, expires }) => state === 'open' && expires > now);
-  if (launch) return { state: 'working', turn: launch.role, message: launch.task, since: isoTime(launch.at) };
+  return launch
+    ? { state: 'working', turn: launch.role, message: launch.task, since: isoTime(launch.at) }
+    : null;
+}
+
+function standingOf(situation: Situation, need: Need): Standing | null {
+  const { open, launches } = situation;
+  if (need.kind === 'finish' || need.kind === 'parked') return null;
+  if (need.kind === 'park') return { state: 'parked', turn: 'operator', message: need.reason };
+  if (open?.ready) return readyStanding(open);
   if (need.kind === 'job') return { state: 'waiting', turn: need.role, message: reasonsOf(open, need.role) };
   if (need.on === 'nobody' || (open?.snapshot.pull.isDraft && launches.length === 0)) return null;
 

@@ -13,6 +13,7 @@ import type { ForgePorts } from '../ports/ports.ts';
 import { ROLES } from '../protocol/roles.ts';
 import { type Clone, readGreploopItems } from './greploop-items.ts';
 import { issueItem } from './issue-item.ts';
+import { reviewLoopItem } from './review-loop-item.ts';
 import { markSilence } from './silence.ts';
 import { isoTime, type Status, type StatusItem } from './status.ts';
 
@@ -20,7 +21,7 @@ import { isoTime, type Status, type StatusItem } from './status.ts';
 const MAX_SUBJECTS = 100;
 
 /** The desk of someone who only looks. No claim or launch is theirs, so every machine sees the same. */
-export type Onlooker = Pick<Desk, 'repo' | 'defaultBranch' | 'config' | 'assess'>;
+export type Onlooker = Pick<Desk, 'repo' | 'defaultBranch' | 'config' | 'assess' | 'reviewBot'>;
 
 export function readAsOnlooker(forge: Forge, onlooker: Onlooker, subject: Subject): Promise<Situation> {
   const desk = { ...onlooker, runner: { id: '', clone: '' }, startId: '' };
@@ -85,7 +86,7 @@ function mostUrgentFirst(entries: Entry[], { held }: Queue): Subject[] {
 }
 
 async function readItem(forge: Forge, situation: Situation): Promise<StatusItem | []> {
-  const item = issueItem(situation, findNeed(situation, BLANK_JOURNAL));
+  const item = reviewLoopItem(situation) ?? issueItem(situation, findNeed(situation, BLANK_JOURNAL));
   const pull = situation.open?.snapshot.pull;
   if (item?.state !== 'ready' || pull === undefined) return item ?? [];
   return { ...item, behind: await forge.commitsBehind(pull.head, pull.base) };

@@ -44,7 +44,7 @@ export function closedReason(pull: number): string {
   return `pull request #${pull} was closed without a merge`;
 }
 
-function isParked({ issue, open, config }: Situation): boolean {
+export function isParked({ issue, open, config }: Situation): boolean {
   return [issue?.issue, open?.snapshot.pull].some(
     (item) => item && includesName(item.labels, config.blockedLabel),
   );

@@ -17,7 +17,7 @@ import { patienceFor } from './pace.ts';
 import type { SavedCounts } from './review-state.ts';
 import { layTable, type Table } from './table.ts';
 
-const PERIOD = 'pr-review';
+export const PERIOD = 'pr-review';
 
 /** What the command was given. */
 export interface PrReviewRequest {

@@ -26,6 +26,7 @@ export interface ReviewLoopStatus extends Counts {
   /** One sentence. Where `needsOperator` is set, it says for what. */
   reason: string;
   needsOperator: boolean;
+  flags: string[];
 }
 
 /** The review loops of the open pull requests, lowest number first, from the forge alone. */
@@ -53,7 +54,7 @@ export function reviewLoopOf(
   if (!hasLoop(snapshot, config)) return null;
   const conversation = readConversation(snapshot, config);
   const rules = { config, maxRounds: readRecord(conversation).at(-1)?.maxRounds };
-  const { stage, rounds, maxRounds, lastScore, sameScoreCount } = standingOf(
+  const { stage, rounds, maxRounds, lastScore, sameScoreCount, flags } = standingOf(
     { bot, snapshot, conversation, now, gaps: [] },
     rules,
   );
@@ -73,6 +74,7 @@ export function reviewLoopOf(
     state,
     reason: stage.reason,
     needsOperator,
+    flags,
   };
 }
 
