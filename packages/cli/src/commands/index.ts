@@ -36,7 +36,6 @@ export const COMMANDS: ((program: Command, context: Context) => void)[] = [
   addSetup,
   addDoctor,
   addGuard,
-  // One a line.
   addPrPoll,
   addPrWatch,
   addPrQa,

@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { CONFIG_KEYS, parseConfig } from '@agent-loop/core/internal';
 import { expect, test } from 'vitest';
 
-const page = readFileSync(new URL('../../../docs/config.md', import.meta.url), 'utf8');
+const page = readFileSync(new URL('../../../../docs/config.md', import.meta.url), 'utf8');
 
 test('the reference lists every key with its default and meaning', () => {
   // The formatter pads the cells.
