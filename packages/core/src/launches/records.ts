@@ -31,7 +31,13 @@ export const launchRecordSchema = z.object({
   wasRefused: z.boolean().optional(),
 });
 
-const logSchema = z.object({ id: z.string(), runner: z.string(), launches: z.array(launchRecordSchema) });
+const logSchema = z.object({
+  id: z.string(),
+  runner: z.string(),
+  /** Ties the runner to its claim. */
+  clone: z.string().optional(),
+  launches: z.array(launchRecordSchema),
+});
 
 export type LaunchRecord = z.infer<typeof launchRecordSchema>;
 
@@ -107,6 +113,7 @@ function logBody(id: string, launches: LaunchRecord[], { isPull, runner }: LogPl
     id,
     kind: 'launches',
     runner: runner.id,
+    clone: runner.clone,
     launches,
   });
 }

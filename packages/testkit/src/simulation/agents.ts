@@ -57,10 +57,12 @@ export function simulatedAgents(world: World, life: Life, { worktrees, results }
       results.delete(brief.id);
       if (world.strikes('failedCalls')) return launchOf({ kind: 'outage', detail: '529' });
       truth.noteLaunch(brief);
+      const startedAt = life.now();
       await life.sleep(dice.between(2 * SECOND, 90 * SECOND));
       const ending: LaunchEnding = world.strikes('agentMishaps')
         ? dice.oneOf(MISHAPS)
         : { kind: 'result', result: resultOf(brief) };
+      if (ending.kind === 'failed' && life.gaps().some(({ to }) => to > startedAt)) truth.forgive(brief);
       results.set(brief.id, ending);
       return launchOf(ending);
     },

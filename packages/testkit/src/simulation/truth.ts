@@ -72,6 +72,12 @@ export class Truth {
       world.violate('unbounded', `#${issue} has had ${rounds} rounds in ${launches.length} turns`);
   }
 
+  /** A turn that fails because its machine was asleep or offline spends no round. */
+  forgive(brief: Brief): void {
+    const launches = this.launches.get(brief.issue ?? 0) ?? [];
+    launches.splice(launches.lastIndexOf(brief), 1);
+  }
+
   noteReady(number: number): void {
     const { repo, timeline } = this.world;
     const pull = repo.pull(number);

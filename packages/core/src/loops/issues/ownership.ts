@@ -27,11 +27,13 @@ export function ownershipOf(situation: Situation): Ownership {
   const branch = open?.snapshot.pull.branch;
   if (branch === desk.defaultBranch) return { kind: 'nobodys' };
   if (subject.isGiven && open) return { kind: 'ours' };
-  const launches = open ? allLaunches(logs) : situation.launches;
+  const holder = holderOf(claims);
+  // A claim may land after a park, so that its record is of the period before.
+  const holders = allLaunches(logs.filter(({ clone }) => holder && clone === holder.clone));
+  const launches = open ? allLaunches(logs) : [...holders, ...situation.launches];
   const last = launches.findLast((launch) => launch.role === 'executor');
   // Somebody else's pull request for our issue is not ours to push to.
   if (last && branch !== undefined && last.branch !== branch) return { kind: 'nobodys' };
-  const holder = holderOf(claims);
   if (holder?.clone === desk.runner.clone || last?.runner === desk.runner.id) return { kind: 'ours' };
   if (last) return last.expires <= now ? { kind: 'ours' } : { kind: 'theirs', until: last.expires };
   return holder ? { kind: 'theirs', until: null } : { kind: 'nobodys' };
