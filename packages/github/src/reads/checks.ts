@@ -1,4 +1,4 @@
-import { type Check, OutsideCallError } from '@agent-loop/core/internal';
+import { type Check, currentChecks, OutsideCallError } from '@agent-loop/core/internal';
 import { type Api, encodePath } from '../http/api.ts';
 import { byId, readAll } from '../http/paging.ts';
 import { unless } from '../http/reply.ts';
@@ -102,7 +102,10 @@ function joined(checkRuns: CheckRun[], workflowRuns: WorkflowRun[] | null): Chec
   const bySuite = new Map(oldestFirst.map((run) => [suiteOf(run), run]));
   const jobsOf = new Map<WorkflowRun, Check[]>(oldestFirst.map((run) => [run, []]));
 
-  const checks = checkRuns.map((checkRun) => {
+  const lineOf = (run: WorkflowRun): string => `${run.event} ${nameOf(run)}`;
+  const newest = new Map(oldestFirst.map((run) => [lineOf(run), run]));
+
+  const checks = checkRuns.flatMap((checkRun) => {
     const suite = checkRun.check_suite?.id ?? null;
     const run = suite === null ? undefined : bySuite.get(suite);
     if (run === undefined) {
@@ -110,12 +113,12 @@ function joined(checkRuns: CheckRun[], workflowRuns: WorkflowRun[] | null): Chec
       const isHidden = workflowRuns === null && checkRun.app?.slug === ACTIONS_APP;
       return checkOfRun(checkRun, { workflow: isHidden ? `suite ${suite}` : '', event: '' });
     }
+    if (checkRun.conclusion === 'cancelled' && isMadeUpFor(run, newest.get(lineOf(run)) ?? run)) return [];
     const check = checkOfRun(checkRun, { workflow: nameOf(run), event: run.event });
     jobsOf.get(run)?.push(check);
     return check;
   });
 
-  const newest = new Map(oldestFirst.map((run) => [`${run.event} ${nameOf(run)}`, run]));
   const unaccounted = [...newest.values()].filter((run) => saysMoreThanItsJobs(run, jobsOf.get(run) ?? []));
   return [
     ...checks.sort((left, right) => left.id - right.id),
@@ -123,11 +126,17 @@ function joined(checkRuns: CheckRun[], workflowRuns: WorkflowRun[] | null): Chec
   ];
 }
 
-/** A run that waits for its first or next job, or one that failed before it had any. */
+/** A matrix job that is cancelled before it expands keeps a name that no later run replaces. */
+function isMadeUpFor(run: WorkflowRun, newest: WorkflowRun): boolean {
+  const { state } = outcomeOf(newest);
+  return state === 'passed' || (state === 'pending' && newest !== run);
+}
+
+/** A run that waits or has failed while no job shows it: one is not made yet, or a namesake hides it. */
 function saysMoreThanItsJobs(run: WorkflowRun, jobs: Check[]): boolean {
   const { state } = outcomeOf(run);
-  if (state === 'pending') return !jobs.some((job) => job.state === 'pending');
-  return state === 'failed' && jobs.length === 0;
+  if (state !== 'pending' && state !== 'failed') return false;
+  return !currentChecks(jobs).some((job) => job.state === state || job.state === 'pending');
 }
 
 function wholeRun(run: WorkflowRun, workflow: string): Check {

@@ -144,6 +144,28 @@ describe('checks', () => {
     ]);
   });
 
+  test('a job that passed hides neither its namesake in the same run, nor a run that was cancelled', async () => {
+    const twin = { ...job(1, 'success'), id: 11 };
+    const failed = await checksOf([run(1, 'completed', 'failure')], [job(1, 'failure'), twin]);
+    expect(failed).toContain('CI/CI (workflow run) failed');
+    const running = await checksOf([run(1, 'in_progress')], [{ ...job(1, null), status: 'queued' }, twin]);
+    expect(running).toContain('CI/CI (workflow run) pending');
+    expect(await checksOf([run(1, 'completed', 'cancelled')], [twin])).toContain(
+      'CI/CI (workflow run) failed',
+    );
+    const rerun = await checksOf([run(1, 'completed', 'success')], [job(1, 'failure'), twin]);
+    expect(rerun).toEqual(['CI/test failed', 'CI/test passed']);
+  });
+
+  test('a cancelled job gives way to a later run of its workflow, unless that was skipped', async () => {
+    const cancelled = run(1, 'completed', 'cancelled');
+    const unexpanded = { ...job(1, 'cancelled'), name: 'matrix' };
+    const after = (later, jobs = []) => checksOf([cancelled, later], [unexpanded, ...jobs]);
+    expect(await after(run(2, 'queued'))).toEqual(['CI/CI (workflow run) pending']);
+    expect(await after(run(2, 'completed', 'success'), [job(2, 'success')])).toEqual(['CI/test passed']);
+    expect(await after(run(2, 'completed', 'skipped'))).toEqual(['CI/matrix failed']);
+  });
+
   test('jobs of one name stay apart in workflows of one name, and in workflows that we may not see', async () => {
     const jobs = [job(1, 'failure'), job(2, 'success')];
     const runs = [run(1, 'completed', 'failure'), { ...run(2, 'completed', 'success'), workflow_id: 2 }];
