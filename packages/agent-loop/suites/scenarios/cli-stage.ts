@@ -29,6 +29,7 @@ export function cliStage(sandbox: Sandbox, root: string): Stage & { close(): Pro
   function machine(): Machine {
     made ??= createMachine({
       folder: mkdtempSync(join(root, 'machine-')),
+      clone: 'clone',
       tools: join(root, 'tools'),
       remote: repo.remote,
       login: 'operator',

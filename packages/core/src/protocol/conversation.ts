@@ -121,6 +121,10 @@ function keyOfIssue({ number, title, body }: Issue): string {
   return `text:${number}@${hashText(`${title}\n${body.replace(/\[[xX]\]/g, '[ ]')}`).slice(0, 8)}`;
 }
 
+export function isKeyOfIssue(key: string): boolean {
+  return key.startsWith('text:');
+}
+
 export function isKeyOfSameIssue(key: string, issueKey: string | null): boolean {
   return issueKey !== null && key.startsWith(issueKey.slice(0, issueKey.indexOf('@') + 1));
 }

@@ -30,13 +30,17 @@ export function newestVerdicts(timeline: Post[]): Verdicts {
 export function unansweredIn(posts: Post[], answered: ReadonlySet<string>, verdicts: Verdicts): Post[] {
   const replies = posts.filter(isUnmarkedAgents);
   const lastByExecutor = replies.findLast((post) => post.role === 'executor');
+  // After the operator's text, a reviewer's words are an answer to that and no objection.
+  let hasExecutorReplied = false;
   return posts.filter((post, index) => {
+    if (post.role === 'executor' || post.kind === 'operator') hasExecutorReplied = post.role === 'executor';
     if (post.kind === 'operator') return !isAnswered(post, answered, replies.at(-1));
     if (post.role !== 'reviewer' && post.role !== 'qa') return false;
     if (index === 0) return !isAnswered(post, answered, lastByExecutor);
     const objects = post.kind === 'findings' || post.kind === 'question';
-    const isObjection = objects && posts[index - 1]?.role === 'executor';
-    return isObjection && !isAnswered(post, answered, lastByExecutor, verdicts.get(post.role));
+    return (
+      objects && hasExecutorReplied && !isAnswered(post, answered, lastByExecutor, verdicts.get(post.role))
+    );
   });
 }
 

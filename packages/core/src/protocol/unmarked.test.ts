@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { parsePrefix } from './prefix.ts';
-import { classifyUnmarked, gateQuote, needsNoAnswer } from './unmarked.ts';
+import { classifyUnmarked, gateQuote, namedCommit, needsNoAnswer } from './unmarked.ts';
 
 const kindOf = (text) => classifyUnmarked(parsePrefix(`[reviewer] ${text}`));
 
@@ -13,6 +13,8 @@ test.each([
   'LGTM — abc1234 honours Retry-After',
   'LGTM — abc1234 uses `a?.b` as in https://example.invalid/guide?page=2',
   'LGTM — recheck of abc1234: after the fix all three pass',
+  'LGTM — abc1234 against #3, CI green. Once-per-head logic is tested.',
+  'LGTM\nBefore you merge: names — please add one; expect a greeting',
   'LGTM\n\nBefore you merge: check it once by hand',
 ])('%j approves', (text) => expect(kindOf(text)).toBe('approve'));
 
@@ -29,6 +31,13 @@ test.each([
   'LGTM — abc1234 against #3, CI green. However, it leaks.',
   'LGTM as soon as the typo is gone',
   'LGTM with one nit',
+  'LGTM w/ nits',
+  'LGTM minus the typo',
+  'LGTM barring the leak',
+  'LGTM overall. Two things to fix before merging:\n1. It leaks.',
+  'LGTM — abc1234. Nice work. Please add a test first.',
+  'LGTM — abc1234, CI green. All covered.\n\nThe leak must be fixed.',
+  'LGTM withheld: it leaks',
   'LGTM withdrawn',
   '~~LGTM~~',
   '`LGTM` was premature',
@@ -56,6 +65,14 @@ test.each([
     reportsFailure: isFailure,
   });
 });
+
+test.each([
+  ['LGTM — see https://example.invalid/actions/runs/1234567890', null],
+  ['LGTM ([run](https://example.invalid/runs/1234567890)) at ABC1234', 'abc1234'],
+  ['LGTM — https://example.invalid/pull/3/commits/abc1234', 'abc1234'],
+  ['LGTM\nGate on abc1234: ok', 'abc1234'],
+  ['LGTM\nIt reverts abc1234.', null],
+])('%j names %s', (text, commit) => expect(namedCommit(text)).toBe(commit));
 
 test('only a bare acknowledgement needs no answer', () => {
   expect(['Confirmed!', '👍🏽', ':+1:', 'LGTM 👍'].filter((text) => !needsNoAnswer(text))).toEqual([]);

@@ -7,22 +7,28 @@ export type UnmarkedKind = 'approve' | 'findings' | 'question' | 'claim' | 'note
 const OPENING_LENGTH = 500;
 
 const SHA = /(?<![\w#])[0-9a-f]{7,40}(?!\w)/i;
+/** A link to a run or a comment has long numbers that are no commits. */
+const LINK_TO_NO_COMMIT = /https?:\/\/(?!\S*\/commits?\/)[^\s)]*/gi;
 const RESERVATION =
-  /\b(but|however|except|unless|provided|providing|assuming|modulo|although|though|(as|so) long as|as soon as|subject to|contingent|apart from|aside from|other than|conditional(ly)?|on condition|withdrawn|retracted|revoked|rescinded|(do not|don['’]t) merge)\b/i;
+  /\b(but|however|except|unless|provided|providing|assuming|modulo|barring|although|though|(as|so) long as|as soon as|subject to|contingent|apart from|aside from|other than|conditional(ly)?|on condition|withdrawn|retracted|revoked|rescinded|(do not|don['’]t) merge)\b/i;
 /** These also occur in evidence, so they count only where a clause starts. */
 const CONDITION =
-  /(^|[,;(—–]|\s-+|-\s|\b[0-9a-f]{7,40}\b|#\d+)[\s.:!…-]*(only |just )?(once|if|when|after|pending|until|not|needs|with (one|two|a|some|these|the following|minor|nits?|changes|reservations))\b/i;
+  /(^|[,;(—–]|\s-+|-\s|\b[0-9a-f]{7,40}\b|#\d+)[\s.:!…-]*(only |just )?(once|if|when|after|pending|until|not|needs|minus|(with|w\/) (one|two|a|some|these|the following|minor|nits?|changes|reservations))\b(?!-\w)/i;
 /** As in `LGTM was premature`, where the word is the subject and no verdict. */
-const MENTION = /^(is|was|would|will|should|cannot|can['’]t)\b/i;
+const MENTION = /^(is|was|would|will|should|cannot|can['’]t|withheld|denied|rate)\b/i;
 /** The second sentence is where the evidence goes, so it is a condition only when it plainly says so. */
 const LATE_CONDITION =
-  /^[\s—–-]*(once|pending|only (once|if|when|after)|(if|when|after) you|merge (only )?(once|if|when|after))\b/i;
+  /^[\s—–-]*(once|pending|only (once|if|when|after)|(if|when|after) you|merge (only )?(once|if|when|after))\b(?!-\w)/i;
+/** A demand is one wherever it stands. Steps for the operator follow `Before you merge:` instead. */
+const DEMAND =
+  /\b(please (fix|add|address|remove|rename|update|rebase)|(must|needs? to) be (fixed|addressed)|to (fix|address) (before|first)|(do not|don['’]t) merge (this|it|yet|until|before))\b/i;
+const HAND_STEPS = /^[ \t-]*(before you merge|after merge):.*/gim;
 /** Not the mark inside a URL or in `a?.b`. */
 const QUESTION_MARK = /[?？](?!\.?\w)/;
 
 export function classifyUnmarked({ role, text }: Prefixed): UnmarkedKind {
   const opening = openingOf(text);
-  if (/^question\b/i.test(opening)) return 'question';
+  if (/^question(\b|s *(:|for\b|\r?\n))/i.test(opening)) return 'question';
   if (role === 'executor') return 'note';
   if (role === 'reviewer' && /^reviewing \(/i.test(opening)) return 'claim';
   const approval = (role === 'qa' ? /^pass\b/i : /^lgtm\b/i).exec(opening);
@@ -47,14 +53,17 @@ function isConditional(afterVerdict: string): boolean {
     MENTION.test(afterVerdict.replace(/^[ \t]+/, '')) ||
     isFirstConditional ||
     opensWithReservation ||
-    LATE_CONDITION.test(second)
+    LATE_CONDITION.test(second) ||
+    DEMAND.test(afterVerdict.replace(HAND_STEPS, ''))
   );
 }
 
-/** The commit that a verdict's first line names, in lower case and possibly short. */
+/** The commit that a verdict's first line names, else its gate line, in lower case and possibly short. */
 export function namedCommit(text: string): string | null {
   const [firstLine = ''] = openingOf(text).split('\n');
-  return SHA.exec(firstLine)?.[0].toLowerCase() ?? null;
+  return (
+    SHA.exec(firstLine.replace(LINK_TO_NO_COMMIT, ''))?.[0].toLowerCase() ?? gateQuote(text)?.commit ?? null
+  );
 }
 
 const GATE_LINE = /^[ \t>*_`-]*Gate on `?([0-9a-f]{7,40})(.*)$/im;

@@ -1,5 +1,5 @@
 import type { PullSnapshot } from '../forge/snapshot.ts';
-import { type Conversation, isKeyOfSameIssue, verdictsOf } from '../protocol/conversation.ts';
+import { type Conversation, isKeyOfIssue, isKeyOfSameIssue, verdictsOf } from '../protocol/conversation.ts';
 import type { Post } from '../protocol/post.ts';
 import { gateQuote } from '../protocol/unmarked.ts';
 import { shortSha } from './reason.ts';
@@ -28,7 +28,11 @@ export function findApproval(
 function describeNonApproval(post: Post): string {
   if (post.kind === 'void')
     return `the verdict in comment ${post.id} was edited or cannot be read, so it is void`;
-  if (post.kind === 'findings') return `comment ${post.id} has findings, or puts a condition on its approval`;
+  if (post.kind === 'findings') {
+    if (post.marker) return `comment ${post.id} has findings`;
+    const word = post.role === 'qa' ? 'PASS' : 'LGTM';
+    return `comment ${post.id} is read as findings, as it does not open with ${word} or has a condition`;
+  }
   return `comment ${post.id} is that role's last word, and is no approval`;
 }
 
@@ -47,8 +51,11 @@ function whyNotForHead(post: Post, { pull, headArrivedAt }: PullSnapshot): strin
 function whyOutdated(post: Post, { pull }: PullSnapshot, { issueKey }: Conversation): string | null {
   const base = post.marker?.base ?? pull.base;
   if (base !== pull.base) return `was given when the base was ${base}`;
-  const judged = post.marker?.answers?.find((key) => isKeyOfSameIssue(key, issueKey)) ?? issueKey;
-  return judged === issueKey ? null : 'was given before the issue was edited';
+  const judged = post.marker?.answers?.filter(isKeyOfIssue) ?? [];
+  if (issueKey === null || judged.length === 0 || judged.includes(issueKey)) return null;
+  return judged.some((key) => isKeyOfSameIssue(key, issueKey))
+    ? 'was given before the issue was edited'
+    : 'was given for another issue';
 }
 
 /** Why an approval does not show that the gate passed on the head; null when it does. */

@@ -2,6 +2,7 @@ import { type Config, type ConfigReading, DEFAULT_CONFIG } from '../config/confi
 import type { PullSnapshot } from '../forge/snapshot.ts';
 import type { Gap } from '../ports/machine.ts';
 import { type Conversation, readConversation } from '../protocol/conversation.ts';
+import type { Role } from '../protocol/roles.ts';
 import { includesName, isTrusted } from '../protocol/trust.ts';
 import { findApproval, gateFlaw } from './approval.ts';
 import { type Ci, judgeCi } from './ci.ts';
@@ -88,14 +89,19 @@ function leaveToOperator(reason: Reason): Reason {
   };
 }
 
+function whose(role: Role | null): string {
+  return role === 'qa' ? "QA's" : `the ${role ?? 'loop'}'s`;
+}
+
 function halt(code: string, message: string): Reason {
   return { code, message, owner: 'operator', holds: 'all' };
 }
 
 /** A caller that cannot read the block's review bot must not call the pull request ready without it. */
 function unreadBot({ reviewBot }: Config, { approval }: AssessOptions): Reason[] {
-  if (reviewBot === null || approval === 'bot') return [];
-  return [{ code: 'bot-unread', message: `what ${reviewBot} says was not read`, owner: 'operator' }];
+  if (reviewBot === null && approval !== 'bot') return [];
+  const message = `what ${reviewBot ?? 'the review bot'} says was not read`;
+  return [{ code: 'bot-unread', message, owner: 'operator' }];
 }
 
 function configReasons(reading: ConfigReading): Reason[] {
@@ -119,7 +125,7 @@ function stateReasons(
     }
   }
   for (const { role, id } of questions)
-    reasons.push(halt('question-open', `the ${role}'s question in comment ${id} has no reply`));
+    reasons.push(halt('question-open', `${whose(role)} question in comment ${id} has no reply`));
   return reasons;
 }
 
@@ -179,7 +185,7 @@ function conversationReasons(conversation: Conversation): Reason[] {
   for (const { role, id } of findings) {
     reasons.push({
       code: 'findings-open',
-      message: `the ${role}'s findings in comment ${id} have no answer`,
+      message: `${whose(role)} findings in comment ${id} have no answer`,
       owner: 'executor',
     });
   }
