@@ -306,9 +306,6 @@ importers:
       '@agent-loop/github':
         specifier: workspace:*
         version: link:../github
-      '@agent-loop/greptile':
-        specifier: workspace:*
-        version: link:../greptile
       '@agent-loop/kiro':
         specifier: workspace:*
         version: link:../../adapters/kiro
@@ -444,9 +441,6 @@ importers:
       '@agent-loop/core':
         specifier: workspace:*
         version: link:../core
-      '@agent-loop/sandbox':
-        specifier: workspace:*
-        version: link:../sandbox
       zod:
         specifier: 4.6.7
         version: 4.6.7

@@ -21,7 +21,7 @@ export interface Host {
   signal: AbortSignal;
 }
 
-export interface Output {
+interface Output {
   write(text: string, written?: (error?: Error | null) => void): unknown;
   isTTY?: boolean;
   columns?: number;

@@ -53,7 +53,7 @@ export function createCli({ adapters, ports }: CliOptions): Cli {
   };
 }
 
-export function createProgram(context: Context): Command {
+function createProgram(context: Context): Command {
   const program = new Command('agent-loop')
     .description('Turns GitHub issues into reviewed, green pull requests.')
     .version(manifest.version)

@@ -7,9 +7,9 @@ import {
   botReasonsFor,
   type Config,
   type ConfigReading,
+  configOf,
   type Forge,
   type Moment,
-  OutsideCallError,
   type PullSnapshot,
   parseConfig,
   readConfig,
@@ -112,12 +112,8 @@ export async function acceptConfig(
   session: Session,
   reading: ConfigReading,
 ): Promise<Config> {
-  if ('problem' in reading) {
-    throw reading.kind === 'invalid'
-      ? new UsageError(reading.problem)
-      : new OutsideCallError(reading.problem, 'transient');
-  }
-  if (reading.kind === 'read') return reading.config;
+  const config = configOf(reading);
+  if (reading.kind === 'read') return config;
   if ((await readCheckoutConfig(session.checkout)).kind !== 'absent') {
     throw new UsageError(
       'the Agent loop block in AGENTS.md is not pushed yet: commit it and push it to the default branch',
@@ -126,7 +122,7 @@ export async function acceptConfig(
   const message =
     'no "## Agent loop" block in AGENTS.md, so the defaults apply; `agent-loop setup` offers one';
   context.reporter.report({ level: 'info', event: 'no-config', message });
-  return reading.config;
+  return config;
 }
 
 export function requireCheckout(checkout: Checkout | null): Checkout {

@@ -11,7 +11,7 @@ import { onTestFinished } from 'vitest';
 import { connectGitHub, type GitHubOptions } from './connect.ts';
 import { digestOf } from './http/cache.ts';
 
-export interface Asked {
+interface Asked {
   method: string;
   url: URL;
   headers: IncomingHttpHeaders;

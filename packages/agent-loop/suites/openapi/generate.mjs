@@ -10,7 +10,7 @@ const OPERATIONS = `users/get-authenticated rate-limit/get repos/get repos/get-c
   issues/get issues/create issues/update issues/list-labels-on-issue issues/add-labels issues/remove-label
   issues/list-dependencies-blocked-by issues/list-comments issues/list-comments-for-repo issues/create-comment
   issues/get-comment issues/update-comment issues/delete-comment
-  pulls/list pulls/get pulls/create pulls/update pulls/list-files pulls/list-commits pulls/merge
+  pulls/list pulls/get pulls/create pulls/list-files pulls/list-commits pulls/merge
   pulls/list-reviews pulls/create-review pulls/list-review-comments pulls/list-review-comments-for-repo
   pulls/get-review-comment pulls/create-review-comment pulls/create-reply-for-review-comment
   checks/list-for-ref checks/get actions/list-repo-workflows actions/list-workflow-runs-for-repo

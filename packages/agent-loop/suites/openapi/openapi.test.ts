@@ -88,7 +88,6 @@ async function useEveryMethod(forge: Forge) {
     { type: 'add-label', number: ISSUE, label: 'ready' },
     { type: 'open-pull', branch: 'another', base: 'main', title: 'Another', body: 'Text' },
     { type: 'open-pull', branch: 'another', base: 'main', title: 'Another', body: 'Text' },
-    { type: 'edit-pull', number: PULL, body: `Fixes #${ISSUE}` },
     { type: 'rerun-check', check },
     { type: 'set-status', commit: head, context: 'local', state: 'success', description: 'x'.repeat(200) },
     { type: 'merge', number: PULL, head, method: 'squash' },

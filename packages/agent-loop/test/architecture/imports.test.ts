@@ -12,7 +12,7 @@ const MAY_IMPORT: Record<string, string[]> = {
   'packages/runtime': ['core'],
   'packages/cli': ['core', 'github', 'greptile', 'runtime'],
   'packages/sandbox': [],
-  'packages/testkit': ['core', 'sandbox'],
+  'packages/testkit': ['core'],
 };
 
 function homeOf(path: string): string {

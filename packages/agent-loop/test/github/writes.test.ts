@@ -67,7 +67,6 @@ test('a write that is already in place is done', async () => {
     { type: 'remove-label', number, label: 'needs/a b' },
     { type: 'edit-comment', id: kept, body: '`$(x)` é' },
     { type: 'delete-comment', id: deleted },
-    { type: 'edit-pull', number, body: 'New' },
     { type: 'open-pull', branch: 'work', base: 'main', title: 'Again', body: '' },
     { type: 'set-status', commit, context: 'local-ci', state: 'success', description: '😀'.repeat(200) },
     { type: 'delete-branch', branch: 'old/branch' },
@@ -75,7 +74,7 @@ test('a write that is already in place is done', async () => {
   for (const effect of effects.flatMap((one) => [one, one]))
     expect((await forge.apply(effect)).kind).toBe('done');
   expect(await forge.snapshot(number)).toMatchObject({
-    pull: { labels: ['kept'], body: 'New' },
+    pull: { labels: ['kept'] },
     comments: [{ body: '`$(x)` é' }],
     checks: [{ name: 'local-ci', state: 'passed' }],
   });

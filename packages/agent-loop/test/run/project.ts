@@ -7,7 +7,7 @@ import {
   type WorldOptions,
 } from '../support/world.ts';
 
-export const CRITERIA = [{ criterion: 'It greets', evidence: 'greet.test.js::greets' }];
+const CRITERIA = [{ criterion: 'It greets', evidence: 'greet.test.js::greets' }];
 export const IMPLEMENTED = { outcome: 'done', summary: 'Adds the greeting.', criteria: CRITERIA };
 export const APPROVED = { outcome: 'approve', summary: 'The tests pass.', criteria: CRITERIA };
 export const QUESTION = {

@@ -1,6 +1,7 @@
 import { realpathSync } from 'node:fs';
 import { join } from 'node:path';
 import {
+  configOf,
   createLocalCi,
   EXIT,
   formatNone,
@@ -9,7 +10,6 @@ import {
   OutsideCallError,
   type Report,
   readConfig,
-  requireConfig,
   UsageError,
 } from '@agent-loop/core/internal';
 import { parseRemote } from '@agent-loop/github';
@@ -117,7 +117,7 @@ async function serve(
 
 /** Running someone's code on this machine takes a name: an association is not enough. */
 async function readTrustedAuthors({ forge }: Session): Promise<string[]> {
-  const { trustedAuthors } = requireConfig(await readConfig(forge));
+  const { trustedAuthors } = configOf(await readConfig(forge));
   if (trustedAuthors.length > 0) return trustedAuthors;
   throw new UsageError('nobody is trusted: pass --trusted-authors, or set trusted-authors in AGENTS.md');
 }

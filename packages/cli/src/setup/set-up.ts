@@ -5,12 +5,12 @@ import {
   type Adapter,
   allowedCommands,
   type Config,
+  configOf,
   findAdapter,
   type Installation,
   parseConfig,
   type Role,
   readConfig,
-  requireConfig,
 } from '@agent-loop/core/internal';
 import { installedAdapters } from '@agent-loop/runtime';
 import type { Context } from '../context.ts';
@@ -44,7 +44,7 @@ export async function setUp(context: Context, request: SetupRequest): Promise<vo
   // The working copy's block goes first: it is the one that the user is writing.
   const local = await readCheckoutConfig(session.checkout);
   const reading = local.kind === 'absent' ? await readConfig(session.forge) : local;
-  let config = requireConfig(reading);
+  let config = configOf(reading);
   const adapters = named.length > 0 ? [...new Set(named)] : await findAdapters(context, root, config);
 
   const changes = new Changes(context, root, request.dryRun ?? false);
@@ -58,7 +58,7 @@ export async function setUp(context: Context, request: SetupRequest): Promise<vo
   }
   if (reading.kind === 'absent') {
     const block = await proposeBlock(session, repository, root, adapters[0]?.name);
-    if (await offerBlock(changes, block)) config = requireConfig(parseConfig(block));
+    if (await offerBlock(changes, block)) config = configOf(parseConfig(block));
   }
 
   const notes = await setUpClone(changes, {

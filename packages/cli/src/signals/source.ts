@@ -1,7 +1,7 @@
 import type { StoredFormat, StoreKey } from '@agent-loop/core/internal';
 
 /** One look at the forge. */
-export interface Pass<State> {
+interface Pass<State> {
   /** What to print; null for `NONE`. */
   text: string | null;
   /** What the next pass would print if nothing changed. */

@@ -17,7 +17,7 @@ export async function readConfig(forge: Pick<Forge, 'file'>): Promise<ConfigRead
 }
 
 /** For a command that cannot go on without its settings. */
-export function requireConfig(reading: ConfigReading): Config {
+export function configOf(reading: ConfigReading): Config {
   if ('config' in reading) return reading.config;
   if (reading.kind === 'invalid') throw new UsageError(reading.problem);
   throw new OutsideCallError(reading.problem, 'transient');

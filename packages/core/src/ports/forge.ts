@@ -44,7 +44,6 @@ export type ForgeEffect =
   | { type: 'create-label'; label: string; color: string; description: string }
   /** Finds the open pull request of that branch if there already is one. */
   | { type: 'open-pull'; branch: string; base: string; title: string; body: string }
-  | { type: 'edit-pull'; number: number; body: string }
   | { type: 'rerun-check'; check: Check }
   | {
       type: 'set-status';

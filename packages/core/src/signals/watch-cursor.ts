@@ -55,7 +55,7 @@ export interface Sighting {
  * A signal that is said once can still be lost with the agent that got it. So when it has stayed the
  * role's turn for this long, it is said on every run.
  */
-export const REMIND_AFTER_MS = 10 * 60_000;
+const REMIND_AFTER_MS = 10 * 60_000;
 
 export function reminderAt({ toldAt }: WatchEntry, now: number): number | null {
   return now < toldAt + REMIND_AFTER_MS ? toldAt + REMIND_AFTER_MS : null;

@@ -18,7 +18,7 @@ const headSchema = z.object({
   digest: z.string(),
 });
 
-export interface CachedReply {
+interface CachedReply {
   etag: string;
   link: string | null;
   body: Buffer;

@@ -6,7 +6,7 @@ import { gunzipSync } from 'node:zlib';
 
 const MAX_REDIRECTS = 5;
 
-export interface FetchOptions {
+interface FetchOptions {
   method: string;
   headers: Record<string, string>;
   body?: string;

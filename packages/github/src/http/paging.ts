@@ -3,7 +3,7 @@ import * as z from 'zod';
 import { type Api, parseReply, type Query } from './api.ts';
 import { HttpError, type Reply } from './reply.ts';
 
-export const PAGE_SIZE = 100;
+const PAGE_SIZE = 100;
 
 export interface Listing<Item> {
   path: string;

@@ -69,8 +69,6 @@ function requestFor(effect: RepeatableEffect): Repeatable {
         isInPlace: ({ reason }) => /already.exists/i.test(reason),
       };
     }
-    case 'edit-pull':
-      return { method: 'PATCH', path: `pulls/${effect.number}`, data: { body: effect.body } };
     case 'set-status': {
       const description = shortened(effect.description, MAX_STATUS_DESCRIPTION);
       const data = { state: effect.state, context: effect.context, description, target_url: effect.url };

@@ -18,7 +18,7 @@ const QUOTAS = [
 const CRASH = /Greptile encountered an error while reviewing/i;
 const TALLY = /^<sub>(\d+) files? reviewed, (\d+|no) comments?<\/sub>$/m;
 
-export type Notice =
+type Notice =
   | { kind: 'skipped'; reason: (typeof SKIPS)[number][0]; why: string }
   | { kind: 'quota'; why: string }
   | { kind: 'error' };

@@ -11,7 +11,7 @@ export interface UserOptions {
   token?: string;
 }
 
-export const OPERATOR = 'operator';
+const OPERATOR = 'operator';
 const WRITERS = ['OWNER', 'MEMBER', 'COLLABORATOR'];
 
 export class Users {

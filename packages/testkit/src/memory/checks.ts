@@ -17,7 +17,7 @@ export type NewStatus = Pick<Extract<ForgeEffect, { type: 'set-status' }>, 'cont
   description?: string;
 };
 
-export const ACTIONS = 'github-actions';
+const ACTIONS = 'github-actions';
 
 const STATES: Record<string, Check['state']> = {
   in_progress: 'pending',

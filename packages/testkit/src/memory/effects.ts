@@ -37,9 +37,6 @@ export function applyEffect(repo: MemoryRepo, effect: ForgeEffect, login: string
     case 'create-label':
       if (!includesName(repo.state.labels, effect.label)) repo.state.labels.push(effect.label);
       break;
-    case 'edit-pull':
-      repo.edit(effect.number, { body: effect.body });
-      break;
     case 'set-status':
       repo.setStatus(effect.commit, effect);
       break;

@@ -73,14 +73,13 @@ export const FORGE_CONTRACT: Record<string, (subject: ForgeUnderTest) => Promise
       { type: 'remove-label', number: 1, label: 'a' },
       { type: 'edit-comment', id: kept, body: 'New' },
       { type: 'delete-comment', id: gone },
-      { type: 'edit-pull', number: 1, body: 'Body' },
       { type: 'set-status', commit, context: 'gate', state: 'success', description: 'Fine' },
     ];
     for (const effect of effects) await applyTwice(forge, effect);
     const { pull, comments, checks } = await snapshotOf(forge, 1);
     assert.deepEqual(
-      [pull.labels, pull.body, comments.map(({ body }) => body), checks?.map(({ state }) => state)],
-      [['b'], 'Body', ['New'], ['passed']],
+      [pull.labels, comments.map(({ body }) => body), checks?.map(({ state }) => state)],
+      [['b'], ['New'], ['passed']],
     );
     await applyTwice(forge, { type: 'delete-branch', branch: 'work' });
     assert.deepEqual(

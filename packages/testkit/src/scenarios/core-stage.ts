@@ -83,7 +83,7 @@ async function watch(call: Call, role: core.WatchingRole): Promise<string> {
   const staleAfterMs = milliseconds(flag('stale-after')) ?? core.DEFAULT_STALE_AFTER_MS;
   if (reviewer !== undefined && flag('check-claim')) {
     const snapshot = await snapshotOf(call, flag('check-claim'));
-    const holder = core.holderOf(snapshot, core.requireConfig(context.reading), context.now, staleAfterMs);
+    const holder = core.holderOf(snapshot, core.configOf(context.reading), context.now, staleAfterMs);
     return core.formatClaim(holder, reviewer);
   }
   const snapshots = await Promise.all(
@@ -132,7 +132,7 @@ const COMMANDS: Record<string, (call: Call) => Promise<string>> = {
   'pr-watch': (call) => watch(call, 'reviewer'),
   'pr-qa': (call) => watch(call, 'qa'),
   async 'pick-next'({ forge, context, flag, warn }) {
-    const { line, notes } = await core.pickNext(forge, core.requireConfig(context.reading), {
+    const { line, notes } = await core.pickNext(forge, core.configOf(context.reading), {
       milestone: flag('milestone'),
       clone: flag('clone'),
       skip: numbersIn(flag('skip')),

@@ -15,7 +15,7 @@ import { MINUTE, SECOND } from './timeline.ts';
 import { simulatedWorkspace } from './workspace.ts';
 import type { World } from './world.ts';
 
-export const INTERVAL_MS = 30 * SECOND;
+const INTERVAL_MS = 30 * SECOND;
 const NOTED_EVENTS = [
   'turn-started',
   'turn-ended',

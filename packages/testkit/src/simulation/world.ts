@@ -1,4 +1,4 @@
-import { type Config, parseConfig, requireConfig } from '@agent-loop/core/internal';
+import { type Config, configOf, parseConfig } from '@agent-loop/core/internal';
 import { MemoryRepo } from '../memory/repo.ts';
 import { Dice } from './dice.ts';
 import { Timeline } from './timeline.ts';
@@ -47,7 +47,7 @@ export class World {
     this.repo = new MemoryRepo(this.timeline, {
       files: { 'AGENTS.md': block, '.github/workflows/ci.yml': '' },
     });
-    this.config = requireConfig(parseConfig(block));
+    this.config = configOf(parseConfig(block));
     this.truth = new Truth(this);
     this.weather = {
       crashes: dice.oneOf([0, 0.005, 0.03]),

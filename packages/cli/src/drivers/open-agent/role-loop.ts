@@ -7,7 +7,7 @@ import { openSession, requireCheckout, requireConfig } from '../../session.ts';
 import { openWorktreeRoot } from './clone.ts';
 import type { OpenLoop } from './open-loop.ts';
 
-export const roleOptionsSchema = z.object({
+const roleOptionsSchema = z.object({
   role: roleSchema,
   repo: z.string().optional(),
   scope: z.object({

@@ -6,7 +6,7 @@ import type { Outcome, Run, Stop } from './journal.ts';
 import { hasLowConfidence, SUMMARY_PATH } from './review.ts';
 import { changedAmong, type Situation } from './situation.ts';
 
-export interface ReportedFinding extends Omit<Finding, 'side' | 'suggestion'> {
+interface ReportedFinding extends Omit<Finding, 'side' | 'suggestion'> {
   /** How many reviews reported it. */
   seen: number;
 }

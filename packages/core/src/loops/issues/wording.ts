@@ -118,7 +118,7 @@ export function findingsText({ findings }: Found, facts: VerdictFacts): string {
 const BY_HAND = /^by hand\b[^:]*:\s*/i;
 
 /** What only a person can check. */
-export function handChecksOf({ criteria, beforeMerge = [] }: Approved): string[] {
+function handChecksOf({ criteria, beforeMerge = [] }: Approved): string[] {
   if (beforeMerge.length > 0) return beforeMerge;
   return criteria
     .filter(({ evidence }) => BY_HAND.test(evidence))

@@ -45,7 +45,7 @@ export interface PrReviewReport extends Counts {
 export type Next = Step<Journal, PrReviewReport>;
 
 /** The summary that the operator gets: in the terminal, on the pull request and as a notification. */
-export function summaryText({ standing }: Table, outcome: Outcome, reason: string): string {
+function summaryText({ standing }: Table, outcome: Outcome, reason: string): string {
   const { rounds, maxRounds, lastScore, left, escalations, flags } = standing;
   const list = (heading: string, items: string[]): string[] => {
     const more = items.length > FINDINGS_LISTED ? [`… and ${items.length - FINDINGS_LISTED} more`] : [];

@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import type { Config } from '../../config/config.ts';
-import { readConfig, requireConfig } from '../../config/read-config.ts';
+import { configOf, readConfig } from '../../config/read-config.ts';
 import { checkoutSchema } from '../../delivery/checkout.ts';
 import { UsageError } from '../../errors.ts';
 import type { PullSnapshot } from '../../forge/snapshot.ts';
@@ -80,7 +80,7 @@ export async function readSituation(
   // The block is read each time, so that switching `auto-merge` off holds back a loop that is under way.
   const [snapshot, reading] = await Promise.all([forge.snapshot(number), readConfig(forge)]);
   if (!snapshot) throw new UsageError(`${repository.name} has no pull request #${number}: check the number`);
-  const config = requireConfig(reading);
+  const config = configOf(reading);
   await requireToBeHeard(ports, snapshot, config);
 
   const logs = readLaunchLogs(readPosts(snapshot.comments, 'comment', config));

@@ -16,7 +16,7 @@ import type { Scene } from './requests.ts';
 import { type Standing, type StandingRules, standingOf } from './standing.ts';
 
 /** Where launches are booked: on the pull request for `pr review`, and on its issue for `run`. */
-export interface Books extends LogPlace {
+interface Books extends LogPlace {
   period: string;
   /** Those that count toward `issue-budget`. */
   launches: readonly LaunchRecord[];

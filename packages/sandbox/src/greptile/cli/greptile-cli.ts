@@ -6,7 +6,7 @@ import { type CliReview, reviewJson } from './review-json.ts';
 
 const STATUS_EXITS = { COMPLETED: 0, IN_FLIGHT: 3, FAILED: 4, CANCELLED: 5 } as const;
 
-export interface CliRun {
+interface CliRun {
   id: string;
   head: string;
   base: string;

@@ -52,7 +52,7 @@ export const issueRoutes: Routes = {
     page(call, blockersOf(call.repo, call.repo.item(call.id)), issueShape),
 };
 
-export function updateItem(call: Call, item: IssueRecord): void {
+function updateItem(call: Call, item: IssueRecord): void {
   if (item.author !== call.user) requireWriter(call);
   const changes = update.parse(call.request.body);
   editIssue(call.repo, item, changes);

@@ -8,7 +8,6 @@ import { listedPullShape, pullShape } from '../shapes/pulls.ts';
 import { addPull, canMerge, mergePull } from '../state/pulls.ts';
 import type { PullRecord } from '../state/records.ts';
 import type { RepoState } from '../state/repo-state.ts';
-import { updateItem } from './issues.ts';
 
 const MAX_LISTED = { commits: 250, files: 3000 };
 
@@ -45,12 +44,6 @@ export const pullRoutes: Routes = {
     const isKnown = pull.state === 'open' && pull.unknownMergeableReads === 0;
     pull.unknownMergeableReads = Math.max(0, pull.unknownMergeableReads - 1);
     return jsonReply(pullShape(repo, pull, isKnown ? canMerge(repo, pull) : null));
-  },
-
-  'PATCH /pulls/{id}': (call) => {
-    const pull = call.repo.pull(call.id);
-    updateItem(call, pull);
-    return jsonReply(pullShape(call.repo, pull, null));
   },
 
   'GET /pulls/{id}/files': (call) => {

@@ -124,7 +124,7 @@ export function removeLabel(repo: RepoState, item: IssueRecord, name: string): v
   item.updatedAt = repo.now();
 }
 
-export function milestoneNamed(repo: RepoState, title: string): MilestoneRecord {
+function milestoneNamed(repo: RepoState, title: string): MilestoneRecord {
   const known = repo.milestones.find((milestone) => milestone.title === title);
   if (known) return known;
   const number = repo.milestones.length + 1;

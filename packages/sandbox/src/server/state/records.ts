@@ -5,6 +5,7 @@ export type MergeMethod = 'merge' | 'squash' | 'rebase';
 export type ReviewState = 'APPROVED' | 'CHANGES_REQUESTED' | 'COMMENTED' | 'DISMISSED' | 'PENDING';
 export type StatusState = 'pending' | 'success' | 'failure' | 'error';
 
+/** @public The declarations of the records below name it. */
 export interface Post {
   id: number;
   /** The issue or pull request that it belongs to. */
