@@ -327,6 +327,9 @@ importers:
       esbuild:
         specifier: 0.27.7
         version: 0.27.7
+      husky:
+        specifier: 9.1.7
+        version: 9.1.7
       zod:
         specifier: 4.6.7
         version: 4.6.7
@@ -1947,6 +1950,11 @@ packages:
 
   human-id@4.2.2:
     resolution: {integrity: sha512-Z+8unD6em/MJwyrkWQ2M3wygRGI1+MztbutiNwk1DCuEPXOZRWGjtcMPZYP1exY9iNZMhd7ZOSMQSo9WYtiQRw==}
+    hasBin: true
+
+  husky@9.1.7:
+    resolution: {integrity: sha512-5gs5ytaNjBrh5Ow3zrvdUUY+0VxIuWVL4i9irt6friV+BqdCfmV11CQTWMiBYWHbXhco+J1kHfTOUkePhCDvMA==}
+    engines: {node: '>=18'}
     hasBin: true
 
   iconv-lite@0.7.3:
@@ -3899,6 +3907,8 @@ snapshots:
   highlight.js@10.7.3: {}
 
   human-id@4.2.2: {}
+
+  husky@9.1.7: {}
 
   iconv-lite@0.7.3:
     dependencies:

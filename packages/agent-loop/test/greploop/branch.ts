@@ -58,7 +58,7 @@ export async function createBranch(reviews: (CliReview | null)[] | CliReviewScri
     ? ({ number }) => reviews[number - 1] ?? null
     : reviews;
   const greptile = await installGreptileCli(world.bin, script);
-  onTestFinished(greptile.close);
+  if (!options?.keep) onTestFinished(greptile.close);
 
   const args = (agent: TurnHandler, ...flags: string[]) => [
     'greploop',

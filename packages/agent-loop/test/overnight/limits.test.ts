@@ -3,15 +3,22 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { APPROVED, createProject, findings, run, runArgs, said, tasks, WILLING } from '../run/project.ts';
 import { agentsFile } from '../support/world.ts';
-import { addPricedAgent, HOUR, isRunning, MINUTE, withJumpingClock } from './night.ts';
+import {
+  addPricedAgent,
+  clockTimeIn,
+  failWith,
+  HOUR,
+  isRunning,
+  MINUTE,
+  STUBBORN_AGENT,
+  withJumpingClock,
+} from './night.ts';
 
 const FAULT_FINDER = { review: () => findings('Wrong') };
 
-function failWith(words: string) {
-  return (turn) => {
-    turn.print(`${words}\n`, 'stderr');
-    turn.exit(1);
-  };
+function pricedRun(world, price, script = {}) {
+  const agent = addPricedAgent(world, price, (turn) => ({ ...WILLING, ...script })[turn.brief.task](turn));
+  return ['run', '--interval', '0.1', '--until-idle', ...agent];
 }
 
 test('every limit has a finite default, and is printed at the start', async () => {
@@ -46,8 +53,7 @@ test('a malformed or misplaced cap refuses to start', async () => {
 
 test("turn-timeout ends the agent's whole process group, and the second time parks the issue", async () => {
   const world = await createProject({ config: { 'turn-timeout': '1s' } });
-  const agent = `(trap '' TERM; exec sleep 600) & echo $! >> ~/children; wait`;
-  await world.cli(['run', '--until-idle', '--interval', '0.1', '--agent-command', agent]);
+  await world.cli(['run', '--until-idle', '--interval', '0.1', '--agent-command', STUBBORN_AGENT]);
 
   const children = readFileSync(join(world.home, 'children'), 'utf8').trim().split('\n');
   expect(children.map((pid) => isRunning(Number(pid)))).toEqual([false, false]);
@@ -58,7 +64,7 @@ test.each(['$1', '2500 tokens', '3 turns'])(
   'three sessions and a restart use up an issue-budget of %s, and park it',
   async (budget) => {
     const world = await createProject({ config: { 'issue-budget': budget } });
-    const args = addPricedAgent(world, { dollars: 0.4, tokens: 1000 }, FAULT_FINDER);
+    const args = pricedRun(world, { dollars: 0.4, tokens: 1000 }, FAULT_FINDER);
     for (const role of ['executor', 'reviewer']) await world.cli([...args, '--role', role]);
     const { stdout } = await world.cli(args);
 
@@ -71,7 +77,7 @@ test.each(['$1', '2500 tokens', '3 turns'])(
 test("the daily budget holds across restarts for 24 hours, on this machine alone, and a subscription's dollars are estimates", async () => {
   const world = await createProject({ config: { 'daily-budget': '$1' } });
   const jump = withJumpingClock(world);
-  const args = addPricedAgent(world, { dollars: 1.5, tokens: 1000, isSubscription: true });
+  const args = pricedRun(world, { dollars: 1.5, tokens: 1000, isSubscription: true });
   expect((await world.cli(args)).stdout).toContain('$1.50 (estimate)');
   jump(23 * HOUR);
   expect((await world.cli(args)).stderr).toContain('daily-budget is used up');
@@ -95,7 +101,7 @@ test('--until starts no later turn, delivers the one under way, and ends the run
     jump(3 * HOUR);
     return WILLING.implement(turn);
   };
-  const later = new Date(Date.now() + 2 * HOUR).toISOString().slice(11, 16);
+  const later = clockTimeIn(2 * HOUR);
   const { exitCode, stderr } = await world.cli(runArgs(world, { implement }, '--until', later), {
     env: { TZ: 'UTC' },
   });

@@ -1,12 +1,12 @@
 // What happens to a machine in a night: it sleeps, loses its network, and its agent has a price.
 import { readFileSync, renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Script } from '../run/project.ts';
-import { WILLING } from '../run/project.ts';
-import type { World } from '../support/world.ts';
+import type { TurnHandler, World } from '../support/world.ts';
 
 export const MINUTE = 60_000;
 export const HOUR = 60 * MINUTE;
+/** Has the shape of a GitHub token, and is none. */
+export const SECRET = `ghp_${'aB3dE6'.repeat(6)}`;
 
 /**
  * Gives the world's commands a wall clock that can jump, as it does when a laptop wakes: timers do not
@@ -36,20 +36,36 @@ export function goOffline(world: World): () => void {
   return world.sandbox.fault({ drop: true, times: Infinity });
 }
 
-/** Puts a stand-in for Claude Code on PATH, which plays the script and reports this price for each turn. */
+/** Puts a stand-in for Claude Code on PATH, which reports this price for each turn. Returns its flags. */
 export function addPricedAgent(
   world: World,
   price: { dollars: number; tokens: number; isSubscription?: boolean },
-  script: Script = {},
+  handler: TurnHandler,
 ): string[] {
   const relay = world.agent((turn) => {
     const system = { type: 'system', apiKeySource: price.isSubscription ? 'none' : 'ANTHROPIC_API_KEY' };
     const result = { type: 'result', total_cost_usd: price.dollars, usage: { output_tokens: price.tokens } };
     turn.print(`${JSON.stringify(system)}\n${JSON.stringify(result)}\n`);
-    return { ...WILLING, ...script }[turn.brief.task](turn);
+    return handler(turn);
   });
   world.addProgram('claude', `if [ -z "$AGENT_LOOP_BRIEF" ]; then echo 9.9.9; else exec ${relay}; fi`);
-  return ['run', '--interval', '0.1', '--until-idle', '--agent', 'claude-code'];
+  return ['--agent', 'claude-code'];
+}
+
+/** An agent's turn that says this and exits with 1. */
+export function failWith(words: string): TurnHandler {
+  return (turn) => {
+    turn.print(`${words}\n`, 'stderr');
+    turn.exit(1);
+  };
+}
+
+/** An `--agent-command` that never ends, and whose child ignores SIGTERM. `~/children` lists their ids. */
+export const STUBBORN_AGENT = `(trap '' TERM; exec sleep 600) & echo $! >> ~/children; wait`;
+
+/** An hour of the day in UTC, for `--until`. */
+export function clockTimeIn(ms: number): string {
+  return new Date(Date.now() + ms).toISOString().slice(11, 16);
 }
 
 /** A process that has ended, but that nobody has waited for, is not running. */

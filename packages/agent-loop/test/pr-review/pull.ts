@@ -61,7 +61,7 @@ export async function createPull(answers: BotAnswer[], options: PullOptions = {}
     ({ count }) => answers[count - 1] ?? answers.at(-1),
     options.bot ?? { reviewsPushes: true },
   );
-  onTestFinished(bot.close);
+  if (!options.keep) onTestFinished(bot.close);
   repo.openPull({ branch: 'feature', title: 'Count things', files: FILES, ...options.pull });
 
   function args(flags: string[] = [], script: Script = {}) {

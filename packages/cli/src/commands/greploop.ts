@@ -1,10 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import {
-  type Config,
   createEngine,
   createGreploop,
-  describeBudget,
-  describeDuration,
   driveHeadless,
   type End,
   type Engine,
@@ -23,6 +20,7 @@ import { askToGoOn } from '../greploop/ask-to-go-on.ts';
 import { whileOnlyGreploop } from '../greploop/open-greploop.ts';
 import { greploopPorts, greptileOptions, secretsOf } from '../greploop/ports.ts';
 import { checkRepository, openProject, type Project } from '../greploop/preflight.ts';
+import { describeTurnLimits, refuseUntilForOpenAgent, untilOption } from '../limits.ts';
 import { type AgentFlags, addAgentFlags, parseCount, withExample } from '../options.ts';
 
 /** The loop waits only while an agent's provider has paused it. */
@@ -33,6 +31,7 @@ interface GreploopFlags extends AgentFlags {
   maxReviews?: number;
   turnedDown?: string[];
   answer?: string;
+  until?: number;
   json?: boolean;
 }
 
@@ -53,6 +52,7 @@ export function addGreploop(program: Command, context: Context): void {
       (text: string, earlier: string[] = []) => [...earlier, parseText(text)],
     )
     .option('--answer <text>', "your answer to the agent's question", parseText)
+    .addOption(untilOption(context))
     .option('--json', 'print the report as JSON');
   withExample(addAgentFlags(command), 'agent-loop greploop -b main --agent claude-code').action(
     (flags: GreploopFlags) => greploop(context, flags),
@@ -73,9 +73,11 @@ async function greploop(context: Context, flags: GreploopFlags): Promise<void> {
   const { checkout, config } = await openProject(context);
   const job: Job = { checkout, config, flags, branch: await checkRepository(context, checkout) };
   const isHeadless = (flags.agent ?? flags.agentCommand ?? config.agents.executor) !== undefined;
+  if (!isHeadless) refuseUntilForOpenAgent(flags.until);
   const end = await whileOnlyGreploop(context, checkout, async () => {
     await checkGreptile(greptileOptions(context, checkout));
-    context.reporter.report({ level: 'info', event: 'started', message: describeLimits(config) });
+    const message = `limits: ${describeTurnLimits(config, flags.until).join(', ')}`;
+    context.reporter.report({ level: 'info', event: 'started', message });
     return isHeadless ? drive(context, job) : prepare(context, job);
   });
   if (end) {
@@ -102,6 +104,7 @@ async function drive(context: Context, job: Job): Promise<End | null> {
   });
   const limits = {
     intervalMs: INTERVAL_MS,
+    until: flags.until,
     issueBudget: () => config.issueBudget,
     dailyBudget: () => config.dailyBudget,
     isStopped: () => signal.aborted,
@@ -144,8 +147,4 @@ function engineFor(context: Context, { checkout, branch, config, flags }: Job): 
     createGreploop({ root: checkout.root, branch }, request),
     greploopPorts(context, checkout),
   );
-}
-
-function describeLimits({ turnTimeoutMs, issueBudget, dailyBudget }: Config): string {
-  return `limits: turn-timeout ${describeDuration(turnTimeoutMs)}, issue-budget ${describeBudget(issueBudget)}, daily-budget ${describeBudget(dailyBudget)}`;
 }

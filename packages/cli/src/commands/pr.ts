@@ -1,6 +1,7 @@
 import { UsageError } from '@agent-loop/core/internal';
 import type { Command } from 'commander';
 import type { Context } from '../context.ts';
+import { untilOption } from '../limits.ts';
 import { addAgentFlags, parseCount, parseSeconds, repoOption, withExample } from '../options.ts';
 import { type ReviewFlags, reviewPull } from '../pr-review/review.ts';
 
@@ -19,6 +20,7 @@ export function addPr(program: Command, context: Context): void {
     .option('--max-rounds <n>', 'the most rounds of fixes (default: max-rounds, 5)', parseCount)
     .option('--interval <secs>', 'seconds between two looks (default: 5)', parseSeconds)
     .option('--timeout <secs>', 'the longest wait for a review or for CI (default: 7200)', parseSeconds)
+    .addOption(untilOption(context))
     .option('--json', 'print the report as JSON')
     .addOption(repoOption());
   withExample(

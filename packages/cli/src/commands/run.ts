@@ -1,7 +1,5 @@
 import {
   type Config,
-  describeBudget,
-  describeDuration,
   driveHeadless,
   IssueAgenda,
   LockHeldError,
@@ -12,6 +10,7 @@ import {
 import { keepAwake } from '@agent-loop/runtime';
 import type { Command } from 'commander';
 import type { Context } from '../context.ts';
+import { describeTurnLimits, untilOption } from '../limits.ts';
 import { openAgents, openLoopPorts } from '../loop-ports.ts';
 import {
   type AgentFlags,
@@ -26,7 +25,6 @@ import {
 import { describePreview } from '../run/dry-run.ts';
 import { checkStart, DEFAULT_INTERVAL_MS, describeDesk, type IssueWork } from '../run/open-issues.ts';
 import { createProgress } from '../run/progress.ts';
-import { parseUntil } from '../run/until.ts';
 import { openSession, requireCheckout, requireConfig, type Session } from '../session.ts';
 
 interface RunFlags extends AgentFlags {
@@ -35,7 +33,7 @@ interface RunFlags extends AgentFlags {
   milestone?: string;
   parallel: number;
   interval?: number;
-  until?: string;
+  until?: number;
   untilIdle?: boolean;
   dryRun?: boolean;
   json?: boolean;
@@ -57,7 +55,7 @@ export function addRun(program: Command, context: Context): void {
     .option('--milestone <title>', 'pick from this milestone, then from the next')
     .option('--parallel <n>', 'how many turns run at once', parseCount, 1)
     .option('--interval <secs>', 'seconds between two looks (default: 2)', parseSeconds)
-    .option('--until <time>', 'start no turn after this time, such as 07:00')
+    .addOption(untilOption(context))
     .option('--until-idle', 'end when no agent can do anything now')
     .option('--dry-run', 'list the queue and the next steps, and write nothing')
     .option('--json', 'print one JSON event a line')
@@ -68,7 +66,6 @@ export function addRun(program: Command, context: Context): void {
 }
 
 async function run(context: Context, named: number[], flags: RunFlags): Promise<void> {
-  const until = flags.until === undefined ? undefined : parseUntil(flags.until, context.clock.now());
   const session = await openSession(context, flags);
   requireCheckout(session.checkout);
   const progress = await createProgress(context, flags.json === true);
@@ -79,8 +76,7 @@ async function run(context: Context, named: number[], flags: RunFlags): Promise<
     roles: ROLES.filter((role) => flags.role?.includes(role) ?? true),
     scope: { only: named.length > 0 ? named : undefined, milestone: flags.milestone },
   };
-  if (!flags.dryRun)
-    return drive(context, session, work, { ...flags, until }).finally(() => progress.finish());
+  if (!flags.dryRun) return drive(context, session, work, flags).finally(() => progress.finish());
   await checkStart(context, session, work);
   const preview = await previewIssues(
     { forge: session.forge, store: context.store },
@@ -89,12 +85,7 @@ async function run(context: Context, named: number[], flags: RunFlags): Promise<
   context.print(describePreview(preview));
 }
 
-async function drive(
-  context: Context,
-  session: Session,
-  work: IssueWork,
-  flags: Omit<RunFlags, 'until'> & { until?: number },
-): Promise<void> {
+async function drive(context: Context, session: Session, work: IssueWork, flags: RunFlags): Promise<void> {
   const { config, roles } = work;
   const { parallel, until, untilIdle = false, interval: intervalMs = DEFAULT_INTERVAL_MS } = flags;
   const agents = await openAgents(
@@ -160,10 +151,7 @@ function describeLimits(config: Config, parallel: number, until: number | undefi
   return [
     `max-rounds ${config.maxRounds}`,
     `max-open-prs ${config.maxOpenPrs}`,
-    `turn-timeout ${describeDuration(config.turnTimeoutMs)}`,
-    `issue-budget ${describeBudget(config.issueBudget)}`,
-    `daily-budget ${describeBudget(config.dailyBudget)}`,
+    ...describeTurnLimits(config, until),
     `parallel ${parallel}`,
-    ...(until === undefined ? [] : [`until ${new Date(until).toISOString()}`]),
   ].join(', ');
 }

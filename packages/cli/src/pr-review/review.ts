@@ -3,7 +3,6 @@ import {
   type Config,
   createEngine,
   createPrReview,
-  describeBudget,
   describeDuration,
   driveHeadless,
   type End,
@@ -19,6 +18,7 @@ import { keepAwake } from '@agent-loop/runtime';
 import type { Context } from '../context.ts';
 import { checkGuard } from '../doctor/guard-check.ts';
 import { startOpenLoop } from '../drivers/open-agent/start.ts';
+import { describeTurnLimits, refuseUntilForOpenAgent } from '../limits.ts';
 import { openAgents, openLoopPorts } from '../loop-ports.ts';
 import type { AgentFlags } from '../options.ts';
 import { openSession, readCheckoutConfig, requireCheckout, requireConfig, type Session } from '../session.ts';
@@ -36,6 +36,7 @@ export interface ReviewFlags extends AgentFlags {
   maxRounds?: number;
   interval?: number;
   timeout?: number;
+  until?: number;
   json?: boolean;
 }
 
@@ -68,9 +69,10 @@ export async function reviewPull(
     timeoutMs: flags.timeout ?? DEFAULT_TIMEOUT_MS,
   };
   const isOpenAgent = (flags.agent ?? flags.agentCommand ?? config.agents.executor) === undefined;
+  if (isOpenAgent) refuseUntilForOpenAgent(flags.until);
   const end = await whileOnlyLoop(context, options, async () => {
     const request = await requestFor(context, session, options, { id: randomUUID(), isOpenAgent });
-    announce(context, request, config);
+    announce(context, request, config, flags);
     return isOpenAgent ? null : drive(context, session, request, config, flags);
   });
   if (end) {
@@ -111,14 +113,12 @@ async function requireOwnClone({ repo, checkout }: Session): Promise<void> {
     throw new UsageError(`this is a clone of ${own[0]}: run the command in a clone of ${repo}`);
 }
 
-function announce(context: Context, request: PrReviewRequest, config: Config): void {
+function announce(context: Context, request: PrReviewRequest, config: Config, { until }: ReviewFlags): void {
   const { repository, number, maxRounds, saved, timeoutMs, merge } = request;
   const limits = [
     `max-rounds ${maxRounds ?? saved?.maxRounds ?? config.maxRounds}`,
     `timeout ${describeDuration(timeoutMs)}`,
-    `turn-timeout ${describeDuration(config.turnTimeoutMs)}`,
-    `issue-budget ${describeBudget(config.issueBudget)}`,
-    `daily-budget ${describeBudget(config.dailyBudget)}`,
+    ...describeTurnLimits(config, until),
     `merge ${merge ?? config.autoMerge}`,
   ];
   context.reporter.report({
@@ -143,6 +143,8 @@ async function drive(
   const ports = await openLoopPorts(context, session);
   const limits = {
     intervalMs: request.intervalMs,
+    until: flags.until,
+    issueBudget: () => config.issueBudget,
     dailyBudget: () => config.dailyBudget,
     isStopped: () => context.signal.aborted,
   };

@@ -4,6 +4,7 @@ import { EXIT } from '../../errors.ts';
 import { placeOf, titleOf } from '../../findings/finding.ts';
 import type { BotFinding } from '../../ports/review-bot.ts';
 import { hashText } from '../../protocol/marker.ts';
+import { includesName } from '../../protocol/trust.ts';
 import { deadlineAfter } from '../../readiness/reason.ts';
 import { isPosted } from './record.ts';
 import type { Journal, Situation } from './situation.ts';
@@ -116,12 +117,11 @@ export function handOver(
   const event = isReady ? 'ready' : 'stalled';
   const telling = tell(situation, outcome, reason, outcome === 'escalated' ? null : event);
   if (telling === null) return end(situation, outcome, reason);
-  const { number } = situation.snapshot.pull;
+  const { number, labels } = situation.snapshot.pull;
+  const label = situation.config.needsOperatorLabel;
+  const labelling: Effect[] = includesName(labels, label) ? [] : [{ type: 'add-label', number, label }];
   const flagged = situation.standing.flags.map((flag) => warn('flagged', `flagged: ${flag}`, number));
-  return act(
-    [{ type: 'add-label', number, label: situation.config.needsOperatorLabel }, ...telling, ...flagged],
-    journal,
-  );
+  return act([...labelling, ...telling, ...flagged], journal);
 }
 
 /** Waits until `until` at most. Null once this wait has taken `--timeout`. */

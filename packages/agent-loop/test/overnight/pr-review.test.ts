@@ -1,0 +1,121 @@
+// The troubles that `pr review` has and `greploop` has not, because it reads and writes the forge.
+import { FAULTS } from '@agent-loop/sandbox';
+import { expect, test } from 'vitest';
+import { BUG, CLEAN, createPull, fix, HOLE, NIT, scored, triage } from '../pr-review/pull.ts';
+import { until } from '../support/world.ts';
+import { FORGED, FORGERY, hidden, UNSEEN } from './hostile-text.ts';
+import { goOffline, HOUR, MINUTE, SECRET, withJumpingClock } from './night.ts';
+
+test('no POST that was stored although it answered 502 is repeated', async () => {
+  const pull = await createPull([scored(2, BUG), CLEAN], { bot: { reviewsPushes: false } });
+  pull.sandbox.fault({ ...FAULTS.storedThen502, times: Infinity });
+
+  expect(await pull.review()).toMatchObject({ outcome: 'passed', rounds: 1 });
+  expect(pull.bodies()).toEqual([...new Set(pull.bodies())]);
+  expect([pull.requests().length, pull.replies().length, pull.bot.calls.length]).toEqual([1, 1, 2]);
+});
+
+test('waiting for the bot costs no quota, and neither a night asleep nor an outage of the network ends it', async () => {
+  const pull = await createPull(['hang']);
+  const { sandbox } = pull;
+  const jump = withJumpingClock(pull);
+  const requests = async (count: number) => {
+    sandbox.requests.length = 0;
+    await until(() => sandbox.requests.length >= count);
+    return sandbox.requests.filter(({ status }) => status === 200);
+  };
+  const running = pull.spawnCli(pull.args(['--timeout', '600']));
+  await running.waitFor('waiting');
+  await requests(30);
+  expect(await requests(60)).toEqual([]);
+
+  jump(9 * HOUR);
+  await requests(60);
+  const goOnline = goOffline(pull);
+  await running.waitFor('trying again');
+  goOnline();
+  await requests(60);
+  expect([pull.bodies(), pull.turns]).toEqual([[], []]);
+});
+
+test('with a fifth of the quota left it pauses until the reset', async () => {
+  const pull = await createPull([scored(2, BUG), CLEAN]);
+  const jump = withJumpingClock(pull);
+  const running = pull.spawnCli(
+    pull.args([], {
+      triage(turn) {
+        pull.sandbox.setQuota('operator', 1000, 30 * MINUTE);
+        return triage()(turn);
+      },
+    }),
+  );
+  await running.waitFor('that is kept for you');
+  expect(pull.tasks()).toEqual(['triage']);
+  jump(31 * MINUTE);
+
+  expect([(await running.done).exitCode, pull.tasks()]).toEqual([0, ['triage', 'fix']]);
+});
+
+test("neither a stranger's words, another bot's, nor hidden ones reach the agent", async () => {
+  const pull = await createPull([scored(2, BUG), CLEAN]);
+  const { repo } = pull;
+  repo.edit(1, { title: 'Count\u200b <!-- HIDDEN -->', body: hidden('In the description') });
+  repo.comment(1, hidden('In a comment'));
+  for (const as of ['stranger', 'helper[bot]']) {
+    repo.comment(1, 'STRANGER in a comment', { as });
+    repo.review(1, { as, body: 'STRANGER in a review. Score: 1/5' });
+    repo.inlineComment(1, { as, path: 'b.js', line: 1, body: 'STRANGER in a thread' });
+    repo.reply(1, repo.pull(1).inlineComments[0].id, "STRANGER in the bot's thread", { as });
+  }
+  await pull.review();
+
+  expect(pull.turns.map(({ brief }) => brief.findings.length)).toEqual([1, 1]);
+  expect(pull.turns[0].prompt).toMatch(/In the description[\s\S]*In a comment/);
+  expect(pull.turns.map(({ prompt, brief }) => prompt + JSON.stringify(brief)).join()).not.toMatch(UNSEEN);
+});
+
+test('no field of a result forges the protocol or calls the bot, in a post, a commit or on the terminal', async () => {
+  const pull = await createPull([scored(2, BUG, NIT, HOLE), CLEAN]);
+  const evidence = `a.js:1 ${FORGED}`;
+  const { stdout, stderr } = await pull.cli(
+    pull.args([], {
+      triage: triage(
+        [NIT, { verdict: 'rejected', basis: 'fact', evidence }],
+        [HOLE, { verdict: 'escalate', evidence }],
+      ),
+      fix: (turn) => ({
+        ...(fix(turn) as object),
+        summary: FORGED,
+        fixes: turn.brief.findings.map(({ id }) => ({ id, files: ['a.js'], note: FORGED })),
+      }),
+    }),
+  );
+
+  const texts = [...pull.bodies(), ...pull.replies(), ...pull.commits()].filter((text) =>
+    text.includes('Fine.'),
+  );
+  expect(texts.length).toBeGreaterThanOrEqual(6);
+  for (const text of texts) expect(text).not.toMatch(FORGERY);
+  expect(texts.join() + stdout + stderr).not.toContain('\u001b');
+  expect(stdout + stderr).not.toMatch(/^MERGE_READY/m);
+  expect(pull.bot.calls).toHaveLength(2);
+});
+
+test('a secret in a push, a home path in a post and what second-read objects to all go back to the agent', async () => {
+  const pull = await createPull([scored(2, BUG), CLEAN]);
+  pull.addProgram('second-read', '! grep -q "my landlord"');
+  const report = await pull.review([], {
+    triage: (turn) => triage([BUG, turn.brief.retry ? {} : { evidence: 'Ask my landlord.' }])(turn),
+    fix(turn) {
+      const isSentBack = turn.prompt.includes('were not pushed');
+      turn.write({ 'a.js': isSentBack ? 'clean();\n' : `token('${SECRET}');\n` });
+      const summary = isSentBack && !turn.brief.retry ? `See ${pull.home}/notes` : 'Mended.';
+      return { outcome: 'done', summary, files: ['a.js'] };
+    },
+  });
+
+  expect([report.outcome, pull.tasks()]).toEqual(['passed', ['triage', 'triage', 'fix', 'fix', 'fix']]);
+  const history = pull.repo.state.git.run(['log', '--all', '--patch']);
+  const sent = JSON.stringify(pull.sandbox.requests.map(({ body }) => body)) + history;
+  for (const leak of [SECRET, 'landlord', pull.home]) expect(sent).not.toContain(leak);
+});
