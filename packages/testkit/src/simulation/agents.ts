@@ -24,6 +24,10 @@ const MISHAPS: [LaunchEnding, ...LaunchEnding[]] = [
   { kind: 'result', result: { outcome: 'blocked', reason: 'there is no database' } },
 ];
 
+function answerTo(sections: Brief['sections']): string {
+  return `Done ${sections.flatMap(({ text }) => text.match(REQUEST) ?? []).join(' ')}`;
+}
+
 /** Stand-ins for the agents. They answer exactly the requests that their brief shows as open. */
 export function simulatedAgents(world: World, life: Life, { worktrees, results }: AgentFiles): Agents {
   const { dice, truth } = world;
@@ -31,7 +35,7 @@ export function simulatedAgents(world: World, life: Life, { worktrees, results }
   function resultOf(brief: Brief): object {
     // The whole thread is a first attempt's task.
     const open = brief.sections.filter(({ title }) => brief.task === 'implement' || title.startsWith('Open'));
-    const summary = `Done ${open.flatMap(({ text }) => text.match(REQUEST) ?? []).join(' ')}`;
+    const summary = answerTo(open);
     if (brief.role !== 'executor') {
       const finding = { title: 'A fault', evidence: summary };
       if (world.strikes('findings'))
@@ -43,7 +47,10 @@ export function simulatedAgents(world: World, life: Life, { worktrees, results }
     const isEditing = brief.task === 'implement' || dice.chance(0.7);
     if (worktree && isEditing) worktree.isDirty = true;
     const flakes = isEditing ? [] : [{ check: 'test', evidence: 'it timed out' }];
-    const replies = brief.threads?.map(({ id }) => ({ id, text: 'Done' }));
+    const replies = brief.threads?.map(({ id }) => ({
+      id,
+      text: answerTo(open.filter(({ title }) => title.endsWith(`thread ${id}`))),
+    }));
     return { outcome: 'done', summary, criteria: [], replies, flakes };
   }
 
