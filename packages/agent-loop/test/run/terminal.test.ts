@@ -41,3 +41,18 @@ test.each([
     expect(new RegExp(`${ESCAPE}\\[\\d+m`).test(screen.raw)).toBe(hasColour);
   },
 );
+
+test.each([[['run', '--dry-run']], [['doctor']]])('%j fits a narrow terminal', async (args) => {
+  const world = await createProject();
+  world.repo.createIssue({ title: 'A long title '.repeat(8) });
+  const screen = createScreen(50);
+  await createCli({ adapters: [] }).run(args, {
+    cwd: world.dir,
+    env: world.env,
+    stdout: screen,
+    stderr: screen,
+  });
+
+  expect(screen.shown.length).toBeGreaterThan(4);
+  expect(screen.shown.filter((row) => row.length > 50 && row.trim().includes(' '))).toEqual([]);
+});

@@ -3,6 +3,7 @@ import type { Command } from 'commander';
 import type { Context } from '../context.ts';
 import { examine } from '../doctor/examine.ts';
 import { repoOption, withExample } from '../options.ts';
+import { showUnbrokenInPipe } from '../terminal/layout.ts';
 
 export function addDoctor(program: Command, context: Context): void {
   const command = program
@@ -12,7 +13,7 @@ export function addDoctor(program: Command, context: Context): void {
     .action(async (flags: { repo?: string }) => {
       let failures = 0;
       for await (const { state, subject, text } of examine(context, flags)) {
-        context.print(`${state.padEnd(4)}  ${subject}: ${text}`);
+        showUnbrokenInPipe([{ lead: state.padEnd(6), text: `${subject}: ${text}` }], context);
         if (state === 'FAIL') failures++;
       }
       context.print(failures === 0 ? '\nAll checks passed.' : `\n${failures} to fix.`);

@@ -26,6 +26,7 @@ import { describePreview } from '../run/dry-run.ts';
 import { checkStart, DEFAULT_INTERVAL_MS, describeDesk, type IssueWork } from '../run/open-issues.ts';
 import { createProgress } from '../run/progress.ts';
 import { openSession, requireCheckout, requireConfig, type Session } from '../session.ts';
+import { showUnbrokenInPipe } from '../terminal/layout.ts';
 
 interface RunFlags extends AgentFlags {
   repo?: string;
@@ -82,7 +83,7 @@ async function run(context: Context, named: number[], flags: RunFlags): Promise<
     { forge: session.forge, store: context.store },
     await describeDesk(context, session, work),
   );
-  context.print(describePreview(preview));
+  showUnbrokenInPipe(describePreview(preview), context);
 }
 
 async function drive(context: Context, session: Session, work: IssueWork, flags: RunFlags): Promise<void> {

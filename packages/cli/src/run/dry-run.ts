@@ -1,7 +1,8 @@
 import { describeNeed, oneLine, type Preview } from '@agent-loop/core/internal';
+import type { Line } from '../terminal/layout.ts';
 
 /** The queue and the next step of everything, as `run --dry-run` prints them. */
-export function describePreview({ underWay, queue, room }: Preview): string {
+export function describePreview({ underWay, queue, room }: Preview): Line[] {
   const started = new Set(underWay.map(({ situation }) => situation.subject.number));
   const steps = underWay.map(({ situation: { subject, open }, need }) => {
     const pull = open?.snapshot.pull.number ?? subject.number;
@@ -20,7 +21,10 @@ export function describePreview({ underWay, queue, room }: Preview): string {
   ];
   const shown = groups.filter(([, lines]) => lines.length > 0);
   return [
-    ...shown.flatMap(([heading, lines]) => [heading, ...lines.map((line) => `  ${oneLine(line)}`)]),
-    'Dry run: nothing was written.',
-  ].join('\n');
+    ...shown.flatMap(([heading, lines]) => [
+      { text: heading },
+      ...lines.map((line) => ({ lead: '  ', text: oneLine(line) })),
+    ]),
+    { text: 'Dry run: nothing was written.' },
+  ];
 }

@@ -46,3 +46,9 @@ function wrapKeepingIndent(row: string, width: number): string[] {
 export function show(lines: readonly Line[], screen: Screen): void {
   screen.stdout.write(`${layOut(lines, screen).join('\n')}\n`);
 }
+
+/** For lines that people also search: wrapped on a terminal, and whole in a pipe. */
+export function showUnbrokenInPipe(lines: readonly Line[], screen: Screen): void {
+  if (isTerminal(screen)) show(lines, screen);
+  else for (const { lead = '', text } of lines) screen.stdout.write(`${lead}${terminalText(text)}\n`);
+}
