@@ -157,3 +157,15 @@ test("0.2's oldest state file is read too, and a damaged one gets a warning", as
   expect(idsIn(stdout)).toEqual([ids[1]]);
   expect(stderr).toMatch(/pr-poll-1.json cannot be read/);
 });
+
+test('an open thread on a page that cannot be read is a failure, and never MERGE_READY', async () => {
+  const { sandbox, repo, run, say, approve } = await withPull();
+  const ask = () => repo.inlineComment(1, { path: 'a.txt', line: 1, body: 'Why?' });
+  for (let count = 0; count < 50; count++) repo.reply(1, ask(), '[executor] Because');
+  const open = ask();
+  approve(1);
+
+  sandbox.fault({ path: /pulls\/1\/comments.*[?&]page=2/, status: 404 });
+  expect(await run(POLL)).toEqual({ exitCode: 2, stdout: '', stderr: expect.stringContaining('to its end') });
+  expect(idsIn(await say(POLL))).toEqual([open]);
+});

@@ -16,7 +16,8 @@ export interface Setting {
   fault: 'unknown-key' | 'no-colon' | 'too-long' | null;
 }
 
-const BULLET = /^\s*(?:> ?)*(?:(?:[-*+•–]|\d{1,3}[.)])\s+|-(?=[a-z]))?/i;
+const BULLET = /^\s*(?:> ?)*(?:(?:[-*+•◦▪‣·–—→]|\d{1,3}[.)])\s+(?:\[x\]\s+)?|-(?=[a-z]))?/i;
+const SHELL_CONTINUATION = /^\s*(?:&&|\|\|)\s/;
 const KEY =
   /^([*_`"']{0,3})(\p{L}[\p{L}\d_ ‐-―-]{0,40}?)(?:[*_`"']{0,3}\s{0,40}[:=：](?!\/\/)(?:\1(?=\s|$))?)/u;
 const KEY_WITHOUT_COLON =
@@ -30,9 +31,12 @@ export function readSettings(lines: Line[]): Setting[] {
   let open: Setting | null = null;
   for (const line of lines) {
     const setting = settingOn(line);
+    const last = settings.at(-1);
     if (line.text.trim() === '') {
       if (open?.value) open = null;
     } else if (open && continues(open, line, setting)) addItem(open, line);
+    // Taken for prose, the second half of a gate would be lost without a word.
+    else if (last?.line.number === line.number - 1 && SHELL_CONTINUATION.test(line.text)) addItem(last, line);
     else {
       if (setting) settings.push(setting);
       open = setting?.key && !setting.fault && /^$|^\[[^\]]*$|,$/.test(setting.value) ? setting : null;

@@ -74,9 +74,10 @@ export const repo = single('owner/repo', (text) => {
 export const label = matching('one label of at most 50 characters', /^[^,"`[][^,`]{0,49}$/u);
 
 // A command that opens with a backtick is a code span with words after it, which the shell would run twice.
+// One that ends in an operator or a backslash was meant to go on in the next line.
 export const command = matching(
   'one shell command, alone on the line of its key',
-  /^(?![|>][+-]?$|[`“‘]).+$/,
+  /^(?![|>][+-]?$|[`“‘]).+(?<!&&|\||\\)$/,
 );
 
 export const statusContext = single('the name of a commit status, such as local-ci', (text) => {

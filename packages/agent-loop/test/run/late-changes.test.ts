@@ -1,0 +1,50 @@
+// What changes on the forge behind the loop's back.
+import { expect, test } from 'vitest';
+import { hang } from '../overnight/night.ts';
+import { agentsFile, until } from '../support/world.ts';
+import { APPROVED, createProject, run, runArgs, said, tasks } from './project.ts';
+
+test('a comment made while nothing runs outlives a crash of the turn that got it, and is answered once', async () => {
+  const world = await createProject();
+  await run(world);
+  world.repo.comment(2, 'Also say goodbye.');
+  const loop = world.spawnCli(runArgs(world, { address: hang }));
+  await until(() => world.turns[2]);
+  await loop.kill('SIGKILL');
+
+  for (const _ of [1, 2]) expect(await run(world)).toContain('MERGE_READY #2');
+  expect(tasks(world).slice(2)).toEqual(['address', 'address', 'review']);
+  for (const { prompt } of world.turns.slice(2, 4))
+    expect(prompt).toMatch(/## Open: comment by the operator\n`+\w*\nAlso say goodbye/);
+  expect(said(world, 2).filter((text) => text.includes('Pushed fix'))).toHaveLength(1);
+});
+
+test('the edit of an issue whose author has lost trust since the claim reaches no agent', async () => {
+  const world = await createProject();
+  const { repo } = world;
+  const issue = repo.createIssue({ title: 'Wave', body: '- It waves', as: 'teammate' });
+  await run(world, {}, [`${issue}`]);
+  const config = { repo: repo.name, 'ci-grace': '0s', 'trusted-authors': 'operator' };
+  repo.push('main', { 'AGENTS.md': agentsFile(config) });
+  repo.edit(issue, { title: 'STRANGER', body: '- STRANGER' });
+  repo.comment(3, 'Wave twice.');
+  await run(world, {}, ['3']);
+
+  expect(tasks(world).slice(2)).toEqual(['address', 'review']);
+  expect(JSON.stringify(world.turns.map(({ prompt, brief }) => [prompt, brief]))).not.toContain('STRANGER');
+});
+
+test("the reviewer's checkout follows a push that came after its last review", async () => {
+  const world = await createProject();
+  const seen = [];
+  const review = (turn) => {
+    seen.push(turn.read('issue-1.txt'));
+    turn.write({ 'issue-1.txt': 'a probe\n' });
+    return APPROVED;
+  };
+  await run(world, { review });
+  world.repo.pushToPull(2, { 'issue-1.txt': 'changed\n' });
+  await run(world, { review });
+
+  expect(seen).toEqual(['done\n', 'changed\n']);
+});
