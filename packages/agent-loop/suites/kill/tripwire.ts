@@ -1,20 +1,21 @@
 import { appendFileSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type { CliProcess } from '../../test/support/cli-process.ts';
-import type { World } from '../../test/support/world.ts';
+import { fileURLToPath } from 'node:url';
+import type { CliProcess, CliResult } from '../../test/support/cli-process.ts';
+import type { Machine, World } from '../../test/support/world.ts';
 
-/** Just before or after the nth write to the forge, push, or turn of an agent. */
+const PRELOAD = fileURLToPath(new URL('./record-tripwire.cjs', import.meta.url));
+
+/** Just before or after the nth write to the forge, push or turn of an agent, or before the nth record on disk. */
 export interface KillPoint {
-  kind: 'write' | 'push' | 'turn';
+  kind: 'write' | 'push' | 'turn' | 'record';
   count: number;
   when: 'before' | 'after';
 }
 
 export interface Tripwire {
-  /** Names the process to kill. */
-  watch(started: CliProcess): void;
-  /** The `--agent-command`, with a kill point on either side. */
-  around(agent: string): string;
+  /** Runs the command with that agent until it ends, or is killed. */
+  run(machine: Machine, args: string[], agent: string): Promise<CliResult>;
   /** Every point that was passed, in order, with what happened there. */
   passed(): (KillPoint & { what: string })[];
 }
@@ -52,11 +53,17 @@ export function layTripwire(world: World, point: KillPoint | null): Tripwire {
   }
 
   return {
-    watch(started) {
-      watched = started;
-      writeFileSync(pidFile, String(started.pid));
+    run(machine, args, agent) {
+      const around = `sh '${script}' before turn && ${agent} && sh '${script}' after turn`;
+      const env = {
+        NODE_OPTIONS: `--require ${JSON.stringify(PRELOAD)}`,
+        TRIPWIRE_LOG: log,
+        TRIPWIRE_RECORD: point?.kind === 'record' ? String(point.count) : undefined,
+      };
+      watched = machine.spawnCli([...args, '--agent-command', around], { env });
+      writeFileSync(pidFile, String(watched.pid));
+      return watched.done;
     },
-    around: (agent) => `sh '${script}' before turn && ${agent} && sh '${script}' after turn`,
     passed() {
       const counts = new Map<string, number>();
       const lines = readFileSync(log, 'utf8').trim().split('\n');

@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { APPROVED, createProject, findings, run, runArgs, said, tasks, WILLING } from '../run/project.ts';
-import { agentsFile } from '../support/world.ts';
+import { agentsFile, until } from '../support/world.ts';
 import {
   addPricedAgent,
   clockTimeIn,
@@ -58,6 +58,19 @@ test("turn-timeout ends the agent's whole process group, and the second time par
   const children = readFileSync(join(world.home, 'children'), 'utf8').trim().split('\n');
   expect(children.map((pid) => isRunning(Number(pid)))).toEqual([false, false]);
   expect(said(world, 1).at(-1)).toMatch(/BLOCKED: .*two tries: the turn timed out/);
+});
+
+test("an agent's whole process group ends when the loop is killed, with no restart", async () => {
+  const world = await createProject();
+  const children = join(world.home, 'children');
+  world.write({ [children]: '' });
+  // Like any agent, it starts work once it has its prompt.
+  const loop = world.spawnCli(['run', '--agent-command', `cat > /dev/null; ${STUBBORN_AGENT}`]);
+  const pid = Number(await until(() => world.read(children)));
+  expect(isRunning(pid)).toBe(true);
+
+  await loop.kill();
+  await until(() => !isRunning(pid));
 });
 
 test.each(['$1', '2500 tokens', '3 turns'])(

@@ -39,12 +39,18 @@ export function goOffline(world: World): () => void {
 /** Puts a stand-in for Claude Code on PATH, which reports this price for each turn. Returns its flags. */
 export function addPricedAgent(
   world: World,
-  price: { dollars: number; tokens: number; isSubscription?: boolean },
+  price: { dollars: number; tokens: number; isSubscription?: boolean; error?: string },
   handler: TurnHandler,
 ): string[] {
   const relay = world.agent((turn) => {
     const system = { type: 'system', apiKeySource: price.isSubscription ? 'none' : 'ANTHROPIC_API_KEY' };
-    const result = { type: 'result', total_cost_usd: price.dollars, usage: { output_tokens: price.tokens } };
+    const failure = price.error && { is_error: true, result: price.error };
+    const result = {
+      type: 'result',
+      total_cost_usd: price.dollars,
+      usage: { output_tokens: price.tokens },
+      ...failure,
+    };
     turn.print(`${JSON.stringify(system)}\n${JSON.stringify(result)}\n`);
     return handler(turn);
   });

@@ -146,6 +146,28 @@ describe.each(['greploop', 'pr review'] as const)('%s', (name) => {
   });
 });
 
+test.each(
+  Object.keys(LOOPS).flatMap((name) => [
+    [name, '$1'],
+    [name, '1 turn'],
+  ]),
+)(
+  '%s counts a turn that was paid for and ended in an outage toward an issue-budget of %s',
+  async (name, budget) => {
+    const loop = await LOOPS[name]({ config: { 'issue-budget': budget } });
+    const agent = addPricedAgent(
+      loop,
+      { dollars: 1.5, tokens: 9, error: 'API Error: 529 overloaded' },
+      (turn) => turn.exit(1),
+    );
+    const { stdout, stderr } = await loop.cli([...loop.command, ...agent]);
+
+    expect(stdout + stderr).toMatch(/issue-budget .*used up/);
+    expect(loop.read(`${loop.env.AGENT_LOOP_HOME}/store/pauses/claude-code.json`)).toContain('is failing');
+    expect(loop.turns).toHaveLength(1);
+  },
+);
+
 test('the daily budget is one for all loops on a machine', async () => {
   const config = { 'daily-budget': '2 turns' };
   const [first, second] = [await LOOPS.run({ config }), await LOOPS.greploop({ config })];

@@ -18,6 +18,11 @@ export function totalOf(spends: readonly Spend[]): Total {
   };
 }
 
+/** A launch that was paid for is in every budget, however it ended. */
+export function wasPaidFor(spend: Spend | null): boolean {
+  return Boolean(spend?.dollars || spend?.tokens);
+}
+
 /**
  * Whether another launch would be over the budget. Launches whose tool did not report the budget's unit,
  * or reported zero, cannot be free, so they are held to `fallback`, a budget in turns.

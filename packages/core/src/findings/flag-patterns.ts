@@ -60,6 +60,9 @@ export const CI_CONFIG = anyOf(
   /^\.(?:circleci|buildkite|ci|woodpecker|husky|githooks)\//,
   /^(?:\.gitlab-ci|\.travis|\.drone|\.?appveyor|azure-pipelines|bitbucket-pipelines|\.?codecov|\.?lefthook)\.ya?ml$/,
   /(?:^|\/)Jenkinsfile$/,
+  // A test runner's settings decide which tests run.
+  /(?:^|\/)(?:vitest|jest|playwright|cypress|karma|ava)\.(?:config|conf|workspace)\.\w+$/,
+  /(?:^|\/)(?:\.mocharc(?:\.\w+)?|\.?pytest\.ini|\.rspec|phpunit\.xml(?:\.dist)?)$/,
 );
 
 export const LINT_CONFIG = anyOf(
@@ -88,6 +91,11 @@ export const CHECK_SETTINGS = [
     kind: 'changes-ci',
     file: /(?:^|\/)package\.json$/,
     line: /^"(?:test|lint|check|typecheck|ci)(?::[\w:-]+)?": ?"/,
+  },
+  {
+    kind: 'changes-ci',
+    file: /(?:^|\/)(?:pyproject\.toml|setup\.cfg|tox\.ini)$/,
+    line: /^(?:addopts|testpaths|norecursedirs|python_files) ?=/,
   },
   {
     kind: 'changes-lint-config',

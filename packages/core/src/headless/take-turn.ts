@@ -1,5 +1,5 @@
 import type { Brief } from '../briefs/brief.ts';
-import { describeSpend } from '../budgets/budget.ts';
+import { describeSpend, wasPaidFor } from '../budgets/budget.ts';
 import { recordSpend } from '../budgets/daily-spend.ts';
 import { pauseAfter, readPause, writePause } from '../budgets/pauses.ts';
 import { wasCutOff } from '../engine/cut-off.ts';
@@ -57,7 +57,7 @@ async function settle(
   }
 
   if (ending.kind === 'usage-limit' || ending.kind === 'outage' || ending.kind === 'login') {
-    const hasWorked = spend.dollars || spend.tokens || launch.durationMs > FREE_REFUSAL_MS;
+    const hasWorked = wasPaidFor(spend) || launch.durationMs > FREE_REFUSAL_MS;
     await recordSpend(store, brief.id, at, hasWorked ? spend : null);
     await engine.abandon(spend, false);
     if (ending.kind === 'login')

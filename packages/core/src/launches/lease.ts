@@ -1,4 +1,5 @@
 // An open launch record is a lease on the issue. A runner writes its own, reads again, and only then starts.
+import { wasPaidFor } from '../budgets/budget.ts';
 import type { Spend } from '../ports/agents.ts';
 import type { LaunchLog, LaunchRecord } from './records.ts';
 
@@ -69,7 +70,7 @@ export function charged(records: readonly LaunchRecord[], spend: Spend, counts: 
   const last = records.at(-1);
   if (last === undefined) return [];
   if (counts) return records.with(-1, { ...last, spend });
-  const state = spend.dollars || spend.tokens ? 'closed' : 'withdrawn';
+  const state = wasPaidFor(spend) ? 'closed' : 'withdrawn';
   return records.with(-1, { ...last, spend, state, wasRefused: true });
 }
 

@@ -1,6 +1,6 @@
-import { isUsedUp, type Total, totalOf } from '../budgets/budget.ts';
+import { isUsedUp, type Total, totalOf, wasPaidFor } from '../budgets/budget.ts';
 import { type Config, DEFAULT_CONFIG } from '../config/config.ts';
-import { UNKNOWN_SPEND } from '../ports/agents.ts';
+import { type Spend, UNKNOWN_SPEND } from '../ports/agents.ts';
 import type { Role } from '../protocol/roles.ts';
 import type { LaunchRecord } from './records.ts';
 
@@ -15,9 +15,7 @@ export function countRounds(launches: readonly LaunchRecord[]): number {
 }
 
 export function isIssueBudgetUsedUp(launches: readonly LaunchRecord[], { issueBudget }: Config): boolean {
-  const counted = launches.filter((launch) => issueBudget.unit !== 'turns' || !launch.wasRefused);
-  const spends = counted.map((launch) => launch.spend ?? UNKNOWN_SPEND);
-  return isUsedUp(issueBudget, spends, DEFAULT_CONFIG.issueBudget);
+  return isUsedUp(issueBudget, spendsOf(launches), DEFAULT_CONFIG.issueBudget);
 }
 
 /** Which limit forbids another launch of the role, given the period's launches; null when none does. */
@@ -28,6 +26,10 @@ export function limitReached(role: Role, launches: readonly LaunchRecord[], conf
 }
 
 export function totalOfLaunches(launches: readonly LaunchRecord[]): Total {
-  const total = totalOf(launches.map((launch) => launch.spend ?? UNKNOWN_SPEND));
-  return { ...total, turns: launches.filter((launch) => !launch.wasRefused).length };
+  return totalOf(spendsOf(launches));
+}
+
+function spendsOf(launches: readonly LaunchRecord[]): Spend[] {
+  const counted = launches.filter(({ wasRefused, spend }) => !wasRefused || wasPaidFor(spend));
+  return counted.map(({ spend }) => spend ?? UNKNOWN_SPEND);
 }

@@ -27,7 +27,7 @@ export const launchRecordSchema = z.object({
   state: z.enum(['open', 'closed', 'withdrawn']),
   /** Null until the launch has ended. */
   spend: spendSchema.nullable(),
-  /** Set when the provider turned the agent away, or it never started. Only the spend counts. */
+  /** Set when the provider turned the agent away, or it never started. It is no round, and a turn only if it was paid for. */
   wasRefused: z.boolean().optional(),
 });
 

@@ -106,6 +106,7 @@ async function runAgent(
     cwd: brief.workdir,
     timeoutMs: config.turnTimeoutMs,
     signal,
+    diesWithUs: true,
     onStart: (pid) => writeRecord(folder, { leader: { pid, identity: processIdentity(pid) } }),
   };
   if (agent.kind === 'command') return runProcess({ ...common, shell: agent.line, stdin: prompt, env });

@@ -1,3 +1,4 @@
+import { spawn } from 'node:child_process';
 import { setTimeout as delay } from 'node:timers/promises';
 import { hasOnlyZombies } from './liveness.ts';
 
@@ -39,4 +40,23 @@ export function endWithUs(leader: number): () => void {
     running.delete(leader);
     if (running.size === 0) process.off('exit', killRunning);
   };
+}
+
+const WATCHDOG = 'read _ || { kill -TERM -"$1" && sleep 2 && kill -KILL -"$1"; }';
+
+/**
+ * Ends the group even if we are killed with no chance to act: a shell waits on a pipe that closes when we
+ * die. Returns the function that calls it off.
+ */
+export function endAfterOurDeath(leader: number): () => void {
+  const watchdog = spawn('/bin/sh', ['-c', WATCHDOG, 'watchdog', String(leader)], {
+    cwd: '/',
+    env: { PATH: process.env.PATH },
+    detached: true,
+    stdio: ['pipe', 'ignore', 'ignore'],
+  });
+  // Without it, the next start ends the group.
+  watchdog.on('error', () => {}).unref();
+  watchdog.stdin?.on('error', () => {});
+  return () => void watchdog.stdin?.end('\n');
 }

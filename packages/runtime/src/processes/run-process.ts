@@ -3,7 +3,7 @@ import { existsSync } from 'node:fs';
 import { OutsideCallError } from '@agent-loop/core/internal';
 import { afterTimeAwake } from '../machine/awake-timer.ts';
 import { Capture } from './capture.ts';
-import { endProcessGroup, endWithUs } from './process-group.ts';
+import { endAfterOurDeath, endProcessGroup, endWithUs } from './process-group.ts';
 
 export type Environment = Readonly<Record<string, string | undefined>>;
 
@@ -20,6 +20,8 @@ export interface ProcessOptions {
   graceMs?: number;
   /** How much of the end of each stream is kept. Default 4 MiB. */
   maxCaptureBytes?: number;
+  /** For a program that spends money: it is ended even if we are killed. That costs a second process. */
+  diesWithUs?: boolean;
   /** The pid is also the id of the process group. */
   onStart?(pid: number): void;
   onOutput?(text: string, stream: 'stdout' | 'stderr'): void;
@@ -80,6 +82,7 @@ async function supervise(
 ): Promise<ProcessResult> {
   const started = performance.now();
   const forget = endWithUs(pid);
+  const callOff = request.diesWithUs ? endAfterOurDeath(pid) : null;
   const captured = captureStreams(child, request);
   const closed = new Promise<void>((resolve) => child.once('close', () => resolve()));
   // A program need not read its input.
@@ -102,6 +105,7 @@ async function supervise(
     request.signal?.removeEventListener('abort', onAbort);
     await (groupEnded ?? endProcessGroup(pid, request.graceMs));
     forget();
+    callOff?.();
   }
   await drain(child, closed);
 

@@ -1,3 +1,4 @@
+import { wasPaidFor } from '../../budgets/budget.ts';
 import type { Loop } from '../../engine/loop.ts';
 import { UsageError } from '../../errors.ts';
 import type { LocalPorts } from '../../ports/ports.ts';
@@ -32,7 +33,8 @@ export function createGreploop(
     accept: (journal, brief, result) => acceptResult(running(journal), brief, result),
     charge(journal, { spend, counts }) {
       const current = running(journal);
-      return counts ? withRun(current, { spends: [...current.run.spends, spend] }) : journal;
+      if (!counts && !wasPaidFor(spend)) return journal;
+      return withRun(current, { spends: [...current.run.spends, spend] });
     },
   };
 }
