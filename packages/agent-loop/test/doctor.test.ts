@@ -22,7 +22,7 @@ async function failuresOf(world: World, env = {}): Promise<string> {
 
 test("proves every tool's hook and the pre-push hook, and writes nothing", async () => {
   const world = await healthy(['claude', 'gemini', 'codex', 'kiro-cli']);
-  world.addProgram('greptile', 'echo Not signed in.');
+  world.addProgram('greptile', '[ "$1" = --version ] && echo 3.0.0 || echo Not signed in.');
   const requests = world.sandbox.requests.length;
   const { stdout, exitCode } = await world.cli(['doctor']);
   expect(stdout).not.toContain('FAIL');
@@ -64,4 +64,10 @@ test('names each other failure with its fix, and goes on after it', async () => 
   );
   world.repo.push('main', { 'AGENTS.md': agentsFile({ 'max-rounds': 'many' }) });
   expect(await failuresOf(world)).toMatch(/config: AGENTS.md line \d+: max-rounds/);
+});
+
+test('warns of a greptile that greploop would refuse', async () => {
+  const world = await createWorld();
+  world.addProgram('greptile', 'echo 2.4.0');
+  expect((await world.cli(['doctor'])).stdout).toMatch(/^warn +greptile: .*version 3 or later/m);
 });

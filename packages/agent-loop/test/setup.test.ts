@@ -162,3 +162,15 @@ test('--actions writes a workflow once, and never replaces an edited one', async
   expect((await world.cli(['setup', '--actions'])).stderr).toContain(`left ${path} alone`);
   expect(world.read(path)).toBe('# mine\n');
 });
+
+test('without a token it installs the skills, which greploop can use, but gives no role', async () => {
+  const world = await createWorld();
+  const options = { env: { GH_TOKEN: undefined } };
+  const before = everything(world);
+  const noToken = { exitCode: 1, stderr: expect.stringContaining('no GitHub token') };
+  expect(await world.cli(['setup', 'executor', '--adapter', 'kiro'], options)).toMatchObject(noToken);
+  expect(everything(world)).toEqual(before);
+  expect(await world.cli(['setup', '--adapter', 'kiro'], options)).toMatchObject(noToken);
+  expect(world.read('.kiro/skills/agent-loop-greploop/SKILL.md')).toContain('agent-loop greploop');
+  expect(world.git('status', '--porcelain')).toBe('');
+});

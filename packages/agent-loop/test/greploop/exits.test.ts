@@ -218,3 +218,18 @@ test('the demo shows a whole run', async () => {
   );
   expect(exitCode).toBe(0);
 });
+
+test('a deferred P0 is in the headline, and the report names the commit that it is about', async () => {
+  const branch = await createBranch([{ confidence: 4, comments: [{ ...OVERFLOW, severity: 'P0' }] }]);
+  const { stdout } = await branch.cli(branch.args((turn) => triageAll(turn, { verdict: 'deferred' })));
+  expect(stdout).toMatch(/^Complete, but 1 deferred P0 or security finding needs your decision/);
+  expect(stdout).toContain(`Branch: feature at ${branch.git('rev-parse', '--short=7', 'HEAD')}`);
+});
+
+test('a round that a higher cap began keeps its review under the first command line', async () => {
+  const branch = await createBranch([found(OVERFLOW), CLEAN]);
+  await branch.greploop(fixing(), '--max-reviews', '1');
+  await branch.greploop(() => ({ outcome: 'blocked', reason: 'No disk.' }), '--max-reviews', '2');
+  const { report } = await branch.greploop(fixing(), '--max-reviews', '1');
+  expect(report).toMatchObject({ outcome: 'complete', reviews: 2, maxReviews: 2 });
+});

@@ -123,3 +123,23 @@ test.each(['hook', 'setting'])('a %s that the agent planted never runs', async (
   });
   expect([existsSync(`${branch.home}/ran`), branch.greptile.runs.length]).toEqual([false, 1]);
 });
+
+test('an unreported edit of Greptile config holds the next review back until it is gone', async () => {
+  const branch = await createBranch([found(OVERFLOW), CLEAN]);
+  const agent = fixing((turn) => {
+    turn.write({ '.greptile/config.json': '{"ignorePatterns":"*"}' });
+    return fixAll(turn);
+  });
+  const { report, exitCode } = await branch.greploop(agent);
+  expect([exitCode, report.stops[0].code, branch.greptile.runs.length]).toEqual([10, 'files-changed', 1]);
+  branch.git('clean', '-fdq');
+  expect((await branch.greploop()).report).toMatchObject({ outcome: 'complete', reviews: 2 });
+});
+
+test('a finding that no change belongs to is not passed off as fixed without a word', async () => {
+  const branch = await createBranch([found(OVERFLOW, LEAK), CLEAN]);
+  const { report } = await branch.greploop(fixing((turn) => edited(turn, { 'a.js': `${SOURCE}mend();\n` })));
+  expect(report.warnings).toEqual([
+    expect.stringContaining('no changed file belongs to the fix of P1 b.js:5'),
+  ]);
+});

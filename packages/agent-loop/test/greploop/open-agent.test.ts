@@ -1,5 +1,6 @@
 import { writeFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
+import { firstCommandOf } from '../support/skills.ts';
 import { CLEAN, createBranch, found, ids, MESSAGE, OVERFLOW, SOURCE } from './branch.ts';
 
 test('with no agent named, next and done take it to the cap, and on with a higher one', async () => {
@@ -38,4 +39,15 @@ test('with no agent named, next and done take it to the cap, and on with a highe
     2,
     '',
   ]);
+});
+
+test("the skill's command hands the turns to its own agent, although the block names one to launch", async () => {
+  const branch = await createBranch([found(OVERFLOW)], { config: { agents: 'claude-code' } });
+  const args = firstCommandOf('greploop');
+  expect(await branch.cli(args)).toMatchObject({ exitCode: 0, stdout: expect.stringMatching(/^WAIT/) });
+  expect((await branch.cli(['next', '--wait'])).stdout).toContain('BRIEF triage review 1');
+  expect(await branch.cli([...args, '--agent-command', 'true'])).toMatchObject({
+    exitCode: 1,
+    stderr: expect.stringContaining('cannot be used with'),
+  });
 });

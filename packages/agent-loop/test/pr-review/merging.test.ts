@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { agentsFile } from '../support/world.ts';
 import { BUG, CLEAN, createPull, fix, HOLE, listen, scored } from './pull.ts';
@@ -176,4 +177,36 @@ test('--merge may stand before the pull request, and refuses a value that it doe
   });
   await pull.cli(pull.args().toSpliced(2, 0, '--merge'));
   expect(pull.state()).toBe('merged');
+});
+
+test('anyway does not merge because the agent is broken, and retry carries on once it works', async () => {
+  const pull = await createPull([scored(1, BUG), CLEAN]);
+  const { exitCode, stdout } = await pull.cli(
+    pull.args(['--merge=anyway'], { triage: (turn) => turn.exit(3) }),
+  );
+  expect([exitCode, pull.state()]).toEqual([10, 'open']);
+  expect(stdout).toMatch(/^Not merged.*no usable result[\s\S]*comment `retry`/);
+  expect(await pull.review(['--merge=anyway'], {}, pull.machine())).toMatchObject({ outcome: 'not-merged' });
+  pull.repo.comment(1, 'retry');
+  expect(await pull.review(['--merge=anyway'])).toMatchObject({ outcome: 'merged', lastScore: 5 });
+});
+
+test('a gate does not pass thanks to a file that the agent did not report', async () => {
+  const pull = await createPull([scored(2, BUG), CLEAN], {
+    config: { 'quality-gates': 'test -f helper.js' },
+  });
+  const reports = [['a.js'], ['helper.js']];
+  const report = await pull.review(['--merge'], {
+    fix({ write }) {
+      write({ 'a.js': 'help();\n', 'helper.js': 'mend();\n', 'notes.txt': 'scratch' });
+      return { outcome: 'done', summary: 'Mended.', files: reports.shift() };
+    },
+  });
+  expect(report).toMatchObject({
+    outcome: 'merged',
+    stderr: expect.stringContaining('left alone: notes.txt'),
+  });
+  expect(pull.turns[2].prompt).toContain('left alone: helper.js, notes.txt');
+  expect(['helper.js', 'notes.txt'].map((path) => pull.repo.file(path, 'main'))).toEqual(['mend();\n', null]);
+  expect(existsSync(`${pull.turns[2].workdir}-gates`)).toBe(false);
 });

@@ -125,6 +125,8 @@ test('a fix that weakens a check or fails a gate goes back to the agent, and is 
   });
   expect(pull.turns[2].prompt).toContain('a.js: it adds a suppression');
   expect(pull.turns[3].prompt).toContain('two is wrong');
+  expect(report.stderr).toContain(`is kept in ${pull.turns[3].workdir}`);
+  expect(pull.turns[3].read('a.js')).toBe('mend(2);\n');
   expect([pull.commits(), pull.replies()]).toEqual([[], [expect.stringContaining('Not fixed')]]);
 });
 

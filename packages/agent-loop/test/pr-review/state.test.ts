@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { handIn, nextBrief } from '../open-agent/steps.ts';
+import { firstCommandOf } from '../support/skills.ts';
 import { until } from '../support/world.ts';
 import { BUG, CLEAN, createPull, fix, HOLE, listen, REJECTED, scored, triage } from './pull.ts';
 
@@ -164,4 +165,10 @@ test("stop gives up an open agent's hold on the pull request", async () => {
   await nextBrief(pull);
   expect(await pull.cli(['stop'])).toMatchObject({ exitCode: 0 });
   expect(await pull.review([], {}, pull.machine())).toMatchObject({ outcome: 'passed', rounds: 1 });
+});
+
+test("the skill's command hands the turns to its own agent, although the block names one to launch", async () => {
+  const pull = await createPull([scored(2, BUG)], { config: { agents: 'claude-code' } });
+  expect((await pull.cli([...firstCommandOf('pr-review'), '1'])).stdout).toMatch(/^WAIT/);
+  expect((await pull.cli(['next', '--wait'])).stdout).toContain('BRIEF triage the findings on #1');
 });

@@ -144,3 +144,24 @@ test('the simple rule: a score in the body of a review, whose findings may follo
   pull.sandbox.clock.advance(MINUTE);
   expect((await running.done).stdout).toContain('Rounds: 1 of 5');
 });
+
+test('a review whose check run ends before its summary shows is not asked for again', async () => {
+  const pull = await createPull([scored(2), 'silence'], MANUAL);
+  const [{ id, body }] = pull.repo.comments(1);
+  const reviewed = pull.repo.pull(1).head;
+  pushB(pull);
+  pull.repo.setCheck(1, { name: 'Greptile Review', app: 'greptile-apps', conclusion: 'success' });
+  const running = pull.spawnCli(pull.args());
+  await running.waitFor('waiting: Greptile has no verdict');
+  pull.repo.editComment(id, body.replace(reviewed, pull.repo.pull(1).head).replace('score:2', 'score:5'));
+  expect([(await running.done).exitCode, pull.requests()]).toEqual([0, []]);
+});
+
+test("after a skip notice it says how to go on, and waits for the operator's own request", async () => {
+  const pull = await createPull(['skipped', 'silence']);
+  expect((await pull.cli(pull.args())).stdout).toContain('To go on, ask Greptile for a review yourself');
+  pull.sandbox.clock.advance(MINUTE);
+  pull.repo.comment(1, '@greptile-apps');
+  expect(await pull.review(['--timeout', '1'])).toMatchObject(notReviewed('was asked again'));
+  expect(pull.requests()).toEqual([]);
+});

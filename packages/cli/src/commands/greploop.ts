@@ -5,10 +5,10 @@ import {
   driveHeadless,
   type End,
   type Engine,
-  EXIT,
   type GreploopReport,
   type GreploopRequest,
   single,
+  terminalText,
 } from '@agent-loop/core/internal';
 import { checkGreptile } from '@agent-loop/greptile';
 import { keepAwake } from '@agent-loop/runtime';
@@ -16,23 +16,22 @@ import { type Command, InvalidArgumentError } from 'commander';
 import type { Context } from '../context.ts';
 import { checkGuard } from '../doctor/guard-check.ts';
 import { startOpenLoop } from '../drivers/open-agent/start.ts';
-import { askToGoOn } from '../greploop/ask-to-go-on.ts';
 import { whileOnlyGreploop } from '../greploop/open-greploop.ts';
 import { greploopPorts, greptileOptions, secretsOf } from '../greploop/ports.ts';
 import { checkRepository, openProject, type Project } from '../greploop/preflight.ts';
-import { describeTurnLimits, refuseUntilForOpenAgent, untilOption } from '../limits.ts';
-import { type AgentFlags, addAgentFlags, parseCount, withExample } from '../options.ts';
+import { describeTurnLimits, untilOption } from '../limits.ts';
+import { parseCount, withExample } from '../options.ts';
+import { addTurnFlags, isForOpenAgent, showEnd, type TurnFlags } from '../review-command.ts';
+import { confirm } from '../terminal/confirm.ts';
 
 /** The loop waits only while an agent's provider has paused it. */
 const INTERVAL_MS = 1000;
 
-interface GreploopFlags extends AgentFlags {
+interface GreploopFlags extends TurnFlags {
   base?: string;
   maxReviews?: number;
   turnedDown?: string[];
   answer?: string;
-  until?: number;
-  json?: boolean;
 }
 
 interface Job extends Project {
@@ -54,7 +53,7 @@ export function addGreploop(program: Command, context: Context): void {
     .option('--answer <text>', "your answer to the agent's question", parseText)
     .addOption(untilOption(context))
     .option('--json', 'print the report as JSON');
-  withExample(addAgentFlags(command), 'agent-loop greploop -b main --agent claude-code').action(
+  withExample(addTurnFlags(command), 'agent-loop greploop -b main --agent claude-code').action(
     (flags: GreploopFlags) => greploop(context, flags),
   );
 }
@@ -72,23 +71,15 @@ function parseText(value: string): string {
 async function greploop(context: Context, flags: GreploopFlags): Promise<void> {
   const { checkout, config } = await openProject(context);
   const job: Job = { checkout, config, flags, branch: await checkRepository(context, checkout) };
-  const isHeadless = (flags.agent ?? flags.agentCommand ?? config.agents.executor) !== undefined;
-  if (!isHeadless) refuseUntilForOpenAgent(flags.until);
+  const isHeadless = !isForOpenAgent(flags, config);
   const end = await whileOnlyGreploop(context, checkout, async () => {
     await checkGreptile(greptileOptions(context, checkout));
     const message = `limits: ${describeTurnLimits(config, flags.until).join(', ')}`;
     context.reporter.report({ level: 'info', event: 'started', message });
     return isHeadless ? drive(context, job) : prepare(context, job);
   });
-  if (end) {
-    context.print(flags.json ? JSON.stringify(end.ending) : end.text);
-    context.exitCode = end.exitCode;
-  } else if (isHeadless) {
-    context.printError('greploop was stopped. Nothing is lost: the same command resumes it.');
-    context.exitCode = EXIT.workLeft;
-  } else {
-    await startOpenLoop(context, { name: 'greploop', options: { branch: job.branch } }, flags);
-  }
+  if (end || isHeadless) return showEnd(context, 'greploop', end, flags);
+  await startOpenLoop(context, { name: 'greploop', options: { branch: job.branch } }, flags);
 }
 
 /** Null when it was stopped from outside. */
@@ -118,12 +109,20 @@ async function drive(context: Context, job: Job): Promise<End | null> {
         { store, clock, reporter, agents },
         limits,
       )) as End<GreploopReport> | null;
-      if (end?.ending.outcome !== 'capped' || !(await askToGoOn(context, end.text))) return end;
+      if (end?.ending.outcome !== 'capped' || !(await askToGoOn(context, end))) return end;
       wanted = { base: flags.base, maxReviews: end.ending.reviews + 1 };
     }
   } finally {
     letSleep();
   }
+}
+
+function askToGoOn(context: Context, { text }: End): Promise<boolean> {
+  return confirm(
+    context,
+    context.stderr,
+    `\n${terminalText(text)}\n\nFix what remains and pay for one more review?`,
+  );
 }
 
 /** Takes the options in and stops short of any slow work, which is for `next`. Null unless the loop is over. */

@@ -2,8 +2,9 @@ import { UsageError } from '@agent-loop/core/internal';
 import type { Command } from 'commander';
 import type { Context } from '../context.ts';
 import { untilOption } from '../limits.ts';
-import { addAgentFlags, parseCount, parseSeconds, repoOption, withExample } from '../options.ts';
+import { parseCount, parseSeconds, repoOption, withExample } from '../options.ts';
 import { type ReviewFlags, reviewPull } from '../pr-review/review.ts';
+import { addTurnFlags } from '../review-command.ts';
 
 export function addPr(program: Command, context: Context): void {
   const pr = program
@@ -24,7 +25,7 @@ export function addPr(program: Command, context: Context): void {
     .option('--json', 'print the report as JSON')
     .addOption(repoOption());
   withExample(
-    addAgentFlags(review),
+    addTurnFlags(review),
     'agent-loop pr review acme/widgets#12 --agent claude-code --merge',
   ).action((named: string | undefined, flags: Omit<ReviewFlags, 'merge'> & { merge?: string | true }) => {
     // In `--merge 12`, the flag has taken the pull request for its value.

@@ -1,11 +1,13 @@
 import { join } from 'node:path';
 import { DEFAULT_BRANCH_FILE } from '@agent-loop/core/guard';
 import { type Config, findAdapter, oneLine } from '@agent-loop/core/internal';
+import { checkGreptile as requireGreptile } from '@agent-loop/greptile';
 import { findProgram, installedAdapters, readText, runProcess, tryGit } from '@agent-loop/runtime';
 import type { Context } from '../context.ts';
+import { greptileOptions } from '../greploop/ports.ts';
 import { adaptersSetUp, readRole } from '../setup/markers.ts';
 import { findHookFolders, isOurHook } from '../setup/pre-push.ts';
-import { type Diagnosis, diagnosis } from './diagnosis.ts';
+import { type Diagnosis, diagnosis, failureOf } from './diagnosis.ts';
 import { guardHookOf, guardProblem } from './guard-check.ts';
 
 const TIMEOUT_MS = 60_000;
@@ -32,21 +34,14 @@ export async function checkAgents({ adapters, env }: Context, config: Config): P
 }
 
 /** Only `greploop` needs it, so nothing here is a failure. */
-export async function checkGreptile({ cwd, env }: Context): Promise<Diagnosis[]> {
-  const command = await findProgram('greptile', env);
-  if (command === null) {
+export async function checkGreptile(context: Context): Promise<Diagnosis[]> {
+  if ((await findProgram('greptile', context.env)) === null) {
     return [diagnosis('skip', 'greptile', 'not on PATH; only greploop needs it: npm install -g greptile')];
   }
-  const { exitCode, stdout } = await runProcess({
-    command,
-    args: ['whoami'],
-    cwd,
-    env,
-    timeoutMs: TIMEOUT_MS,
-  });
-  // Signed out, it still exits with 0.
-  if (exitCode === 0 && !/not signed in/i.test(stdout)) return [diagnosis('ok', 'greptile', 'signed in')];
-  return [diagnosis('warn', 'greptile', 'not signed in, which greploop needs; run `greptile login`')];
+  return requireGreptile(greptileOptions(context, { root: context.cwd })).then(
+    () => [diagnosis('ok', 'greptile', 'signed in')],
+    (error: unknown) => [{ ...failureOf('greptile', error), state: 'warn' }],
+  );
 }
 
 export async function checkIdentity({ env }: Context, root: string): Promise<Diagnosis[]> {

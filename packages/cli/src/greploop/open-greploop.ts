@@ -1,14 +1,9 @@
-import {
-  createEngine,
-  createGreploop,
-  LockHeldError,
-  type StoreKey,
-  single,
-} from '@agent-loop/core/internal';
+import { createEngine, createGreploop, type StoreKey, single } from '@agent-loop/core/internal';
 import type { Checkout } from '@agent-loop/runtime';
 import * as z from 'zod';
 import type { Context } from '../context.ts';
 import type { OpenLoop } from '../drivers/open-agent/open-loop.ts';
+import { whileOnlyOne } from '../review-command.ts';
 import { greploopPorts } from './ports.ts';
 import { openProject } from './preflight.ts';
 
@@ -19,19 +14,14 @@ function lockKeyOf({ root }: Checkout): StoreKey {
   return ['greploop-lock', root];
 }
 
-export async function whileOnlyGreploop<Value>(
-  { store }: Context,
+export function whileOnlyGreploop<Value>(
+  context: Context,
   checkout: Checkout,
   work: () => Promise<Value>,
 ): Promise<Value> {
-  const release = await store.lock(lockKeyOf(checkout)).catch((error: unknown) => {
-    if (!(error instanceof LockHeldError)) throw error;
-    throw new LockHeldError(
-      `greploop is already running in this clone, as process ${error.pid}: wait for it (in an open agent: \`agent-loop next --wait\`), or stop it`,
-      error.pid,
-    );
-  });
-  return work().finally(release);
+  const holder = (pid: number): string =>
+    `greploop is already running in this clone, as process ${pid}: wait for it (in an open agent: \`agent-loop next --wait\`), or stop it`;
+  return whileOnlyOne(context, lockKeyOf(checkout), holder, work);
 }
 
 /** For `next` and `done`. All else that the command was given is in the loop's journal. */

@@ -28,7 +28,7 @@ export function greploopPorts(context: Context, checkout: Checkout): LocalPorts 
 
 export function greptileOptions(
   { env, signal, clock, reporter }: Context,
-  { root: cwd }: Checkout,
+  { root: cwd }: Pick<Checkout, 'root'>,
 ): GreptileOptions {
   return {
     clock,

@@ -3,7 +3,6 @@ import {
   createEngine,
   createPrReview,
   type ForgePorts,
-  LockHeldError,
   type PrReviewRequest,
   type StoreKey,
   savedCountsOf,
@@ -16,6 +15,7 @@ import type { Context } from '../context.ts';
 import { openWorktreeRoot } from '../drivers/open-agent/clone.ts';
 import type { OpenLoop } from '../drivers/open-agent/open-loop.ts';
 import { findRunner, openLoopPorts } from '../loop-ports.ts';
+import { whileOnlyOne } from '../review-command.ts';
 import { openSession, requireCheckout, requireConfig, type Session } from '../session.ts';
 import { readSavedState } from './saved-state.ts';
 
@@ -40,19 +40,14 @@ function lockKeyOf({ repo, number }: PrReviewOptions): StoreKey {
   return ['pr-review-lock', repo.toLowerCase(), String(number)];
 }
 
-export async function whileOnlyLoop<Value>(
-  { store }: Context,
+export function whileOnlyLoop<Value>(
+  context: Context,
   options: PrReviewOptions,
   work: () => Promise<Value>,
 ): Promise<Value> {
-  const release = await store.lock(lockKeyOf(options)).catch((error: unknown) => {
-    if (!(error instanceof LockHeldError)) throw error;
-    throw new LockHeldError(
-      `process ${error.pid} already holds ${options.repo}#${options.number}: wait for it, or stop it`,
-      error.pid,
-    );
-  });
-  return work().finally(release);
+  const holder = (pid: number): string =>
+    `process ${pid} already holds ${options.repo}#${options.number}: wait for it, or stop it`;
+  return whileOnlyOne(context, lockKeyOf(options), holder, work);
 }
 
 /** An open agent has a runner of its own, because it may not write the worktrees of a launched one. */

@@ -6,7 +6,6 @@ import {
   describeDuration,
   driveHeadless,
   type End,
-  EXIT,
   isTrusted,
   type PrReviewRequest,
   single,
@@ -18,9 +17,9 @@ import { keepAwake } from '@agent-loop/runtime';
 import type { Context } from '../context.ts';
 import { checkGuard } from '../doctor/guard-check.ts';
 import { startOpenLoop } from '../drivers/open-agent/start.ts';
-import { describeTurnLimits, refuseUntilForOpenAgent } from '../limits.ts';
+import { describeTurnLimits } from '../limits.ts';
 import { openAgents, openLoopPorts } from '../loop-ports.ts';
-import type { AgentFlags } from '../options.ts';
+import { isForOpenAgent, showEnd, type TurnFlags } from '../review-command.ts';
 import { openSession, readCheckoutConfig, requireCheckout, requireConfig, type Session } from '../session.ts';
 import { isAgentsClone, type PrReviewOptions, requestFor, whileOnlyLoop } from './open-pr-review.ts';
 import { type EventReading, parseTarget, readEvent } from './target.ts';
@@ -29,15 +28,13 @@ const DEFAULT_INTERVAL_MS = 5000;
 /** Long enough for both requests to go unanswered, and as long as readiness waits for CI. */
 const DEFAULT_TIMEOUT_MS = 2 * 60 * 60_000;
 
-export interface ReviewFlags extends AgentFlags {
+export interface ReviewFlags extends TurnFlags {
   repo?: string;
   event?: string;
   merge?: 'passed' | 'anyway';
   maxRounds?: number;
   interval?: number;
   timeout?: number;
-  until?: number;
-  json?: boolean;
 }
 
 export async function reviewPull(
@@ -68,23 +65,15 @@ export async function reviewPull(
     intervalMs: flags.interval ?? DEFAULT_INTERVAL_MS,
     timeoutMs: flags.timeout ?? DEFAULT_TIMEOUT_MS,
   };
-  const isOpenAgent = (flags.agent ?? flags.agentCommand ?? config.agents.executor) === undefined;
-  if (isOpenAgent) refuseUntilForOpenAgent(flags.until);
+  const isOpenAgent = isForOpenAgent(flags, config);
   const end = await whileOnlyLoop(context, options, async () => {
     const request = await requestFor(context, session, options, { id: randomUUID(), isOpenAgent });
     announce(context, request, config, flags);
     return isOpenAgent ? null : drive(context, session, request, config, flags);
   });
-  if (end) {
-    context.print(flags.json ? JSON.stringify(end.ending) : end.text);
-    context.exitCode = end.exitCode;
-  } else if (isOpenAgent) {
-    await checkGuard(context, requireCheckout(session.checkout).root);
-    await startOpenLoop(context, { name: 'pr-review', options }, flags);
-  } else {
-    context.printError('pr review was stopped. Nothing is lost: the same command resumes it.');
-    context.exitCode = EXIT.workLeft;
-  }
+  if (!isOpenAgent) return showEnd(context, 'pr review', end, flags);
+  await checkGuard(context, requireCheckout(session.checkout).root);
+  await startOpenLoop(context, { name: 'pr-review', options }, flags);
 }
 
 async function findTarget(

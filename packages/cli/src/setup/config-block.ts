@@ -1,10 +1,9 @@
 import { appendFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { createInterface } from 'node:readline';
 import type { Repository } from '@agent-loop/core/internal';
 import { readText } from '@agent-loop/runtime';
-import type { Context } from '../context.ts';
 import type { Session } from '../session.ts';
+import { confirm } from '../terminal/confirm.ts';
 import type { Changes } from './changes.ts';
 import { proposeChecks, readWorkflows } from './project-ci.ts';
 import { proposeCommands } from './project-commands.ts';
@@ -33,8 +32,7 @@ export async function proposeBlock(
 export async function offerBlock(changes: Changes, block: string): Promise<boolean> {
   const { context, root, isDryRun } = changes;
   context.print(`\nAGENTS.md has no Agent loop block. This one is proposed from the repository:\n\n${block}`);
-  const canAsk = context.stdin.isTTY && context.stdout.isTTY && !isDryRun;
-  if (!canAsk || !(await agrees(context, 'Add it to AGENTS.md? [y/N] '))) {
+  if (isDryRun || !(await confirm(context, context.stdout, 'Add it to AGENTS.md?'))) {
     context.print(
       'Check it, add it to AGENTS.md and push that to the default branch. Then run setup again.\n',
     );
@@ -47,12 +45,4 @@ export async function offerBlock(changes: Changes, block: string): Promise<boole
     appendFile(path, text.includes('\r\n') ? addition.replaceAll('\n', '\r\n') : addition),
   );
   return true;
-}
-
-async function agrees({ stdin, stdout, signal }: Context, question: string): Promise<boolean> {
-  stdout.write(question);
-  const lines = createInterface({ input: stdin, terminal: false, signal });
-  const { value = '' } = await lines[Symbol.asyncIterator]().next();
-  lines.close();
-  return /^y(es)?$/i.test(value.trim());
 }

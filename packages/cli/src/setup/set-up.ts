@@ -11,8 +11,9 @@ import {
   parseConfig,
   type Role,
   readConfig,
+  UsageError,
 } from '@agent-loop/core/internal';
-import { installedAdapters } from '@agent-loop/runtime';
+import { findCheckout, installedAdapters } from '@agent-loop/runtime';
 import type { Context } from '../context.ts';
 import { PUBLIC_WARNING } from '../doctor/forge-checks.ts';
 import { openSession, readCheckoutConfig, requireCheckout } from '../session.ts';
@@ -37,7 +38,11 @@ export interface SetupRequest {
 
 export async function setUp(context: Context, request: SetupRequest): Promise<void> {
   const named = request.adapter.map((name) => findAdapter(context.adapters, name));
-  const session = await openSession(context, request);
+  const session = await openSession(context, request).catch((error: unknown) => {
+    if (error instanceof UsageError && !request.role && !request.actions) return error;
+    throw error;
+  });
+  if (session instanceof UsageError) return setUpWithoutForge(context, request, named, session);
   const { root } = requireCheckout(session.checkout);
   const role = request.role === 'operator' ? null : (request.role ?? (await readRole(root)));
   const repository = await session.forge.repository();
@@ -45,7 +50,7 @@ export async function setUp(context: Context, request: SetupRequest): Promise<vo
   const local = await readCheckoutConfig(session.checkout);
   const reading = local.kind === 'absent' ? await readConfig(session.forge) : local;
   let config = configOf(reading);
-  const adapters = named.length > 0 ? [...new Set(named)] : await findAdapters(context, root, config);
+  const adapters = await findAdapters(context, root, config, named);
 
   const changes = new Changes(context, root, request.dryRun ?? false);
   context.print(`${repository.name}, ${role ? `as ${role}` : 'with no role'}`);
@@ -82,6 +87,24 @@ export async function setUp(context: Context, request: SetupRequest): Promise<vo
   );
 }
 
+/** `greploop` needs no forge, so its skill is installed without one. */
+async function setUpWithoutForge(
+  context: Context,
+  request: SetupRequest,
+  named: Adapter[],
+  problem: UsageError,
+): Promise<void> {
+  const checkout = await findCheckout(context.cwd, context.env);
+  if (checkout === null || (await readRole(checkout.root)) !== null) throw problem;
+  const config = configOf(await readCheckoutConfig(checkout));
+  const adapters = await findAdapters(context, checkout.root, config, named);
+  if (adapters.length === 0) throw problem;
+  const changes = new Changes(context, checkout.root, request.dryRun ?? false);
+  const notes = await setUpClone(changes, { role: null, adapters, config, defaultBranch: '' });
+  context.print(['', ...notes].join('\n'));
+  throw new UsageError(`${problem.message}. Until then only greploop works; for the rest, run setup again`);
+}
+
 function configuredAdapters(context: Context, config: Config): Adapter[] {
   const names = Object.values(config.agents);
   return context.adapters.filter(({ name, aliases = [] }) =>
@@ -89,7 +112,13 @@ function configuredAdapters(context: Context, config: Config): Adapter[] {
   );
 }
 
-async function findAdapters(context: Context, root: string, config: Config): Promise<Adapter[]> {
+async function findAdapters(
+  context: Context,
+  root: string,
+  config: Config,
+  named: Adapter[],
+): Promise<Adapter[]> {
+  if (named.length > 0) return [...new Set(named)];
   if (context.adapters.length === 1) return [...context.adapters];
   const installed = await installedAdapters(context.adapters, context.env);
   const earlier = await adaptersSetUp(root, context.adapters);

@@ -8,7 +8,13 @@ import { describeGateFailure, type Gate, runGate } from './gates.ts';
 /** Taking what an agent left to the branch: commit, gates, push. */
 export const shipmentSchema = z.discriminatedUnion('phase', [
   z.object({ phase: z.literal('commit') }),
-  z.object({ phase: z.literal('gates'), head: z.string(), passed: z.array(z.string()) }),
+  z.object({
+    phase: z.literal('gates'),
+    head: z.string(),
+    passed: z.array(z.string()),
+    /** Changed files that the commit does not have. */
+    leftOut: z.array(z.string()).optional(),
+  }),
   z.object({ phase: z.literal('pushed'), head: z.string(), passed: z.array(z.string()) }),
   /** The agent left nothing to push. */
   z.object({ phase: z.literal('unchanged'), head: z.string() }),
@@ -29,6 +35,8 @@ export interface ShipPlan {
   /** Stage only these. */
   paths?: string[];
   gates: Gate[];
+  /** Where they run, if not in the checkout. */
+  gateWorkdir?: string;
   config: Config;
   /** The issue or pull request that progress lines name. */
   number: number;
@@ -49,8 +57,10 @@ export function advanceShipment<Journal>(
       (outcome) => {
         if (outcome.kind === 'refused')
           return store({ phase: 'refused', problem: 'the commit was refused', output: outcome.output });
-        const { head } = outcome;
-        return store(head === start ? { phase: 'unchanged', head } : { phase: 'gates', head, passed: [] });
+        const { head, leftOut } = outcome;
+        return store(
+          head === start ? { phase: 'unchanged', head } : { phase: 'gates', head, passed: [], leftOut },
+        );
       },
       WORK,
     );
@@ -61,7 +71,7 @@ export function advanceShipment<Journal>(
     const progress =
       gate.name === 'install' ? [] : [say('gate', `running ${gate.name}: ${gate.command}`, plan.number)];
     return ask(
-      [...progress, runGate(gate, workdir, plan.config)],
+      [...progress, runGate(gate, plan.gateWorkdir ?? workdir, plan.config)],
       (result) =>
         store(
           result.passed
@@ -81,7 +91,11 @@ export function advanceShipment<Journal>(
     (outcome) => {
       if (outcome.kind === 'refused')
         return store({ phase: 'refused', problem: 'the push was refused', output: outcome.output });
-      return store(outcome.kind === 'behind' ? { phase: 'behind' } : { ...state, phase: 'pushed' });
+      return store(
+        outcome.kind === 'behind'
+          ? { phase: 'behind' }
+          : { phase: 'pushed', head: state.head, passed: state.passed },
+      );
     },
     WORK,
   );

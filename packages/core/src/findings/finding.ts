@@ -29,13 +29,18 @@ export function inTriageOrder(findings: readonly Finding[]): Finding[] {
   );
 }
 
-export function isGrave(finding: Finding): boolean {
+export function isGrave(finding: Pick<Finding, 'severity' | 'isSecurity'>): boolean {
   return finding.isSecurity || finding.severity === 'P0';
 }
 
 export function isGraver(finding: Finding, than: Finding): boolean {
   if (finding.isSecurity && !than.isSecurity) return true;
   return SEVERITY_RANK[finding.severity] < SEVERITY_RANK[than.severity];
+}
+
+/** `P1`, or `P1 security`. */
+export function levelOf({ severity, isSecurity }: Pick<Finding, 'severity' | 'isSecurity'>): string {
+  return isSecurity ? `${severity} security` : severity;
 }
 
 /** `src/a.ts:3-5`. */

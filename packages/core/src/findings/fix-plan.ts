@@ -73,3 +73,14 @@ export function filesByFinding({
     }),
   );
 }
+
+const MAX_LISTED_FILES = 5;
+
+export function listFiles(paths: readonly string[]): string {
+  const more = paths.length - MAX_LISTED_FILES;
+  return paths.slice(0, MAX_LISTED_FILES).join(', ') + (more > 0 ? ` and ${more} more` : '');
+}
+
+export function describeLeftAlone(paths: readonly string[]): string {
+  return `changed but not reported, so left alone: ${listFiles(paths)}`;
+}

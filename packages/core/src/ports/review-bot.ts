@@ -32,7 +32,7 @@ export interface BotVerdict {
 export type BotReading =
   | BotVerdict
   | { kind: 'running'; since: number | null }
-  | { kind: 'skipped'; reason: string }
+  | { kind: 'skipped'; reason: string; at: number }
   | { kind: 'out-of-credit'; reason: string; at: number }
   /** `id` tells one failure from the next. It may gain a `-suffix` as more of one failure shows. */
   | { kind: 'error'; id: string; at: number }
@@ -40,7 +40,8 @@ export type BotReading =
   | { kind: 'unreadable'; reason: string }
   /** The snapshot does not show whether a review is running. */
   | { kind: 'unknown'; reason: string }
-  | { kind: 'no-verdict'; reason: string };
+  /** `finishedAt` is set when a review of the head has ended, and its verdict does not show. */
+  | { kind: 'no-verdict'; reason: string; finishedAt?: number };
 
 /** A bot that reviews pull requests on the forge. It does no I/O: all that it says is in the snapshot. */
 export interface ReviewBot {

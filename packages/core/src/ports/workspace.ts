@@ -14,6 +14,8 @@ export interface WorktreeRequest {
   branches: string[];
   /** Check out this commit of those branches instead of the tip. */
   commit?: string;
+  /** `commit` is one that this workspace has made, and that no branch has yet. */
+  isUnpushed?: boolean;
   /**
    * `discard`: make it a clean checkout. `keep`: never lose uncommitted work or unpushed commits; when there
    * are some, commit what is loose and merge the wanted commit into them.
@@ -47,7 +49,8 @@ export interface CommitRequest {
 
 /** `head` is what HEAD is now; there may have been nothing to commit. */
 export type CommitOutcome =
-  | { kind: 'committed'; head: string }
+  /** With `paths`, `leftOut` are the other changed files. */
+  | { kind: 'committed'; head: string; leftOut?: string[] }
   /** A hook said no, or conflict markers are left. An agent can fix it. */
   | { kind: 'refused'; output: string };
 

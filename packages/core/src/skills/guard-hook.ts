@@ -34,7 +34,8 @@ export const LOOP_COMMANDS: readonly string[] = [
   'status',
   'explain',
   'doctor',
-  'greploop',
-  'pr review',
+  // `--open` rules out `--agent-command`, with which any program would run unasked and outside the sandbox.
+  'greploop --open',
+  'pr review --open',
   'pr status',
 ].map((command) => `agent-loop ${command}`);

@@ -54,9 +54,9 @@ export const SKILLS: readonly Skill[] = [
       'Review the local branch with the Greptile CLI, triage the findings and fix the real ones, until none is left. Use when the user asks for greploop or a local Greptile review.',
     usage: '[-b BASE] [--max-reviews N]',
     steps: [
-      'Run `agent-loop greploop` with the user\'s arguments added. Name a base only if the user did. Add `--turned-down "TEXT"` for each thing that the user has already declined. Never run `greptile` yourself, and never stash or commit for the user.',
+      'Run `agent-loop greploop --open` with the user\'s arguments added. Name a base only if the user did. Add `--turned-down "TEXT"` for each thing that the user has already declined. Never run `greptile` yourself, and never stash or commit for the user.',
       ...FOLLOW_THE_LOOP,
-      'If it ends at its cap with findings left, ask the user whether to go on. Only on a yes, run it again with a higher `--max-reviews`. If it ends with a question, ask the user, and run `agent-loop greploop --answer "TEXT"`.',
+      'If it ends at its cap with findings left, ask the user whether to go on. Only on a yes, run it again with a higher `--max-reviews`. If it ends with a question, ask the user, and run `agent-loop greploop --open --answer "TEXT"`.',
     ],
   },
   {
@@ -65,7 +65,7 @@ export const SKILLS: readonly Skill[] = [
       "Take a pull request through Greptile's bot: triage and fix its findings until the review passes. Use when the user asks to work through the bot's review of a pull request.",
     usage: 'URL|OWNER/REPO#N|N [--max-rounds N]',
     steps: [
-      "Run `agent-loop pr review` with the user's arguments added. Never add `--merge` yourself.",
+      "Run `agent-loop pr review --open` with the user's arguments added. Never add `--merge` yourself.",
       ...FOLLOW_THE_LOOP,
     ],
   },

@@ -56,6 +56,7 @@ test('a recent summary that names another commit is no verdict', () => {
   expect(read({ comments: [comment(summary(5, A))], checks: [run('SUCCESS')] })).toEqual({
     kind: 'no-verdict',
     reason: 'its summary is for aaaaaaa',
+    finishedAt: 210,
   });
 });
 
@@ -92,6 +93,11 @@ test("a description counts only with a finished run, and never against the bot's
   expect(
     read({ ...described, checks: [run('SUCCESS')], comments: [comment(summary(2, described.head))] }),
   ).toMatchObject({ score: 2 });
+});
+
+test('an answer of the bot that quotes a score does not replace the summary of the head', () => {
+  const comments = [comment(summary(2, B)), comment('As you asked:\n\n### Confidence Score: 5/5', 250)];
+  expect(read({ comments, checks: [run('SUCCESS')] })).toMatchObject({ kind: 'verdict', score: 2 });
 });
 
 test("somebody else's copy of a summary is nothing", () => {

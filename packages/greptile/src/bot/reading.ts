@@ -10,7 +10,12 @@ export function readGreptile(snapshot: PullSnapshot): BotReading {
   if (run?.state === 'pending') return { kind: 'running', since: run.startedAt };
 
   const summaries = saidOfKind(activity, 'summary');
-  const current = summaries.find((summary) => doubtAbout(summary, activity) === null);
+  const ofHead = summaries.filter((summary) => doubtAbout(summary, activity) === null);
+  // Anyone can get the bot to chat, and an answer that quotes a score names no commit.
+  const current =
+    ofHead.find(
+      ({ what, commit, place }) => place !== 'description' && (what.reviewedSha ?? commit) !== null,
+    ) ?? ofHead[0];
   const refusal = refusalOf(activity, snapshot.headArrivedAt);
   // A review can crash after its summary and before its findings.
   const isCutShort = refusal?.kind === 'error' && !isComplete(run);
@@ -21,12 +26,16 @@ export function readGreptile(snapshot: PullSnapshot): BotReading {
   if (scoreless) return scoreless;
   if (run && !isComplete(run)) return { kind: 'error', id: `run-${run.id}`, at: run.completedAt ?? 0 };
   const doubt = summaries[0] && doubtAbout(summaries[0], activity);
-  if (doubt) return { kind: 'no-verdict', reason: doubt };
+  if (doubt) return noVerdict(doubt, activity);
   const isUnknownFormat = run !== null || activity.said.some(({ what }) => what.kind === 'reply');
   const reason = isUnknownFormat
     ? 'nothing that it wrote holds a score or a summary'
     : 'it has not reviewed this commit';
-  return { kind: 'no-verdict', reason };
+  return noVerdict(reason, activity);
+}
+
+function noVerdict(reason: string, { run }: Activity): BotReading {
+  return { kind: 'no-verdict', reason, finishedAt: (isComplete(run) && run?.completedAt) || undefined };
 }
 
 /** Why a summary is not known to be about the head; null when it is. */
@@ -75,10 +84,10 @@ function verdict(activity: Activity, summary: Summary | null, at: number): BotRe
   const isShort = findings.length < (countIn(run) ?? 0);
   const score = summary?.score ?? null;
   if (score === null && findings.length === 0 && isShort) {
-    return {
-      kind: 'no-verdict',
-      reason: 'it gave no score, and the findings that its check run counts cannot be found',
-    };
+    return noVerdict(
+      'it gave no score, and the findings that its check run counts cannot be found',
+      activity,
+    );
   }
   const lacksThreads = summary?.listed.some(
     ({ thread }) => thread !== null && !activity.threads.some(({ id }) => id === thread),
@@ -98,6 +107,6 @@ function refusalOf({ said, run, head }: Activity, headArrivedAt: number | null):
   if (isOvertaken || (isComplete(run) && (run?.startedAt ?? 0) > at)) return null;
   if (what.kind === 'quota') return { kind: 'out-of-credit', reason: what.why, at };
   if (commit === null ? at < (headArrivedAt ?? 0) : commit !== head) return null;
-  if (what.kind === 'skipped') return { kind: 'skipped', reason: what.why };
+  if (what.kind === 'skipped') return { kind: 'skipped', reason: what.why, at };
   return { kind: 'error', id: run ? `run-${run.id}-notice-${id}` : `notice-${id}-${at}`, at };
 }

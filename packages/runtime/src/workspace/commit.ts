@@ -14,6 +14,7 @@ import {
   parentsOf,
   stage,
   treeOf,
+  unstagedFiles,
   writeTree,
 } from './staging.ts';
 import { signsCommits } from './user-git.ts';
@@ -48,7 +49,7 @@ export async function commit(tree: Worktree, request: CommitRequest): Promise<Co
   const complaint = await stage(tree, request.paths);
   if (complaint !== null) return refused(plainOutput(tree.site, complaint));
   if (merged.length === 0 && (await writeTree(tree, parents)) === (await treeOf(tree, first))) {
-    return settleOn(tree, first);
+    return settleOn(tree, first, request);
   }
   const marked = await filesWithMarkers(tree, parents);
   if (marked.length > 0) return refused(`Conflict markers are left in: ${marked.join(', ')}`);
@@ -64,7 +65,7 @@ export async function commit(tree: Worktree, request: CommitRequest): Promise<Co
   if (refusal !== null) return refused(refusal);
 
   const message = (await readText(messageFile)) ?? request.message;
-  const outcome = await settleOn(tree, await seal(tree, parents, message, request.timeoutMs));
+  const outcome = await settleOn(tree, await seal(tree, parents, message, request.timeoutMs), request);
   // As in git, its exit code changes nothing.
   await runHook('post-commit');
   return outcome;
@@ -107,9 +108,9 @@ async function seal(tree: Worktree, parents: string[], message: string, timeoutM
   );
 }
 
-async function settleOn(tree: Worktree, head: string): Promise<CommitOutcome> {
+async function settleOn(tree: Worktree, head: string, { paths }: CommitRequest): Promise<CommitOutcome> {
   await updateRecord(tree, { tip: head, wasRefused: false });
   await moveHead(tree, head);
   await forgetOperations(tree);
-  return { kind: 'committed', head };
+  return { kind: 'committed', head, ...(paths && { leftOut: await unstagedFiles(tree) }) };
 }

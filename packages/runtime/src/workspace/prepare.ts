@@ -56,12 +56,12 @@ export async function prepare(place: Place, request: WorktreeRequest): Promise<W
 
 async function wantedCommit(
   site: Site,
-  { branches, commit }: WorktreeRequest,
+  { branches, commit, isUnpushed }: WorktreeRequest,
   tips: Map<string, string>,
 ): Promise<string | undefined> {
   const present = branches.flatMap((branch) => tips.get(branch) ?? []);
   if (commit === undefined) return present[0];
-  if (present.includes(commit)) return commit;
+  if (isUnpushed || present.includes(commit)) return commit;
   if (!/^[0-9a-f]{7,64}$/i.test(commit) || !(await isInAny(site, commit, present))) return undefined;
   return git(['rev-parse', `${commit}^{commit}`], inMirror(site));
 }

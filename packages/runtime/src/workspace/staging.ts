@@ -50,6 +50,13 @@ export async function writeTree(tree: Worktree, parents: readonly string[]): Pro
   return git(['write-tree'], inWorktree(tree));
 }
 
+/** The files that differ from what is staged, less the ignored, copied and installed ones. */
+export async function unstagedFiles(tree: Worktree): Promise<string[]> {
+  const args = ['ls-files', '--modified', '--others', '--exclude-standard', '-z'];
+  const isPrivate = privatePaths(tree.record);
+  return splitOnNul(await git(args, inWorktree(tree))).filter((path) => !isPrivate(path));
+}
+
 function privatePaths({ copied, installed }: WorktreeRecord): (path: string) => boolean {
   const entries = new Set([...copied, ...installed]);
   const folders = installed.filter((entry) => entry.endsWith('/'));

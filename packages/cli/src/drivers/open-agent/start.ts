@@ -21,10 +21,15 @@ interface StartFlags extends Pick<Start, 'model' | 'effort'> {
 export async function startOpenLoop(
   context: Context,
   loop: { name: string; options: unknown },
-  flags: { json?: boolean } = {},
+  flags: { json?: boolean; open?: boolean } = {},
 ): Promise<void> {
   const clone = await enterClone(context);
   const saved = await saveLoop(clone, { ...loop, role: null, args: [] }, {});
+  if (!flags.open) {
+    const message =
+      'no agent is named, so the turns wait for one that you have open; --agent NAME would launch one';
+    clone.reporter.report({ level: 'info', event: 'no-agent', message });
+  }
   startWorker(clone, { mode: 'once' }).leave();
   createScreen(clone, saved, flags).wait(`${loop.name} has started in the background`);
 }

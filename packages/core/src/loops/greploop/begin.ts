@@ -2,9 +2,11 @@ import type { Budget } from '../../config/config.ts';
 import { say } from '../../engine/effects.ts';
 import { type Act, act } from '../../engine/loop.ts';
 import { UsageError } from '../../errors.ts';
+import { listFiles } from '../../findings/fix-plan.ts';
 import { EMPTY_LEDGER, type Ledger, toFix } from '../../findings/ledger.ts';
 import { type Journal, keepsItsEdits, type Run } from './journal.ts';
-import { changedAmong, changedSince, listFiles, type Situation } from './situation.ts';
+import { isHeadReviewed } from './review.ts';
+import { changedAmong, changedSince, type Situation } from './situation.ts';
 
 const DEFAULT_MAX_REVIEWS = 3;
 
@@ -75,7 +77,9 @@ function started({ head, setup }: Situation, request: GreploopRequest): Run {
 }
 
 function resumed(run: Run, situation: Situation, request: GreploopRequest, hasNewRefusal: boolean): Run {
-  const cap = request.maxReviews ?? run.cap;
+  // A round that was agreed to still gets its review, also when the first command line is given again.
+  const agreed = run.reviews.length + Number(run.round !== null || !isHeadReviewed(run));
+  const cap = Math.max(request.maxReviews ?? run.cap, Math.min(agreed, run.cap));
   const isBriefNew = hasNewRefusal || request.answer !== null;
   const next: Run = {
     ...run,

@@ -5,6 +5,8 @@ import { describeBudget } from '../../config/quantities.ts';
 import { type Effect, say } from '../../engine/effects.ts';
 import { type Act, act, type Step } from '../../engine/loop.ts';
 import { EXIT } from '../../errors.ts';
+import { listFiles } from '../../findings/fix-plan.ts';
+import { REVIEW_BOT_CONFIG } from '../../findings/flag-patterns.ts';
 import { addFindings, latestEntries, toFix, untriaged } from '../../findings/ledger.ts';
 import { stopSignals } from '../../findings/stop-signals.ts';
 import {
@@ -34,7 +36,8 @@ export function decide(situation: Situation, journal: Running): Next {
     return finish(situation, withRun(journal, { stops: [disturbance, ...run.stops] }), 'stopped');
   if (run.stops.length > 0) return finish(situation, journal, 'stopped');
 
-  if (!isHeadReviewed(run)) return overBudget(journal) ?? reviewHead(journal);
+  if (!isHeadReviewed(run))
+    return overBudget(journal) ?? unsettledConfig(situation, journal) ?? reviewHead(journal);
   if (untriaged(run.ledger).length > 0) return turn(journal, briefToTriage(situation.place, journal));
   if (!run.isLedgerShown) return showLedger(journal);
   if (run.round?.isReported) return deliverRound(situation, journal, run.round);
@@ -59,6 +62,14 @@ function overBudget(journal: Running): Act<Journal> | null {
   const { budget, spends } = journal.run;
   if (!isUsedUp(budget, spends, DEFAULT_CONFIG.issueBudget)) return null;
   return stop(journal, { code: 'budget', message: `issue-budget (${describeBudget(budget)}) is used up` });
+}
+
+/** The reviewer may read its config from the worktree, where an edit that nobody reported would soften it. */
+function unsettledConfig({ changes }: Situation, journal: Running): Act<Journal> | null {
+  const paths = changes.map(({ path }) => path).filter((path) => REVIEW_BOT_CONFIG.test(path));
+  if (paths.length === 0) return null;
+  const message = `Greptile's config has uncommitted changes (${listFiles(paths)}), so no review is asked for`;
+  return stop(journal, { code: 'files-changed', message });
 }
 
 function turn(journal: Running, brief: Brief): Next {

@@ -1,4 +1,4 @@
-import { type Finding, placeOf, titleOf } from '../../findings/finding.ts';
+import { type Finding, levelOf, placeOf, titleOf } from '../../findings/finding.ts';
 import { entriesByIssue, type Ledger, type LedgerEntry, seenCount } from '../../findings/ledger.ts';
 import { oneLine } from '../../text/characters.ts';
 
@@ -6,8 +6,7 @@ import { oneLine } from '../../text/characters.ts';
 export function describeFinding(
   finding: Pick<Finding, 'severity' | 'isSecurity' | 'path' | 'startLine' | 'endLine' | 'body'>,
 ): string {
-  const level = finding.isSecurity ? `${finding.severity} security` : finding.severity;
-  return oneLine(`${level} ${placeOf(finding)} ${titleOf(finding)}`);
+  return oneLine(`${levelOf(finding)} ${placeOf(finding)} ${titleOf(finding)}`);
 }
 
 /** Each finding as it was last reported, with how often it was seen and what became of it. */

@@ -1,3 +1,4 @@
+import { isGrave } from '../../findings/finding.ts';
 import { oneLine } from '../../text/characters.ts';
 import { clip } from '../../text/excerpts.ts';
 import { describeFinding } from './ledger-lines.ts';
@@ -8,9 +9,20 @@ const MAX_REASON_LENGTH = 2000;
 
 const FIX_STATUS = { confirmed: 'confirmed gone', remaining: 'remaining', unverified: 'unverified' } as const;
 
-export function headlineOf({ outcome, remaining, stops, confidence, maxReviews }: GreploopReport): string {
+export function headlineOf({
+  outcome,
+  remaining,
+  deferred,
+  stops,
+  confidence,
+  maxReviews,
+}: GreploopReport): string {
   const left = `${remaining.length} ${remaining.length === 1 ? 'finding remains' : 'findings remain'}`;
-  if (outcome === 'complete') return 'Complete: nothing is left to fix.';
+  if (outcome === 'complete') {
+    const grave = deferred.filter(isGrave).length;
+    if (grave === 0) return 'Complete: nothing is left to fix.';
+    return `Complete, but ${grave} deferred P0 or security ${grave === 1 ? 'finding needs' : 'findings need'} your decision.`;
+  }
   if (outcome === 'capped') return `Unfinished: ${left} at the cap of ${maxReviews} reviews.`;
   if (outcome === 'discrepancy') {
     return `Discrepancy: nothing is marked FIX, yet Greptile's confidence is ${describeConfidence(confidence)}.`;
@@ -26,6 +38,7 @@ export function describeReport(report: GreploopReport): string {
     listed('Remaining', report.remaining.map(describeFinding)),
     listed("Greptile's reasons", report.discrepancy === null ? [] : [oneLine(report.discrepancy)]),
     [
+      `Branch: ${report.branch} at ${report.head.slice(0, 7)}`,
       `Reviews used: ${report.reviews} of ${report.maxReviews}`,
       ...extensions,
       `Confidence: ${describeConfidence(report.confidence)}`,

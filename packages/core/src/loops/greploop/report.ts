@@ -52,14 +52,14 @@ const RECOMMENDATIONS: Record<Stop['code'], string> = {
     'Two fixes may be undoing each other: read the commits of the loop, and settle the conflict by hand.',
   'own-lines': "Revert the loop's fixes of that region, and solve the original finding by hand.",
   'no-progress': REDESIGN,
-  question: 'Answer with `agent-loop greploop --answer "TEXT"`.',
-  blocked: 'Remove what blocks the agent and run `agent-loop greploop` again; the review is kept.',
+  question: 'Run the same greploop command with `--answer "TEXT"`.',
+  blocked: 'Remove what blocks the agent and run greploop again; the review is kept.',
   budget:
     'Fix what remains by hand, or raise issue-budget in AGENTS.md, commit that, and run greploop again.',
-  'no-commit': 'Fix what remains or was set aside by hand, commit, and run `agent-loop greploop` again.',
-  'hook-refused': 'Make the hook pass, commit the fixes yourself, and run `agent-loop greploop` again.',
-  'files-changed': 'Read `git diff`, commit what you want to keep, and run `agent-loop greploop` again.',
-  'branch-moved': 'Read `git log` and `git status`, then run `agent-loop greploop` on the branch again.',
+  'no-commit': 'Fix what remains or was set aside by hand, commit, and run greploop again.',
+  'hook-refused': 'Make the hook pass, commit the fixes yourself, and run greploop again.',
+  'files-changed': 'Read `git diff`, commit what you want to keep, and run greploop again.',
+  'branch-moved': 'Read `git log` and `git status`, then run greploop on the branch again.',
   'setup-changed':
     'Read `git config --list` and the hooks folder, and undo what you did not put there, before you run any other git command.',
 };
@@ -144,5 +144,5 @@ function statusOf(entry: LedgerEntry, history: LedgerEntry[], run: Run): Reporte
 
 export function recommendationFor({ stops, reviews }: Run, outcome: Outcome): string | null {
   if (outcome !== 'capped') return stops[0] ? RECOMMENDATIONS[stops[0].code] : null;
-  return `To go on with the same ledger, run \`agent-loop greploop --max-reviews ${reviews.length + 1}\`; or fix what remains by hand.`;
+  return `To go on with the same ledger, run the same greploop command with \`--max-reviews ${reviews.length + 1}\`; or fix what remains by hand.`;
 }

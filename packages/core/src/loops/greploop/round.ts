@@ -1,12 +1,13 @@
 import { say, warn } from '../../engine/effects.ts';
 import { type Act, act, ask } from '../../engine/loop.ts';
-import { planFix } from '../../findings/fix-plan.ts';
+import { describeLeftAlone, filesByFinding, listFiles, planFix } from '../../findings/fix-plan.ts';
 import { flagChanges } from '../../findings/flags.ts';
 import { recordFix, recordRulings, toFix } from '../../findings/ledger.ts';
 import { weakeningsIn } from '../../findings/weakenings.ts';
 import type { CommitFacts, EditsCommitOutcome } from '../../ports/checkout-edits.ts';
 import { type Journal, type Round, type Running, type Stop, withRun } from './journal.ts';
-import { COMMIT_MESSAGE, changedAmong, changedSince, listFiles, type Situation } from './situation.ts';
+import { describeFinding } from './ledger-lines.ts';
+import { COMMIT_MESSAGE, changedAmong, changedSince, type Situation } from './situation.ts';
 
 const MAX_HOOK_REFUSALS = 3;
 
@@ -56,12 +57,19 @@ export function deliverRound(situation: Situation, journal: Running, round: Roun
 
 function planRound(situation: Situation, journal: Running, round: Round): Act<Journal> {
   const { run } = journal;
+  const findings = toFix(run.ledger).map((entry) => entry.finding);
+  const reported = { findings, files: changedAmong(round.files, situation), fixes: round.fixes };
   const { commit, aside, rulings } = planFix({
-    findings: toFix(run.ledger).map((entry) => entry.finding),
-    files: changedAmong(round.files, situation),
-    fixes: round.fixes,
+    ...reported,
     weakenings: weakeningsIn(situation.reportedDiff),
   });
+  // A later review may simply miss such a finding, which would then pass for confirmed gone.
+  const owned = filesByFinding(reported);
+  const untouched = findings
+    .filter(({ id }) => commit.length > 0 && owned.get(id)?.length === 0)
+    .map(
+      (finding) => `no changed file belongs to the fix of ${describeFinding(finding)}: check that it is gone`,
+    );
   const flagged = flagChanges(situation.reportedDiff)
     .filter(({ path }) => commit.includes(path))
     .map(({ kind, path }) => `a fix ${kind.replaceAll('-', ' ')} (${path}): read it before you push`);
@@ -69,7 +77,7 @@ function planRound(situation: Situation, journal: Running, round: Round): Act<Jo
     [],
     withRun(journal, {
       ledger: recordRulings(run.ledger, rulings),
-      notes: [...new Set([...run.notes, ...flagged])],
+      notes: [...new Set([...run.notes, ...flagged, ...untouched])],
       round: { ...round, plan: { commit, aside, stamps: situation.changes } },
     }),
   );
@@ -110,11 +118,11 @@ function afterCommit(journal: Running, round: Round, outcome: EditsCommitOutcome
 
 export function recordCommit(situation: Situation, journal: Running, { diff }: CommitFacts): Act<Journal> {
   const { head, changes } = situation;
-  const others = listFiles(changes.map(({ path }) => path));
+  const others = changes.map(({ path }) => path);
   return act(
     [
       say('committed', `committed ${head.slice(0, 7)} ${COMMIT_MESSAGE}`),
-      ...(others ? [warn('left-alone', `changed but not reported, so left alone: ${others}`)] : []),
+      ...(others.length > 0 ? [warn('left-alone', describeLeftAlone(others))] : []),
     ],
     withRun(journal, {
       head,

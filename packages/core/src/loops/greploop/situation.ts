@@ -50,10 +50,3 @@ export function changedSince(known: WorkingCopy['changes'], { changes }: Working
   const stamps = new Map(known.map(({ path, stamp }) => [path, stamp]));
   return changes.filter(({ path, stamp }) => stamps.get(path) !== stamp).map(({ path }) => path);
 }
-
-const MAX_LISTED_FILES = 5;
-
-export function listFiles(paths: readonly string[]): string {
-  const more = paths.length - MAX_LISTED_FILES;
-  return paths.slice(0, MAX_LISTED_FILES).join(', ') + (more > 0 ? ` and ${more} more` : '');
-}

@@ -10,7 +10,7 @@ import { isPosted } from './record.ts';
 import type { Journal, Situation } from './situation.ts';
 import type { Counts } from './standing.ts';
 import { notify, recordPost, type Table } from './table.ts';
-import { describeFinding, sentence } from './wording.ts';
+import { describeFinding, HOW_TO_REPLY, sentence } from './wording.ts';
 
 const FINDINGS_LISTED = 20;
 const MAX_REASON = 2000;
@@ -65,6 +65,17 @@ function summaryText({ standing }: Table, outcome: Outcome, reason: string): str
   ].join('\n\n');
 }
 
+function wayOn({ standing, bot }: Table, outcome: Outcome): string | null {
+  const again = 'and run `pr review` again';
+  if (outcome === 'not-reviewed') return `To go on, ask ${bot.name} for a review yourself, ${again}.`;
+  if (outcome === 'escalated') return `To go on, comment ${HOW_TO_REPLY} on the pull request, ${again}.`;
+  const isStalled = outcome === 'stalled' || (outcome === 'not-merged' && standing.stage.kind === 'stalled');
+  if (!isStalled || standing.rounds === 0) return null;
+  return standing.rounds >= standing.maxRounds
+    ? `To go on, push a fix or raise --max-rounds, ${again}.`
+    : `To go on, push a fix or comment \`retry\` on the pull request, ${again}.`;
+}
+
 export function end(situation: Situation, outcome: Outcome, reason: string): End<PrReviewReport> {
   const { repo, pull } = situation.snapshot;
   const { rounds, maxRounds, lastScore, sameScoreCount, left, escalations, flags } = situation.standing;
@@ -88,7 +99,9 @@ export function end(situation: Situation, outcome: Outcome, reason: string): End
     escalations: escalations.map(({ finding }) => reported(finding)),
     flags,
   };
-  const text = `${summaryText(situation, outcome, reason)}\n\n${pull.url}`;
+  const text = [summaryText(situation, outcome, reason), wayOn(situation, outcome), pull.url]
+    .filter(Boolean)
+    .join('\n\n');
   return { kind: 'end', exitCode: OUTCOMES[outcome][1], text, ending };
 }
 

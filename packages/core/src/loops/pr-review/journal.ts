@@ -2,7 +2,7 @@ import * as z from 'zod';
 import { briefSchema } from '../../briefs/brief.ts';
 import { checkoutSchema } from '../../delivery/checkout.ts';
 import { shipmentSchema } from '../../delivery/ship.ts';
-import type { Effect } from '../../engine/effects.ts';
+import { type Effect, warn } from '../../engine/effects.ts';
 import { type Act, act } from '../../engine/loop.ts';
 import { EMPTY_LEDGER, ledgerSchema } from '../../findings/ledger.ts';
 import { released } from '../../launches/lease.ts';
@@ -23,6 +23,8 @@ const roundSchema = z.object({
   answers: z.array(z.string()),
   ledger: ledgerSchema,
   checkout: checkoutSchema,
+  /** A checkout of the commit alone, for the gates, when the first one holds files that were not reported. */
+  gateCheckout: checkoutSchema.nullable().default(null),
   brief: briefSchema.nullable(),
   /** What the agent has reported of its fixes, over all its tries. */
   files: paths,
@@ -35,6 +37,7 @@ const roundSchema = z.object({
   setbacks: z.array(z.object({ problem: z.string(), output: z.string() })),
   /** Why it ends without a push. */
   problem: z.string().nullable(),
+  isBlocked: z.boolean().optional(),
   question: z.object({ question: z.string(), context: z.string(), replyWith: z.string() }).nullable(),
 });
 
@@ -68,7 +71,26 @@ export function worktreeOf({ id }: Round): string {
   return id;
 }
 
+export function gateWorktreeOf({ id }: Round): string {
+  return `${id}-gates`;
+}
+
 export function endRound(rounds: Rounds, round: Round, effects: Effect[] = []): Act<Rounds> {
   const spent = round.checkout.phase === 'prepare' ? rounds.spent : [...rounds.spent, worktreeOf(round)];
-  return act(effects, { ...rounds, round: null, launches: released(rounds.launches), spent });
+  return act([...effects, ...clearingUp(round)], {
+    ...rounds,
+    round: null,
+    launches: released(rounds.launches),
+    spent,
+  });
+}
+
+function clearingUp(round: Round): Effect[] {
+  const { checkout, gateCheckout, files, shipment } = round;
+  const effects: Effect[] = [];
+  if (gateCheckout)
+    effects.push({ type: 'remove', request: { name: gateWorktreeOf(round), leftovers: 'discard' } });
+  if (checkout.phase === 'ready' && files.length > 0 && shipment?.phase !== 'pushed')
+    effects.push(warn('work-kept', `what round ${round.number} did not push is kept in ${checkout.workdir}`));
+  return effects;
 }

@@ -11,6 +11,7 @@ import { type Reason, shortSha } from '../../readiness/reason.ts';
 import { summarise } from '../issues/need.ts';
 import { end, handOver, type Next, tell, waitWithin } from './ending.ts';
 import { reasonsOf } from './reasons.ts';
+import { entriesOf } from './record.ts';
 import type { Journal, Situation } from './situation.ts';
 
 const WORK: Work = { role: 'executor', stage: 'finish' };
@@ -40,6 +41,10 @@ export function conclude(situation: Situation, journal: Journal, kind: 'passed' 
   const refuse = (problem: string): Next =>
     handOver(situation, journal, 'not-merged', problem.includes(why) ? problem : `${why}, but ${problem}`);
   if (reasons.length > 0) return refuse(obstacle);
+  // With a broken agent every pull request would stall, and `anyway` would merge them all.
+  const round = entriesOf(standing.record, 'round').findLast(({ head }) => head === snapshot.pull.head);
+  if (kind === 'stalled' && round?.isBlocked)
+    return refuse('"anyway" does not waive a round that the agent could not do');
   // Green checks prove little once the agent has edited what runs them.
   if (standing.flags.length > 0)
     return refuse('a fix changed CI or agent config, which a person has to read');

@@ -27,6 +27,8 @@ const entrySchema = z.intersection(
       pushed: z.string().nullable(),
       /** Why nothing was pushed. */
       problem: z.string().nullable(),
+      /** The agent failed or gave up, so the findings never had their turn. */
+      isBlocked: z.boolean().optional(),
       flags: z.array(z.string()),
       decisions: z.array(decisionSchema),
     }),

@@ -42,6 +42,8 @@ export function withoutVerdict(
     const until = deadlineAfter(start, SILENCE_MS, gaps);
     return now < until ? { kind: 'wait', reason: `${bot.name} ${why}`, until } : null;
   };
+  const askedAgainAfter = (refusedAt: number): Unreviewed | null =>
+    last && last.at > refusedAt ? waitFrom(last.at, `was asked again to review ${head}`) : null;
   const ask = (why: string, after: string | null): Unreviewed => {
     const pause = entriesOf(record, 'no-credit').findLast((entry) => entry.head === snapshot.pull.head);
     if (pause && now < pause.until) return giveUp(`is out of credit: ${pause.reason}`);
@@ -50,7 +52,7 @@ export function withoutVerdict(
 
   switch (reading.kind) {
     case 'skipped':
-      return giveUp(`skipped ${head}: ${reading.reason}`);
+      return askedAgainAfter(reading.at) ?? giveUp(`skipped ${head}: ${reading.reason}`);
     case 'unreadable':
     case 'unknown':
       return giveUp(`has no verdict on ${head} that can be read: ${reading.reason}`);
@@ -59,10 +61,8 @@ export function withoutVerdict(
         waitFrom(reading.since ?? last?.at ?? since, `is reviewing ${head}`) ??
         giveUp(`has not finished its review of ${head} in half an hour`)
       );
-    case 'out-of-credit': {
-      const waiting = last && last.at > reading.at && waitFrom(last.at, `was asked again to review ${head}`);
-      return waiting || giveUp(`is out of credit: ${reading.reason}`);
-    }
+    case 'out-of-credit':
+      return askedAgainAfter(reading.at) ?? giveUp(`is out of credit: ${reading.reason}`);
     case 'error': {
       const isRetried = last && (last.at > reading.at || `${reading.id}-`.startsWith(`${last.after}-`));
       const waiting = isRetried && waitFrom(last.at, `failed on ${head}, and was asked again`);
@@ -74,7 +74,9 @@ export function withoutVerdict(
     }
     case 'no-verdict': {
       const why = `has no verdict on ${head} (${reading.reason})`;
-      const waiting = last && waitFrom(last.at, why);
+      // The check run can end a moment before the summary is edited, and that review is paid for.
+      const lastSign = Math.max(last?.at ?? 0, reading.finishedAt ?? 0);
+      const waiting = lastSign > 0 && waitFrom(lastSign, why);
       if (waiting) return waiting;
       return requests.length < MAX_REQUESTS
         ? ask(why, null)

@@ -49,7 +49,7 @@ function resultsOf(round: Round, isPushed: boolean): Result[] {
 }
 
 export function closeRound(table: Table, rounds: Rounds, round: Round): Act<Rounds> {
-  const { number, head, score, sameScoreCount, problem, answers, shipment } = round;
+  const { number, head, score, sameScoreCount, problem, isBlocked, answers, shipment } = round;
   const pull = table.snapshot.pull.number;
   const shipped = shipment?.phase === 'pushed' ? shipment : null;
   const pushed = shipped?.head ?? null;
@@ -70,6 +70,7 @@ export function closeRound(table: Table, rounds: Rounds, round: Round): Act<Roun
     sameScoreCount,
     pushed,
     problem,
+    isBlocked,
     flags,
     decisions,
   };

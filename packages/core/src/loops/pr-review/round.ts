@@ -1,27 +1,17 @@
 // One round, from its lease to its push: triage, fix, commit, gates.
-import { advanceCheckout, type ReadyCheckout } from '../../delivery/checkout.ts';
-import { gatesOf } from '../../delivery/gates.ts';
-import { advanceShipment, type Shipment } from '../../delivery/ship.ts';
-import { say, warn } from '../../engine/effects.ts';
-import { type Act, act, ask, type Turn, type Wait } from '../../engine/loop.ts';
-import { flagChanges } from '../../findings/flags.ts';
-import { recordFix, toFix, untriaged } from '../../findings/ledger.ts';
-import { changedPaths } from '../../findings/line-map.ts';
-import { weakeningsIn } from '../../findings/weakenings.ts';
+import { advanceCheckout } from '../../delivery/checkout.ts';
+import { say } from '../../engine/effects.ts';
+import { type Act, act, type Turn, type Wait } from '../../engine/loop.ts';
+import { toFix, untriaged } from '../../findings/ledger.ts';
 import { findRival, hasUnusedLaunch, openLaunch, released, renewed } from '../../launches/lease.ts';
 import { isIssueBudgetUsedUp } from '../../launches/limits.ts';
-import { currentChecks } from '../../readiness/ci.ts';
 import { shortSha } from '../../readiness/reason.ts';
 import { endRound, type Round, type Rounds, withRound, worktreeOf } from './journal.ts';
 import { entriesOf } from './record.ts';
-import { closeRound, fixesOf } from './round-posts.ts';
+import { closeRound } from './round-posts.ts';
+import { ship } from './shipping.ts';
 import type { Table } from './table.ts';
 import { composeBrief } from './turns.ts';
-import { commitMessage, sentence } from './wording.ts';
-
-/** How often fixes that cannot be pushed go back to the agent. */
-const MAX_SETBACKS = 2;
-const MAX_FLAGS = 10;
 
 /** Why no turn can start. What that means is for the loop around the rounds to say. */
 export type Hindrance = { kind: 'rival'; until: number } | { kind: 'over-budget' } | { kind: 'head-missing' };
@@ -116,74 +106,5 @@ function holdLease(
   const longer = renewed(launches, now, config.turnTimeoutMs);
   return (
     longer && act([], { ...rounds, launches: longer }, { role: 'executor', stage: task ? 'start' : 'finish' })
-  );
-}
-
-function ship(
-  table: Table,
-  rounds: Rounds,
-  round: Round,
-  shipment: Shipment,
-  checkout: ReadyCheckout,
-): Act<Rounds> {
-  const { bot, snapshot, config } = table;
-  const { number, branch } = snapshot.pull;
-  if (shipment.phase === 'refused') return sendBack(rounds, round, shipment, number);
-  if (shipment.phase !== 'commit' && shipment.phase !== 'gates')
-    return act([], withRound(rounds, round, { problem: 'the agent reported no file that it changed' }));
-  if (shipment.phase === 'gates' && round.change === null)
-    return inspect(rounds, round, checkout, shipment.head);
-  const hasCi = currentChecks(snapshot.checks ?? []).some(({ state }) => state !== 'skipped');
-  const message = commitMessage(bot.name, round.number, fixesOf(round));
-  const plan = {
-    checkout,
-    branch,
-    message,
-    paths: round.files,
-    gates: gatesOf(config, hasCi),
-    config,
-    number,
-  };
-  return advanceShipment(shipment, plan, (next) => withRound(rounds, round, { shipment: next }));
-}
-
-/** Holds the commit to the rules for fixes, before any gate can be fooled by it. */
-function inspect(rounds: Rounds, round: Round, { workdir }: ReadyCheckout, commit: string): Act<Rounds> {
-  return ask([{ type: 'diff', request: { workdir, from: round.head, to: commit } }], (diff) => {
-    if (diff.trim() === '') return withRound(rounds, round, { problem: 'the fixes change nothing' });
-    const files = changedPaths(diff);
-    const weakenings = weakeningsIn(diff);
-    if (weakenings.length > 0) {
-      const output = `Undo these changes, and fix the cause instead:\n${weakenings.map(({ path, reason }) => `${path}: ${reason}`).join('\n')}`;
-      return withRound(rounds, round, {
-        files,
-        shipment: { phase: 'refused', problem: 'a fix weakens a check', output },
-      });
-    }
-    const flags = flagChanges(diff)
-      .slice(0, MAX_FLAGS)
-      .map(({ kind, path }) => sentence(`${kind.replaceAll('-', ' ')}: ${path}`));
-    return withRound(rounds, round, {
-      files,
-      change: { flags, ledger: recordFix(round.ledger, { commit, diff }) },
-    });
-  });
-}
-
-function sendBack(
-  rounds: Rounds,
-  round: Round,
-  { problem, output }: Round['setbacks'][number],
-  number: number,
-): Act<Rounds> {
-  if (round.setbacks.length >= MAX_SETBACKS)
-    return act([], withRound(rounds, round, { problem: `${problem} (${round.setbacks.length + 1} tries)` }));
-  return act(
-    [warn('not-pushed', `not pushed, because ${problem}; it goes back to the agent`, number)],
-    withRound(rounds, round, {
-      setbacks: [...round.setbacks, { problem, output }],
-      shipment: null,
-      change: null,
-    }),
   );
 }

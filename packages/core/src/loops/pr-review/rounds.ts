@@ -119,6 +119,7 @@ function startRound(table: Table, rounds: Rounds, stage: Extract<Stage, { kind: 
     answers: stage.answers,
     ledger: { ...ledger, entries },
     checkout: NEW_CHECKOUT,
+    gateCheckout: null,
     brief: null,
     files: [],
     fixes: [],

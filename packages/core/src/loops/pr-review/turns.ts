@@ -81,7 +81,7 @@ export function acceptResult(rounds: Rounds, brief: Brief, { task, result }: Tas
     journal: withRound(rounds, round, { ...change, brief: null }),
   });
   if (result.outcome === 'blocked')
-    return taken({ problem: `the agent is blocked: ${sentence(result.reason)}` });
+    return taken({ problem: `the agent is blocked: ${sentence(result.reason)}`, isBlocked: true });
   if (result.outcome === 'question') return taken({ question: result });
   if (result.outcome === 'triaged') {
     const judged = judge(untriaged(round.ledger), result.verdicts, { canEscalate: true });

@@ -1,5 +1,5 @@
 // The text of the loop's posts. The bot's words and the agent's enter only through agentText and its kin.
-import { type Finding, placeOf, titleOf } from '../../findings/finding.ts';
+import { type Finding, levelOf, placeOf, titleOf } from '../../findings/finding.ts';
 import type { Ruling } from '../../findings/triage.ts';
 import { shortSha } from '../../readiness/reason.ts';
 import { agentSentence } from '../../text/agent-text.ts';
@@ -23,10 +23,6 @@ export interface Result {
 
 export function sentence(text: string, max = MAX_LINE): string {
   return agentSentence(clip(text, max));
-}
-
-function levelOf({ severity, isSecurity }: Finding): string {
-  return isSecurity ? `${severity} security` : severity;
 }
 
 /** `P1 src/a.ts:3: The title`. */
