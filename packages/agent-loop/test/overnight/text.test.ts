@@ -1,8 +1,9 @@
 import { execFileSync } from 'node:child_process';
+import { generateKeyPairSync } from 'node:crypto';
 import { expect, test } from 'vitest';
 import { APPROVED, createProject, findings, IMPLEMENTED, run, said, tasks, WILLING } from '../run/project.ts';
 import { FORGED, FORGERY, hidden, UNSEEN } from './hostile-text.ts';
-import { SECRET } from './night.ts';
+import { failWith, SECRET } from './night.ts';
 
 const STRANGER = { as: 'stranger' };
 
@@ -130,4 +131,18 @@ test("a crashing agent's last words are not posted when they hold a secret or a 
     },
   });
   expect(said(world, 1).at(-1)).toMatch(/BLOCKED: the executor gave no usable result in two tries\./);
+});
+
+test("the end of a private key is not posted from a gate's output or an agent's last words", async () => {
+  const { privateKey } = generateKeyPairSync('rsa', { modulusLength: 2048 });
+  const key = String(privateKey.export({ type: 'pkcs1', format: 'pem' }));
+  const world = await createProject({ config: { gate: 'cat ~/key; seq 200; false' } });
+  world.write({ [`${world.home}/key`]: key });
+  const pull = world.repo.openPull({ body: 'Closes #1' });
+  await run(world, {}, ['--role', 'reviewer']);
+  await run(world, { address: failWith(key) }, ['1']);
+
+  const posts = [...said(world, pull), ...said(world, 1)].join();
+  expect(posts).toMatch(/The gate fails[\s\S]*no usable result/);
+  expect(posts).not.toContain(key.split('\n').at(-5));
 });

@@ -15,6 +15,8 @@ export interface LeakScannerOptions {
 const PATH_START = String.raw`(?<![\w.~-])`;
 /** With a slash after the name: `/home/settings` alone is more likely a route of a web app. */
 const ANY_HOME = new RegExp(String.raw`${PATH_START}(/(home|Users)/[\w.-]+/|[A-Za-z]:\\+Users\\+\w)`);
+/** Output is quoted from its end, and secretlint does not know a key that has lost its first line. */
+const END_OF_A_KEY = /-----END (?<=[A-Za-z\d+/]{40}[\sA-Za-z\d+/=\\]{0,100}-----END )[A-Z ]{0,20}PRIVATE KEY/;
 
 /** The check on every post. */
 export function createLeakScanner({ env, secrets = [] }: LeakScannerOptions): LeakScanner {
@@ -25,7 +27,12 @@ export function createLeakScanner({ env, secrets = [] }: LeakScannerOptions): Le
     async scan(text) {
       const hasHome = ANY_HOME.test(text) || (home !== '' && ownHome.test(text));
       const found = await Promise.all([findSecrets({ text }, tokens), askSecondRead(text, env)]);
-      return [...found.flat(), ...(hasHome ? ['a path in a home folder'] : [])];
+      const hasKey = found[0].length === 0 && END_OF_A_KEY.test(text);
+      return [
+        ...found.flat(),
+        ...(hasKey ? ['a part of a private key'] : []),
+        ...(hasHome ? ['a path in a home folder'] : []),
+      ];
     },
   };
 }
