@@ -12,7 +12,7 @@ const PLANTED = [
   {
     bug: 'an approval counts for any head',
     rule: /^false-ready: .*not approved/,
-    edits: [{ file: 'readiness/approval.ts', from: 'if (!namesHead)', to: 'if (false)' }],
+    edits: [{ file: 'readiness/approval.ts', from: 'return namesHead ?', to: 'return true ?' }],
   },
   {
     bug: 'a head without checks counts as having no CI',
@@ -30,7 +30,7 @@ const PLANTED = [
     rule: /has no answer/,
     edits: [
       {
-        file: 'protocol/conversation.ts',
+        file: 'protocol/open-posts.ts',
         from: 'post.role !== null && post.marker === null',
         to: 'post.role !== null',
       },

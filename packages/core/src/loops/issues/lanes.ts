@@ -5,7 +5,7 @@ import type { Entry } from './overview.ts';
 /** How many ticks may pass before a subject is read again although no list shows a change. */
 const TICKS_BETWEEN_LOOKS = { closely: 5, ready: 15, otherwise: 150 };
 /** Such looks are spread out, so that their cost does not grow with the number of pull requests. */
-const TICKS_BETWEEN_SWEEPS = 5;
+const TICKS_BETWEEN_SWEEPS = 6;
 const BACKLOG_PER_TICK = 10;
 const QUICK_RETRIES = 4;
 
