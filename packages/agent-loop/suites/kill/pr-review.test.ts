@@ -8,6 +8,7 @@ const ARGS = ['pr', 'review', '1', '--merge', '--interval', '0.1'];
 await sweep({
   create: () => createPull([scored(2, BUG, NIT), CLEAN], { keep: true, bot: { reviewsPushes: false } }),
   canMove: true,
+  handOver: 'round 1 was cut off before it posted',
   kinds: [
     'POST issues/1/comments',
     'PATCH issues/comments/ID',

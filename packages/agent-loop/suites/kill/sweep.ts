@@ -26,6 +26,8 @@ export interface Story<Stage extends World> {
   kinds: string[];
   /** False for a loop whose truth is on its own disk. */
   canMove: boolean;
+  /** What another machine may say, with exit 10, when it leaves the end to the first. */
+  handOver?: string;
 }
 
 /** Adds a test for each point of an undisturbed telling, so a write that is added later is covered by itself. */
@@ -76,7 +78,8 @@ async function tell<Stage extends World>(story: Story<Stage>, point: KillPoint |
       }
       result = await runOn(machine, args, agent);
     }
-    check(result.exitCode, 'it ends well').toBe(0);
+    const isHandedOver = machine !== stage && story.handOver && result.stdout.includes(story.handOver);
+    check(result.exitCode, 'it ends well').toBe(isHandedOver ? 10 : 0);
     return result;
   }
 

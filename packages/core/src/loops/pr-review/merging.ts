@@ -11,7 +11,7 @@ import { type Reason, shortSha } from '../../readiness/reason.ts';
 import { summarise } from '../issues/need.ts';
 import { end, handOver, type Next, tell, waitWithin } from './ending.ts';
 import { reasonsOf } from './reasons.ts';
-import { entriesOf } from './record.ts';
+import { entriesOf, findUnpostedRound } from './record.ts';
 import type { Journal, Situation } from './situation.ts';
 
 const WORK: Work = { role: 'executor', stage: 'finish' };
@@ -48,6 +48,11 @@ export function conclude(situation: Situation, journal: Journal, kind: 'passed' 
   // Green checks prove little once the agent has edited what runs them.
   if (standing.flags.length > 0)
     return refuse('a fix changed CI or agent config, which a person has to read');
+  const unposted = findUnpostedRound(standing.record, situation.conversation, snapshot.pull);
+  if (unposted !== null)
+    return refuse(
+      `round ${unposted} was cut off before it posted its flags and questions: run this again on its machine, or read its commit and merge by hand`,
+    );
   if (journal.refusal !== null) return refuse(`the forge declined the merge: ${journal.refusal}`);
   const allowed = request.repository.mergeMethods;
   const method = config.mergeMethod ?? PREFERRED_METHODS.find((each) => allowed.includes(each)) ?? 'merge';

@@ -1,7 +1,7 @@
 // What our own posts on a pull request record of its review loop. Nothing else counts rounds or requests.
 import * as z from 'zod';
 import { claimOf } from '../../findings/wording.ts';
-import { allLaunches, readLaunchLogs } from '../../launches/records.ts';
+import { allLaunches, type LaunchRecord, readLaunchLogs } from '../../launches/records.ts';
 import { type BotFinding, botFindingSchema } from '../../ports/review-bot.ts';
 import type { Conversation } from '../../protocol/conversation.ts';
 import { hashText } from '../../protocol/marker.ts';
@@ -84,20 +84,41 @@ export function roundId(pull: number, round: number, now: number): string {
 }
 
 /** A round that was cut off between its push and its post still shows in the launch records. */
-export function countBotRounds(
-  record: Recorded[],
-  { timeline }: Conversation,
-  pull: { number: number; head: string },
-): number {
-  const launched = allLaunches(readLaunchLogs(timeline))
-    .filter(
-      ({ id, task, head }) => task === 'fix' && head !== pull.head && id.startsWith(`bot-${pull.number}-`),
-    )
-    .map(({ id }) => Number(/-round-(\d+)-/.exec(id)?.[1] ?? 0));
+export function countBotRounds(record: Recorded[], conversation: Conversation, pull: PullHead): number {
   return Math.max(
     0,
-    ...launched,
+    ...earlierFixes(conversation, pull).map(({ round }) => round),
     ...entriesOf(record, 'round').map(({ number }) => number),
     ...entriesOf(record, 'import').map(({ rounds }) => rounds),
   );
+}
+
+/** A round whose runner may have pushed and died, so that its flags and questions are on that disk alone. */
+export function findUnpostedRound(
+  record: Recorded[],
+  conversation: Conversation,
+  pull: PullHead,
+): number | null {
+  const posted = entriesOf(record, 'round').map(({ number }) => number);
+  const launches = allLaunches(readLaunchLogs(conversation.timeline));
+  const unposted = earlierFixes(conversation, pull).find(({ round, spend, state, runner, at }) => {
+    // A runner that comes back to find a later round closes its record, and posts nothing.
+    const wasTakenOver = launches.some((other) => other.runner !== runner && other.at > at);
+    return spend !== null && !posted.includes(round) && (state === 'open' || wasTakenOver);
+  });
+  return unposted?.round ?? null;
+}
+
+type PullHead = { number: number; head: string };
+
+/** The launches of `fix` on heads that have since been replaced. */
+function earlierFixes(
+  { timeline }: Conversation,
+  pull: PullHead,
+): (LaunchRecord & { runner: string; round: number })[] {
+  return allLaunches(readLaunchLogs(timeline))
+    .filter(
+      ({ id, task, head }) => task === 'fix' && head !== pull.head && id.startsWith(`bot-${pull.number}-`),
+    )
+    .map((launch) => ({ ...launch, round: Number(/-round-(\d+)-/.exec(launch.id)?.[1] ?? 0) }));
 }
