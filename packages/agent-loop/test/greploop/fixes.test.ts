@@ -53,6 +53,34 @@ test('a report of files that did not change, or are outside the clone, makes no 
   });
 });
 
+test('a file is committed when only its folder, or only its fix, names it', async () => {
+  const branch = await createBranch([found(OVERFLOW), CLEAN]);
+  const { report } = await branch.greploop(
+    fixing((turn) => ({
+      ...edited(turn, {
+        'a.js': `${SOURCE}bound();\n`,
+        'lib/in/bound.js': 'bound\n',
+        'library.js': 'stray\n',
+      }),
+      files: ['lib/'],
+      fixes: [{ id: 'overflow', files: ['./a.js', 'lib/'] }],
+    })),
+  );
+  expect(branch.git('show', '--name-only', '--format=')).toBe('a.js\nlib/in/bound.js');
+  expect(report).toMatchObject({ outcome: 'complete', uncommitted: ['library.js'] });
+});
+
+test("a reported folder does not take the user's file in it along", async () => {
+  const branch = await createBranch(() => {
+    branch.write({ 'lib/mine.js': 'mine\n' });
+    return found(OVERFLOW);
+  });
+  const { report } = await branch.greploop(
+    fixing((turn) => ({ ...edited(turn, { 'lib/bound.js': 'bound\n' }), files: ['lib'] })),
+  );
+  expect([report.stops[0]?.code, branch.commits()]).toEqual(['files-changed', []]);
+});
+
 test('a reported file that the user changed under the loop is not committed', async () => {
   const branch = await createBranch(() => {
     branch.write({ 'a.js': `mine();\n${SOURCE}` });

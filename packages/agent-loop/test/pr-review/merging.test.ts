@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { expect, test } from 'vitest';
+import { firstCommandOf } from '../support/skills.ts';
 import { agentsFile } from '../support/world.ts';
 import { BUG, CLEAN, createPull, fix, HOLE, listen, scored } from './pull.ts';
 
@@ -141,6 +142,15 @@ test('a fix that changes CI is flagged, and not merged', async () => {
     ...notMerged('a person has to read'),
     flags: ['changes ci: .github/workflows/ci.yml'],
   });
+});
+
+test('the command that a skill may run unasked cannot ask for a merge', async () => {
+  const pull = await createPull([CLEAN]);
+  expect(await pull.cli([...firstCommandOf('pr-review'), '1', '--merge=anyway'])).toMatchObject({
+    exitCode: 1,
+    stderr: expect.stringContaining('takes no --merge'),
+  });
+  expect(pull.state()).toBe('open');
 });
 
 test('a clone with an agent role refuses both the flag and the key', async () => {

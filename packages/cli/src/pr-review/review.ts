@@ -46,6 +46,10 @@ export async function reviewPull(
     throw new UsageError(
       'this clone has an agent role, so it never merges: use --merge in a clone of your own',
     );
+  if (flags.merge && flags.open)
+    throw new UsageError(
+      'an agent may run --open unasked, so it takes no --merge: set auto-merge in the block, or leave --open out',
+    );
   const target = await findTarget(context, named, flags);
   if ('ignored' in target) return ignore(context, target.ignored, flags);
   const session = await openSession(context, { repo: target.repo ?? flags.repo });

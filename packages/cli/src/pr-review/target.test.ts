@@ -62,8 +62,9 @@ test.each([
 
 test.each([
   [null, 'cannot read event.json (ENOENT)'],
-  ['{', 'is not a GitHub event'],
-  ['[]', 'is not a GitHub event'],
+  ['{', /is not a GitHub event.*position 1/],
+  ['[]', /is not a GitHub event.*its top/],
+  ['{"repository":{"full_name":"a/b"},"pull_request":{"number":"3"}}', 'pull_request.number'],
 ])('a payload of %j is refused with its cause', async (text, cause) => {
   await expect(read(text)).rejects.toThrow(cause);
 });

@@ -1,7 +1,6 @@
 import { readFile, stat } from 'node:fs/promises';
 import { resolve } from 'node:path';
-import { type Author, type ReviewBot, readMarker, UsageError } from '@agent-loop/core/internal';
-import { parseJson } from '@agent-loop/runtime';
+import { type Author, oneLine, type ReviewBot, readMarker, UsageError } from '@agent-loop/core/internal';
 import * as z from 'zod';
 
 /** GitHub's own limit for a payload. */
@@ -53,11 +52,6 @@ const eventSchema = z.object({
 export type EventReading = (Target & { speaker: Author | undefined }) | { ignored: string };
 
 export async function readEvent(cwd: string, file: string, bot: ReviewBot): Promise<EventReading> {
-  const event = eventSchema.safeParse(parseJson((await readPayload(resolve(cwd, file), file)).trim()));
-  if (!event.success)
-    throw new UsageError(
-      `${file} is not a GitHub event's JSON payload with a repository: pass "$GITHUB_EVENT_PATH"`,
-    );
   const {
     action,
     repository,
@@ -68,7 +62,7 @@ export async function readEvent(cwd: string, file: string, bot: ReviewBot): Prom
     check_suite: suite,
     comment,
     review,
-  } = event.data;
+  } = parseEvent(await readPayload(resolve(cwd, file), file), file);
   const number = (pull ?? (issue?.pull_request ? issue : (run ?? suite)?.pull_requests[0]))?.number;
   if (number === undefined) return { ignored: 'it is about no pull request' };
   if (action === 'closed') return { ignored: 'the pull request is closed' };
@@ -84,6 +78,18 @@ export async function readEvent(cwd: string, file: string, bot: ReviewBot): Prom
   if (isBot) return { ignored: `it comes from a bot other than ${bot.name}` };
   if (readMarker(said?.body ?? '')?.isIntact) return { ignored: "it is a post of agent-loop's own" };
   return { ...target, speaker: said ? author : undefined };
+}
+
+function parseEvent(text: string, name: string): z.infer<typeof eventSchema> {
+  try {
+    return eventSchema.parse(JSON.parse(text.trim()));
+  } catch (error) {
+    const issue = error instanceof z.ZodError ? error.issues[0] : undefined;
+    const cause = issue ? `${issue.path.join('.') || 'its top'}: ${issue.message}` : (error as Error).message;
+    throw new UsageError(
+      `${name} is not a GitHub event's JSON payload (${oneLine(cause)}): pass "$GITHUB_EVENT_PATH"`,
+    );
+  }
 }
 
 async function readPayload(path: string, name: string): Promise<string> {

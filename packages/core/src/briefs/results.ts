@@ -93,13 +93,13 @@ export type TaskResult = { [Name in Task]: { task: Name; result: ResultOf<Name> 
 
 const KEYWORD_FIELDS = ['outcome', 'verdict', 'basis'];
 
-/** Models write a verdict as the ledger shows it: `FIX`. */
+/** Models write a verdict as the ledger shows it, `FIX`, and `""` for no basis. */
 function withPlainKeywords(value: unknown): unknown {
   if (typeof value !== 'object' || value === null || Array.isArray(value)) return value;
   const fields = Object.entries(value).map(([key, field]) => {
     if (key === 'verdicts' && Array.isArray(field)) return [key, field.map(withPlainKeywords)];
     const isKeyword = KEYWORD_FIELDS.includes(key) && typeof field === 'string';
-    return [key, isKeyword ? field.trim().toLowerCase() : field];
+    return [key, isKeyword ? field.trim().toLowerCase() || null : field];
   });
   return Object.fromEntries(fields);
 }

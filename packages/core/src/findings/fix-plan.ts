@@ -1,3 +1,4 @@
+import type { ResultOf } from '../briefs/results.ts';
 import type { Finding } from './finding.ts';
 import type { Ruling, Rulings } from './triage.ts';
 
@@ -23,8 +24,25 @@ export interface FixPlan {
   rulings: Rulings;
 }
 
+/** A file counts as reported in either of the result's lists, and stays so over a round's tries. */
+export function reportedFixes(
+  earlier: readonly string[],
+  result: Extract<ResultOf<'fix'>, { outcome: 'done' }>,
+  workdir: string,
+): { files: string[]; fixes: { id: string; files: string[]; note: string }[] } {
+  const fixes = (result.fixes ?? []).map(({ id, files, note = '' }) => ({
+    id,
+    note,
+    files: reportedFiles(files, workdir),
+  }));
+  return {
+    files: reportedFiles([...earlier, ...result.files, ...fixes.flatMap(({ files }) => files)], workdir),
+    fixes,
+  };
+}
+
 /** Paths as git names them, however the agent spelt them. */
-export function reportedFiles(files: readonly string[], workdir: string): string[] {
+function reportedFiles(files: readonly string[], workdir: string): string[] {
   const paths = files.map((file) => {
     const relative = file.startsWith(`${workdir}/`) ? file.slice(workdir.length) : file;
     return relative
@@ -33,6 +51,14 @@ export function reportedFiles(files: readonly string[], workdir: string): string
       .join('/');
   });
   return [...new Set(paths)];
+}
+
+/** Those of the files that were reported, by name or by folder, which is how `git status` shows new ones. */
+export function namedBy(reported: readonly string[], files: readonly string[]): string[] {
+  const named = new Set(reported);
+  return files.filter((file) =>
+    file.split('/').some((_, last, parts) => named.has(parts.slice(0, last + 1).join('/'))),
+  );
 }
 
 /**
@@ -63,12 +89,18 @@ export function filesByFinding({
   files,
   fixes = [],
 }: Omit<Fixes, 'weakenings'>): Map<string, string[]> {
-  const named = new Set([...findings.map(({ path }) => path), ...fixes.flatMap((fix) => fix.files)]);
+  const named = new Set([
+    ...findings.map(({ path }) => path),
+    ...namedBy(
+      fixes.flatMap((fix) => fix.files),
+      files,
+    ),
+  ]);
   const unnamed = files.filter((file) => !named.has(file));
   return new Map(
     findings.map(({ id, path }) => {
       const declared = fixes.filter((fix) => fix.id === id).flatMap((fix) => fix.files);
-      const own = files.filter((file) => file === path || declared.includes(file));
+      const own = namedBy([path, ...declared], files);
       return [id, own.length > 0 ? own : unnamed];
     }),
   );

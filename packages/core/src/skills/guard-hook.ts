@@ -34,7 +34,7 @@ export const LOOP_COMMANDS: readonly string[] = [
   'status',
   'explain',
   'doctor',
-  // `--open` rules out `--agent-command`, with which any program would run unasked and outside the sandbox.
+  // `--open` rules out what must not happen unasked: `--merge`, and any program through `--agent-command`.
   'greploop --open',
   'pr review --open',
   'pr status',

@@ -65,7 +65,7 @@ export const SKILLS: readonly Skill[] = [
       "Take a pull request through Greptile's bot: triage and fix its findings until the review passes. Use when the user asks to work through the bot's review of a pull request.",
     usage: 'URL|OWNER/REPO#N|N [--max-rounds N]',
     steps: [
-      "Run `agent-loop pr review --open` with the user's arguments added. Never add `--merge` yourself.",
+      "Run `agent-loop pr review --open` with the user's arguments added. Never add `--merge` yourself; if the user gave it, leave `--open` out.",
       ...FOLLOW_THE_LOOP,
     ],
   },

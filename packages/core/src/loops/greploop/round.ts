@@ -1,6 +1,6 @@
 import { say, warn } from '../../engine/effects.ts';
 import { type Act, act, ask } from '../../engine/loop.ts';
-import { describeLeftAlone, filesByFinding, listFiles, planFix } from '../../findings/fix-plan.ts';
+import { describeLeftAlone, filesByFinding, listFiles, namedBy, planFix } from '../../findings/fix-plan.ts';
 import { flagChanges } from '../../findings/flags.ts';
 import { recordFix, recordRulings, toFix } from '../../findings/ledger.ts';
 import { weakeningsIn } from '../../findings/weakenings.ts';
@@ -33,7 +33,7 @@ export function stop(journal: Running, ...stops: Stop[]): Act<Journal> {
 export function deliverRound(situation: Situation, journal: Running, round: Round): Act<Journal> {
   const { plan } = round;
   const changed = plan ? changedSince(plan.stamps, situation) : round.changedBefore;
-  const notOurs = round.files.filter((file) => changed.includes(file));
+  const notOurs = namedBy(round.files, changed);
   if (notOurs.length > 0) {
     const message = `${listFiles(notOurs)} changed under the loop, so the fixes are applied but not committed`;
     return stop(journal, { code: 'files-changed', message });

@@ -1,3 +1,4 @@
+import { namedBy } from '../../findings/fix-plan.ts';
 import type { CheckoutEdits, CommitFacts, WorkingCopy } from '../../ports/checkout-edits.ts';
 import type { Journal, Run } from './journal.ts';
 
@@ -41,8 +42,10 @@ function isOwnCommit({ round, head }: Run, commit: string, { parents, message }:
 }
 
 export function changedAmong(paths: readonly string[], { changes }: WorkingCopy): string[] {
-  const changed = new Set(changes.map(({ path }) => path));
-  return paths.filter((path) => changed.has(path));
+  return namedBy(
+    paths,
+    changes.map(({ path }) => path),
+  );
 }
 
 /** The files that are changed in another way than `known` says. */

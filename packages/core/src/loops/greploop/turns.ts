@@ -4,7 +4,7 @@ import { fixBrief } from '../../briefs/fix.ts';
 import type { TaskResult } from '../../briefs/results.ts';
 import { triageBrief } from '../../briefs/triage.ts';
 import type { Acceptance } from '../../engine/loop.ts';
-import { reportedFiles } from '../../findings/fix-plan.ts';
+import { reportedFixes } from '../../findings/fix-plan.ts';
 import { recordRulings, toFix, untriaged } from '../../findings/ledger.ts';
 import { judge } from '../../findings/triage.ts';
 import { type Journal, type Run, type Running, withRun } from './journal.ts';
@@ -70,10 +70,7 @@ export function acceptResult(
     return taken({ ledger: recordRulings(run.ledger, judged.rulings), isLedgerShown: false });
   }
   if (task !== 'fix' || !run.round) return { problem: `greploop did not ask for a ${task} result` };
-  const files = reportedFiles([...run.round.files, ...result.files], brief.workdir);
-  const fixes = (result.fixes ?? []).map(({ id, files }) => ({
-    id,
-    files: reportedFiles(files, brief.workdir),
-  }));
-  return taken({ round: { ...run.round, files, fixes: [...run.round.fixes, ...fixes], isReported: true } });
+  const { files, fixes } = reportedFixes(run.round.files, result, brief.workdir);
+  const owners = fixes.map(({ id, files }) => ({ id, files }));
+  return taken({ round: { ...run.round, files, fixes: [...run.round.fixes, ...owners], isReported: true } });
 }

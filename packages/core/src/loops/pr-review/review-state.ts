@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { UsageError } from '../../errors.ts';
+import { oneLine } from '../../text/characters.ts';
 
 export const REVIEW_STATE_FILE = 'review-state.json';
 const MAX_LENGTH = 1_000_000;
@@ -24,8 +25,8 @@ export function parseReviewState(text: string): Map<string, SavedCounts> {
   let json: unknown;
   try {
     json = JSON.parse(text.trim() || '{}');
-  } catch {
-    throw refuse('is not JSON');
+  } catch (error) {
+    throw refuse(`is not JSON (${oneLine((error as Error).message)})`);
   }
   const parsed = z.record(z.string(), countsSchema).safeParse(json);
   if (!parsed.success) {

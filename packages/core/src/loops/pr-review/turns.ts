@@ -7,7 +7,7 @@ import type { ReadyCheckout } from '../../delivery/checkout.ts';
 import { gatesOf } from '../../delivery/gates.ts';
 import { NEW_SHIPMENT } from '../../delivery/ship.ts';
 import type { Acceptance } from '../../engine/loop.ts';
-import { reportedFiles } from '../../findings/fix-plan.ts';
+import { reportedFixes } from '../../findings/fix-plan.ts';
 import { recordRulings, toFix, untriaged } from '../../findings/ledger.ts';
 import { judge } from '../../findings/triage.ts';
 import { readMarker } from '../../protocol/marker.ts';
@@ -87,13 +87,9 @@ export function acceptResult(rounds: Rounds, brief: Brief, { task, result }: Tas
     const judged = judge(untriaged(round.ledger), result.verdicts, { canEscalate: true });
     return 'problem' in judged ? judged : taken({ ledger: recordRulings(round.ledger, judged.rulings) });
   }
-  const fixes = (result.fixes ?? []).map(({ id, files, note = '' }) => ({
-    id,
-    note,
-    files: reportedFiles(files, brief.workdir),
-  }));
+  const { files, fixes } = reportedFixes(round.files, result, brief.workdir);
   return taken({
-    files: reportedFiles([...round.files, ...result.files], brief.workdir),
+    files,
     fixes: [...round.fixes, ...fixes],
     summary: round.summary || result.summary,
     shipment: NEW_SHIPMENT,
