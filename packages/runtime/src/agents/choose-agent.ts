@@ -1,6 +1,7 @@
+import { resolve } from 'node:path';
 import { type Adapter, type Config, findAdapter, type Role, UsageError } from '@agent-loop/core/internal';
 import { type Environment, runProcess } from '../processes/run-process.ts';
-import { findProgram, installedAdapters } from './installed.ts';
+import { findProgram, installedAdapters, isProgram } from './installed.ts';
 
 export interface AgentChoice {
   adapters: readonly Adapter[];
@@ -58,9 +59,18 @@ async function onlyInstalled(role: Role, { adapters, env }: AgentChoice): Promis
 async function checkCommand(line: string, env: Environment): Promise<void> {
   if (line.trim() === '')
     throw new UsageError('--agent-command is empty: give the command that runs your agent');
-  const program = /^\s*(\w[\w.+-]*|\/[\w./+-]+)(?:\s|$)/.exec(line)?.[1];
+  const program = /^\s*(\w[\w.+-]*|~?\/[\w./+-]+)(?:\s|$)/.exec(line)?.[1];
   if (!program) return;
   const lookup = await runProcess({ shell: `command -v ${program}`, cwd: '/', env, timeoutMs: 60_000 });
   if (lookup.exitCode === 0) return;
   throw new UsageError(`--agent-command: \`${program}\` was not found; install it, or give its full path`);
+}
+
+/** Left to the shell, a script that only the user's checkout has would park one issue after another. */
+export async function checkRelativeCommand(line: string, workdir: string): Promise<void> {
+  const program = /^\s*([\w.][\w.+-]*\/[\w./+-]+)(?:\s|$)/.exec(line)?.[1];
+  if (!program || (await isProgram(resolve(workdir, program)))) return;
+  throw new UsageError(
+    `--agent-command: \`${program}\` is no executable file in ${workdir}, where this turn runs; give its full path`,
+  );
 }

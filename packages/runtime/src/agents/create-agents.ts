@@ -14,7 +14,13 @@ import { processIdentity } from '../processes/liveness.ts';
 import { type ProcessOptions, type ProcessResult, runProcess } from '../processes/run-process.ts';
 import { type CredentialOptions, withoutCredentials } from '../processes/without-credentials.ts';
 import { removeAll, writePrivateFile } from '../state/files.ts';
-import { type AgentChoice, type ChosenAgent, chooseAgent, notInstalled } from './choose-agent.ts';
+import {
+  type AgentChoice,
+  type ChosenAgent,
+  checkRelativeCommand,
+  chooseAgent,
+  notInstalled,
+} from './choose-agent.ts';
 import { endingOf, outcomeOf } from './launch-ending.ts';
 import { endSurvivors, readRecord, writeRecord } from './launch-record.ts';
 import { pruneTurnFolders, readResultFile, type TurnFolder, turnFolder, writeBrief } from './turn-folder.ts';
@@ -109,7 +115,10 @@ async function runAgent(
     diesWithUs: true,
     onStart: (pid) => writeRecord(folder, { leader: { pid, identity: processIdentity(pid) } }),
   };
-  if (agent.kind === 'command') return runProcess({ ...common, shell: agent.line, stdin: prompt, env });
+  if (agent.kind === 'command') {
+    await checkRelativeCommand(agent.line, brief.workdir);
+    return runProcess({ ...common, shell: agent.line, stdin: prompt, env });
+  }
 
   const command = agent.adapter.command({
     role: brief.role,

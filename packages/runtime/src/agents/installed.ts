@@ -16,7 +16,7 @@ export async function installedAdapters(adapters: readonly Adapter[], env: Envir
   return adapters.filter((_, index) => programs[index] !== null);
 }
 
-async function isProgram(path: string): Promise<boolean> {
+export async function isProgram(path: string): Promise<boolean> {
   try {
     await access(path, constants.X_OK);
     return (await stat(path)).isFile();
