@@ -52,7 +52,9 @@ export async function withStage(
   const sandbox = await standIns.startSandbox();
   const bin = join(folder, 'bin');
   const env = demoEnvironment(context, sandbox, folder, bin);
-  const self = [process.execPath, process.argv[1] ?? 'agent-loop'].map(quoteForShell).join(' ');
+  const self = [process.execPath, ...process.execArgv, process.argv[1] ?? 'agent-loop']
+    .map(quoteForShell)
+    .join(' ');
   const agentArgs =
     flags.agent === undefined
       ? ['--agent-command', flags.agentCommand ?? `${self} scripted-agent ${quoteForShell(name)}`]
