@@ -100,7 +100,7 @@ test('the cap fixes nothing and notifies; a higher cap resumes the same ledger',
   const capped = await branch.cli(branch.args(fixing(), '--max-reviews', '1'), { input: 'y\n' });
   expect(capped.exitCode).toBe(10);
   expect(capped.stdout).toMatch(
-    /^Unfinished: 1 finding remains[\s\S]*a\.js:5[\s\S]*\nRecommendation: .*--max-reviews 2.*\n$/,
+    /^Unfinished: 1 finding remains at the cap of 1 review\.[\s\S]*a\.js:5[\s\S]*\nRecommendation: .*--max-reviews 2.*\n$/,
   );
   expect(branch.read(`${branch.home}/notified`)).toContain('at the cap');
   expect(branch.commits()).toEqual([]);

@@ -18,10 +18,13 @@ export function isIssueBudgetUsedUp(launches: readonly LaunchRecord[], { issueBu
   return isUsedUp(issueBudget, spendsOf(launches), DEFAULT_CONFIG.issueBudget);
 }
 
+export function roundsUsedUp(maxRounds: number): string {
+  return `${maxRounds === 1 ? 'the only round is' : `all ${maxRounds} rounds are`} used up (max-rounds)`;
+}
+
 /** Which limit forbids another launch of the role, given the period's launches; null when none does. */
 export function limitReached(role: Role, launches: readonly LaunchRecord[], config: Config): string | null {
-  if (role === 'executor' && countRounds(launches) >= config.maxRounds)
-    return `all ${config.maxRounds} rounds are used up (max-rounds)`;
+  if (role === 'executor' && countRounds(launches) >= config.maxRounds) return roundsUsedUp(config.maxRounds);
   return isIssueBudgetUsedUp(launches, config) ? 'the issue-budget is used up' : null;
 }
 

@@ -4,6 +4,7 @@ import { type Act, act } from '../../engine/loop.ts';
 import { UsageError } from '../../errors.ts';
 import { listFiles } from '../../findings/fix-plan.ts';
 import { EMPTY_LEDGER, type Ledger, toFix } from '../../findings/ledger.ts';
+import { counted } from '../../text/counted.ts';
 import { type Journal, keepsItsEdits, type Run } from './journal.ts';
 import { isHeadReviewed } from './review.ts';
 import { changedAmong, changedSince, type Situation } from './situation.ts';
@@ -31,7 +32,10 @@ export function begin(situation: Situation, journal: Journal, request: GreploopR
   const run = last ? resumed(last, situation, request, hasNewRefusal) : started(situation, request);
 
   const progress = last ? `resuming after ${run.reviews.length} of` : 'starting, with';
-  const notice = say('greploop-started', `${situation.place.branch}: ${progress} at most ${run.cap} reviews`);
+  const notice = say(
+    'greploop-started',
+    `${situation.place.branch}: ${progress} at most ${counted(run.cap, 'review')}`,
+  );
   return act([notice], { ...journal, requestId: request.id, turnedDown, run });
 }
 

@@ -1,5 +1,6 @@
 import { isGrave } from '../../findings/finding.ts';
 import { oneLine } from '../../text/characters.ts';
+import { counted } from '../../text/counted.ts';
 import { clip } from '../../text/excerpts.ts';
 import { describeFinding } from './ledger-lines.ts';
 import type { GreploopReport, ReportedFix, ReportedRuling } from './report.ts';
@@ -23,7 +24,7 @@ export function headlineOf({
     if (grave === 0) return 'Complete: nothing is left to fix.';
     return `Complete, but ${grave} deferred P0 or security ${grave === 1 ? 'finding needs' : 'findings need'} your decision.`;
   }
-  if (outcome === 'capped') return `Unfinished: ${left} at the cap of ${maxReviews} reviews.`;
+  if (outcome === 'capped') return `Unfinished: ${left} at the cap of ${counted(maxReviews, 'review')}.`;
   if (outcome === 'discrepancy') {
     return `Discrepancy: nothing is marked FIX, yet Greptile's confidence is ${describeConfidence(confidence)}.`;
   }

@@ -1,6 +1,7 @@
 // The one decision on where a pull request stands with the bot. The loop, readiness and status all ask it.
 import type { Config } from '../../config/config.ts';
 import { inTriageOrder, isGrave } from '../../findings/finding.ts';
+import { roundsUsedUp } from '../../launches/limits.ts';
 import type { BotFinding, BotReading, BotVerdict } from '../../ports/review-bot.ts';
 import { shortSha } from '../../readiness/reason.ts';
 import { summaryFinding } from '../greploop/review.ts';
@@ -156,8 +157,7 @@ function stageOf(
   let why = 'it names nothing to fix';
   if (here) why = `round ${here.number} pushed nothing${here.problem ? `, because ${here.problem}` : ''}`;
   if (rut !== null) why = rut;
-  if (rounds >= maxRounds && (isWorthARound || !here))
-    why = `all ${maxRounds} rounds are used up (max-rounds)`;
+  if (rounds >= maxRounds && (isWorthARound || !here)) why = roundsUsedUp(maxRounds);
   if (escalations.length === 0) return { kind: 'stalled', reason: `${gave}, and ${why}` };
   const count = escalations.length === 1 ? 'one finding is' : `${escalations.length} findings are`;
   return {

@@ -1,0 +1,4 @@
+/** `1 review`, `3 reviews`. */
+export function counted(count: number, noun: string): string {
+  return `${count} ${noun}${count === 1 ? '' : 's'}`;
+}
