@@ -18,6 +18,7 @@ export { createGateMachine } from './local-ci/gate-machine.ts';
 export { legacyRunnerPid } from './local-ci/legacy-lock.ts';
 export { createClock } from './machine/clock.ts';
 export { keepAwake } from './machine/keep-awake.ts';
+export { keepHeapSmall } from './machine/small-heap.ts';
 export { createNotifier, type NotifierOptions } from './notifications/notifier.ts';
 export { askToStop, type DetachedSelf, startDetachedSelf } from './processes/detached-self.ts';
 export { processIdentity } from './processes/liveness.ts';

@@ -7,7 +7,7 @@ import {
   ROLES,
   type Role,
 } from '@agent-loop/core/internal';
-import { keepAwake } from '@agent-loop/runtime';
+import { keepAwake, keepHeapSmall } from '@agent-loop/runtime';
 import type { Command } from 'commander';
 import type { Context } from '../context.ts';
 import { describeTurnLimits, untilOption } from '../limits.ts';
@@ -99,6 +99,7 @@ async function drive(context: Context, session: Session, work: IssueWork, flags:
   const ports = await openLoopPorts(context, session, { commits: roles.includes('executor') });
   await checkStart(context, session, work);
 
+  keepHeapSmall();
   const releases = [keepAwake(context.env)];
   try {
     for (const role of roles) releases.push(await lockRole(context, session, role));
