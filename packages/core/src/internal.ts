@@ -37,6 +37,7 @@ export * from './findings/triage.ts';
 export * from './findings/weakenings.ts';
 export * from './forge/snapshot.ts';
 export * from './headless/admission.ts';
+export * from './headless/breaker.ts';
 export * from './headless/drive.ts';
 export * from './headless/failures.ts';
 export * from './headless/take-turn.ts';

@@ -34,3 +34,14 @@ test('a relative path that the worktree has is run', async () => {
   const { stderr } = await world.cli(['run', '--until-idle', '--agent-command', './agent.sh']);
   expect(stderr).toContain('#1 parked: It ran.');
 });
+
+test('an agent that never answers stops the run before the queue is parked', async () => {
+  const world = await createProject();
+  for (const title of ['Wave', 'Nod', 'Bow']) world.repo.createIssue({ title });
+  const { exitCode, stderr } = await world.cli(['run', '--until-idle', '--agent-command', 'node absent.js']);
+  expect([exitCode, stderr]).toEqual([1, expect.stringContaining('no usable result 5 times in a row')]);
+  expect(stderr).toContain('Cannot find module');
+  const isParked = [1, 2, 3, 4].map((issue) => world.repo.labels(issue).includes('is-blocked'));
+  expect(isParked).toEqual([true, true, false, false]);
+  expect((await run(world)).match(/^MERGE_READY/gm)).toHaveLength(2);
+});

@@ -6,6 +6,7 @@ import {
   previewIssues,
   ROLES,
   type Role,
+  roleName,
 } from '@agent-loop/core/internal';
 import { keepAwake, keepHeapSmall } from '@agent-loop/runtime';
 import type { Command } from 'commander';
@@ -143,7 +144,7 @@ async function lockRole({ store }: Context, { checkout }: Session, role: Role): 
   } catch (error) {
     if (!(error instanceof LockHeldError)) throw error;
     throw new LockHeldError(
-      `process ${error.pid} is already the ${role} in this clone: stop it, or use --parallel there`,
+      `process ${error.pid} is already the ${roleName(role)} in this clone: stop it, or use --parallel there`,
       error.pid,
     );
   }

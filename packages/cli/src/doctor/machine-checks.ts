@@ -19,7 +19,11 @@ export async function checkAgents({ adapters, env }: Context, config: Config): P
   if (wanted.length === 0) {
     const programs = adapters.map(({ executable }) => executable).join(', ');
     return [
-      diagnosis('warn', 'agents', `none of ${programs} is on PATH; install one, or use --agent-command`),
+      diagnosis(
+        'warn',
+        'agents',
+        `no agent tool is on PATH (looked for ${programs}); install one, or use --agent-command`,
+      ),
     ];
   }
   return wanted.map((adapter) =>

@@ -82,9 +82,10 @@ export async function setUp(context: Context, request: SetupRequest): Promise<vo
     await changes.make(`create the label ${effect.label}`, () => session.forge.apply(effect));
   }
   if (changes.count === 0) context.print('Nothing to change.');
-  context.print(
-    ['', ...notes, 'Check it all with `agent-loop doctor`; start with `agent-loop run`.'].join('\n'),
-  );
+  const start = role
+    ? `this role's skill in your agent, or \`agent-loop run --role ${role}\``
+    : '`agent-loop run`';
+  context.print(['', ...notes, `Check it all with \`agent-loop doctor\`; start with ${start}.`].join('\n'));
 }
 
 /** `greploop` needs no forge, so its skill is installed without one. */

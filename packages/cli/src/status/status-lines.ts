@@ -3,6 +3,7 @@ import {
   describeBudget,
   describeTotal,
   oneLine,
+  roleName,
   type Status,
   type StatusItem,
 } from '@agent-loop/core/internal';
@@ -67,10 +68,11 @@ function standingText(item: StatusItem, now: number): string {
   const span = since === null ? '' : ` for ${describeSpan(now - Date.parse(since))}`;
   const round = rounds > 0 ? ` (round ${rounds} of ${maxRounds})` : '';
   if (state === 'ready') return `${message}${span}, ${behindText(behind ?? null)}`;
-  if (state === 'working') return `the ${turn} is at work${span}: ${message}${round}`;
-  if (state === 'silent') return `the ${turn} has been silent${span}; is it running? Its turn: ${message}`;
+  const who = turn === 'wait' ? 'loop' : roleName(turn);
+  if (state === 'working') return `the ${who} is at work${span}: ${message}${round}`;
+  if (state === 'silent') return `the ${who} has been silent${span}; is it running? Its turn: ${message}`;
   if (state !== 'waiting') return message;
-  return `${turn === 'wait' ? 'waiting' : `the ${turn}'s turn`}${span}: ${message}${round}`;
+  return `${turn === 'wait' ? 'waiting' : `the ${who}'s turn`}${span}: ${message}${round}`;
 }
 
 function behindText(commits: number | null): string {

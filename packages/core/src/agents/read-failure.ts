@@ -4,6 +4,8 @@ import { readResetTime } from './reset-time.ts';
 /** A tool says why it stopped last of all. Earlier lines are the work, which may mention anything. */
 const LAST_LINES = 8;
 const LAST_CHARACTERS = 2000;
+/** These come after the line that says what went wrong, and would crowd it out. */
+const STACK_FRAME = /^\s+at .*:\d+:\d+\)?(?: \{)?$/;
 
 const USAGE_LIMIT =
   /\b(?:usage|session|weekly|daily|monthly|\d-hour) limit|hit your (?:\w+ )?limit|rate.?limit(?:_error|ed|.exceeded| reached)|quota (?:\w+ ){0,2}(?:exceeded|exhausted|reached)|(?:exceeded|exhausted) your (?:\w+ )?(?:quota|capacity)|resource.exhausted|too many requests|(?:error|status|http|code)\W{1,3}429\b/i;
@@ -26,6 +28,7 @@ export function readFailure(
     .trimEnd()
     .slice(-LAST_CHARACTERS)
     .split(/[\r\n]+/)
+    .filter((line) => !STACK_FRAME.test(line))
     .slice(-LAST_LINES);
   const detail = lines.join(' ').replace(/\s+/g, ' ').trim();
   // The last telling line decides: a tool may retry through an outage and then find its login gone.

@@ -4,6 +4,7 @@ import { parseResult, type TaskResult } from '../briefs/results.ts';
 import type { Spend } from '../ports/agents.ts';
 import type { StoredFormat } from '../ports/machine.ts';
 import type { Ports } from '../ports/ports.ts';
+import { roleName } from '../protocol/roles.ts';
 import { perform } from './effects.ts';
 import { refuseLeaks } from './leaks.ts';
 import type { End, Loop, Turn, Wait, Work } from './loop.ts';
@@ -159,7 +160,7 @@ export function createEngine<Snapshot, Journal, Ending, Needs extends Ports>(
     }
     // The reason is posted, and a crash's last words can hold anything.
     const isSafe = (await ports.leakScanner.scan(problem)).length === 0;
-    const reason = `the ${brief.role} gave no usable result in two tries${isSafe ? `: ${problem}` : ''}`;
+    const reason = `the ${roleName(brief.role)} gave no usable result in two tries${isSafe ? `: ${problem}` : ''}`;
     await accept(state, brief, { task: brief.task, result: { outcome: 'blocked', reason } }, spend);
   }
 

@@ -4,6 +4,7 @@ import type { End, Work } from '../engine/loop.ts';
 import { AgentLoopError, EXIT } from '../errors.ts';
 import type { Role } from '../protocol/roles.ts';
 import { findHold, type Hold, type TurnLimits } from './admission.ts';
+import { Breaker } from './breaker.ts';
 import { Failures, mayClear } from './failures.ts';
 import { Meter } from './meter.ts';
 import { recoverTurn, type TurnPorts, takeTurn } from './take-turn.ts';
@@ -35,6 +36,7 @@ class Driver {
   private readonly running = new Map<string, Promise<void>>();
   private readonly slots = new Set<string>();
   private readonly holds = new Map<Role, Hold>();
+  private readonly breaker = new Breaker();
   private readonly failures: Failures;
   private readonly meter: Meter;
   private progress = { reason: '', at: 0 };
@@ -108,7 +110,7 @@ class Driver {
       await recoverTurn(engine, this.ports);
       let halt = await engine.advance(admit);
       while (halt.kind === 'turn') {
-        await takeTurn(engine, halt.brief, this.ports, this.meter);
+        this.breaker.note(halt.brief.role, await takeTurn(engine, halt.brief, this.ports, this.meter));
         halt = await engine.advance(admit);
       }
       this.agenda.note(engine, halt);

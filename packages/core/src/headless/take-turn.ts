@@ -8,6 +8,7 @@ import { OutsideCallError } from '../errors.ts';
 import type { Agents, Launch } from '../ports/agents.ts';
 import type { Report } from '../ports/machine.ts';
 import type { Ports } from '../ports/ports.ts';
+import type { Attendance } from './breaker.ts';
 import type { Meter } from './meter.ts';
 
 /** A provider turns an agent away at once. One that ran for longer has worked, whatever it reports. */
@@ -16,14 +17,20 @@ const FREE_REFUSAL_MS = 60_000;
 export type TurnPorts = Pick<Ports, 'store' | 'clock' | 'reporter' | 'forge'> & { agents: Agents };
 
 /** Launches the agent for a brief and hands the engine whatever came of it. */
-export async function takeTurn(engine: Engine, brief: Brief, ports: TurnPorts, meter: Meter): Promise<void> {
+export async function takeTurn(
+  engine: Engine,
+  brief: Brief,
+  ports: TurnPorts,
+  meter: Meter,
+): Promise<Attendance> {
   const at = ports.clock.now();
-  if (!(await meter.book(brief.id, at))) return;
+  if (!(await meter.book(brief.id, at))) return 'excused';
   await engine.markLaunched(at);
   report(ports, brief, 'info', 'turn-started', `${brief.role}: ${brief.title}`, {});
   const launch = await ports.agents.launch(brief);
-  await settle(engine, brief, at, launch, ports);
+  const attendance = await settle(engine, brief, at, launch, ports);
   if (launch.ending.kind === 'result') meter.checkUnits(ports.agents.nameFor(brief.role), launch.spend);
+  return attendance;
 }
 
 /** Settles a launch that a dead process left behind. */
@@ -42,7 +49,7 @@ async function settle(
   at: number,
   launch: Launch,
   ports: TurnPorts,
-): Promise<void> {
+): Promise<Attendance> {
   const { ending, spend } = launch;
   const { store, agents, clock } = ports;
   const agent = agents.nameFor(brief.role);
@@ -62,20 +69,25 @@ async function settle(
     await engine.abandon(spend, false);
     if (ending.kind === 'login')
       throw new OutsideCallError(`${agent} is not signed in: ${ending.fix}`, 'credentials');
-    return writePause(store, agent, pauseAfter(ending, await readPause(store, agent), clock.now()));
+    await writePause(store, agent, pauseAfter(ending, await readPause(store, agent), clock.now()));
+    return 'excused';
   }
   await recordSpend(store, brief.id, at, spend);
-  if (ending.kind === 'interrupted') return engine.abandon(spend, true);
+  if (ending.kind === 'interrupted') {
+    await engine.abandon(spend, true);
+    return 'excused';
+  }
   if (ending.kind === 'failed' && (await wasCutOff(ports, at))) {
     const message = `${brief.role}: ${brief.title} failed while this machine was asleep or offline, so it spends no round`;
     report(ports, brief, 'warning', 'turn-cut-off', message);
-    return engine.abandon(spend, false);
+    await engine.abandon(spend, false);
+    return 'excused';
   }
   // A parallel turn may just have been turned away, and its pause stands.
   if (((await readPause(store, agent))?.until ?? 0) <= at) await writePause(store, agent, null);
 
   const submission = ending.kind === 'result' ? await engine.submit(brief.id, ending.result, spend) : ending;
-  if (!('problem' in submission)) return;
+  if (!('problem' in submission)) return 'answered';
   report(
     ports,
     brief,
@@ -84,6 +96,7 @@ async function settle(
     `${brief.role}: ${brief.title} failed: ${submission.problem}`,
   );
   await engine.fail(submission.problem, spend);
+  return 'failed';
 }
 
 function report(

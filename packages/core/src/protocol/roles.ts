@@ -5,3 +5,8 @@ export const roleSchema = z.enum(ROLES);
 
 /** One of the agents that talk on a pull request. */
 export type Role = (typeof ROLES)[number];
+
+/** What follows "the" in a sentence. */
+export function roleName(role: Role | 'operator' | null): string {
+  return role === 'qa' ? 'QA agent' : (role ?? 'agent');
+}

@@ -1,5 +1,5 @@
 import type { Config } from '../config/config.ts';
-import type { Role } from '../protocol/roles.ts';
+import { type Role, roleName } from '../protocol/roles.ts';
 import { oneLine } from '../text/characters.ts';
 
 const TITLES: Record<Role, string> = { executor: 'Executor', reviewer: 'Reviewer', qa: 'QA' };
@@ -16,7 +16,7 @@ export interface Start {
 export function startLines({ role, model, effort, milestone }: Start, models: Config['models']): string[] {
   const wanted = models[role];
   const warn = (asked: string, given: string | undefined, flag: string): string =>
-    `⚠ models asks for ${asked} for the ${role}, but this session ${given ? `has ${given}` : `gave no ${flag}`}`;
+    `⚠ models asks for ${asked} for the ${roleName(role)}, but this session ${given ? `has ${given}` : `gave no ${flag}`}`;
   const lines = [[TITLES[role], model || 'unknown model', effort || 'unknown effort'].join(' · ')];
   if (role === 'executor') lines.push(`Track: ${milestone ?? 'all milestones'}`);
   if (wanted && !isSameModel(wanted.model, model ?? '')) lines.push(warn(wanted.model, model, '--model'));

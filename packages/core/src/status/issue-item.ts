@@ -7,6 +7,7 @@ import { ownershipOf } from '../loops/issues/ownership.ts';
 import { type OpenPull, type Situation, urlOf } from '../loops/issues/situation.ts';
 import { verdictsOf } from '../protocol/conversation.ts';
 import { splitQuestion } from '../protocol/question.ts';
+import { roleName } from '../protocol/roles.ts';
 import { visibleText } from '../text/visible-text.ts';
 import { isoTime, type StatusItem } from './status.ts';
 
@@ -51,7 +52,12 @@ export function interruptionOf(situation: Situation, launches: readonly LaunchRe
   const [question] = conversation?.questions ?? [];
   if (question) {
     const { asked, replyWith } = splitQuestion(visibleText(question.text));
-    return { state: 'question', turn: 'operator', message: `the ${question.role} asks: ${asked}`, replyWith };
+    return {
+      state: 'question',
+      turn: 'operator',
+      message: `the ${roleName(question.role)} asks: ${asked}`,
+      replyWith,
+    };
   }
   const launch = launches.findLast(({ state, expires }) => state === 'open' && expires > now);
   return launch

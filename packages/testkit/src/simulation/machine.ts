@@ -1,5 +1,6 @@
 import {
   assess,
+  BrokenAgentError,
   driveHeadless,
   type ForgePorts,
   hashText,
@@ -101,7 +102,9 @@ export class Machine {
       isStopped: () => false,
     };
     driveHeadless(agenda, { ...ports, agents: simulatedAgents(world, life, disk) }, options).catch((error) =>
-      world.violate('crash', `${this.name} threw ${error.stack}`),
+      error instanceof BrokenAgentError
+        ? this.restartLater()
+        : world.violate('crash', `${this.name} threw ${error.stack}`),
     );
   }
 

@@ -9,6 +9,7 @@ import {
   type OutsideCallError,
   type Role,
   recordSpend,
+  roleName,
   UNKNOWN_SPEND,
 } from '@agent-loop/core/internal';
 import type { Clone } from './clone.ts';
@@ -79,7 +80,7 @@ export async function makePass(pass: Pass): Promise<Stop> {
   if (failure) throw failure;
   const text = await loop.ending?.();
   if (text) return { kind: 'end', exitCode: EXIT.done, text, ending: null };
-  return { kind: 'wait', reason: isOverBudget ? OVER_BUDGET : `nothing needs the ${role} now` };
+  return { kind: 'wait', reason: isOverBudget ? OVER_BUDGET : `nothing needs the ${roleName(role)} now` };
 }
 
 async function advanceSingle(pass: Pass, engine: Engine, admit: Admit, isOverBudget: boolean): Promise<Stop> {

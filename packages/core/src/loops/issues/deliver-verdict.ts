@@ -1,9 +1,11 @@
 // A reviewer's or QA's result becomes one post.
+
 import { NEW_CHECKOUT, type ReadyCheckout } from '../../delivery/checkout.ts';
 import { runGate } from '../../delivery/gates.ts';
 import { say } from '../../engine/effects.ts';
 import { type Act, ask } from '../../engine/loop.ts';
 import { withMarker } from '../../protocol/marker.ts';
+import { roleName } from '../../protocol/roles.ts';
 import { findApproval } from '../../readiness/approval.ts';
 import { shortSha } from '../../readiness/reason.ts';
 import { fenceAsData, tail } from '../../text/excerpts.ts';
@@ -113,7 +115,7 @@ function post(
     const titles = findings.map(({ title }, index) => `\n${index + 1}. ${title}`).join('');
     return endJob(journal, [
       { type: 'comment', number, body },
-      say('findings', `the ${role} has findings on ${shortSha(head)}:${titles}`, number),
+      say('findings', `the ${roleName(role)} has findings on ${shortSha(head)}:${titles}`, number),
     ]);
   }
   const body = withMarker(approvalText(verdict, facts), {
@@ -123,6 +125,6 @@ function post(
   });
   return endJob(journal, [
     { type: 'comment', number, body },
-    say('approved', `the ${role} approves ${shortSha(head)}`, number),
+    say('approved', `the ${roleName(role)} approves ${shortSha(head)}`, number),
   ]);
 }

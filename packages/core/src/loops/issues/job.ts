@@ -7,6 +7,7 @@ import { limitReached } from '../../launches/limits.ts';
 import { allLaunches } from '../../launches/records.ts';
 import { withMarker } from '../../protocol/marker.ts';
 import { questionText } from '../../protocol/question.ts';
+import { roleName } from '../../protocol/roles.ts';
 import { shortSha } from '../../readiness/reason.ts';
 import { composeBrief } from './brief.ts';
 import { inspectChange } from './change.ts';
@@ -126,7 +127,7 @@ function dropIfOvertaken(situation: Situation, journal: Journal, job: Job, need:
     return isStillWanted && !isOverLimit ? null : endJob(journal);
   }
   if (job.role !== 'executor' && hasMoved) {
-    const message = `the head is no longer ${shortSha(job.head ?? '')}, so the ${job.role}'s verdict is discarded`;
+    const message = `the head is no longer ${shortSha(job.head ?? '')}, so the ${roleName(job.role)}'s verdict is discarded`;
     return endJob(journal, [say('verdict-discarded', message, threadOf(situation))]);
   }
   const hasLostItsPull =
@@ -219,7 +220,7 @@ function deliver(
     const number = threadOf(situation);
     const text = questionText(job.role, result);
     const body = withMarker(text, { id: job.id, kind: 'question', head: job.head ?? undefined });
-    const asked = say('question', `the ${job.role} asks: ${result.question}`, number);
+    const asked = say('question', `the ${roleName(job.role)} asks: ${result.question}`, number);
     return endJob(journal, [
       { type: 'comment', number, body },
       notification(situation, 'question', job.id, text),

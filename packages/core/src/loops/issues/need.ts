@@ -1,7 +1,7 @@
 import { findRival } from '../../launches/lease.ts';
 import { limitReached } from '../../launches/limits.ts';
 import { verdictsOf } from '../../protocol/conversation.ts';
-import type { Role } from '../../protocol/roles.ts';
+import { type Role, roleName } from '../../protocol/roles.ts';
 import { includesName, isTrusted } from '../../protocol/trust.ts';
 import { type Owner, type Reason, whoseTurn } from '../../readiness/reason.ts';
 import { isBotsTurn } from '../pr-review/reasons.ts';
@@ -58,7 +58,7 @@ function issueNeed(situation: Situation, journal: Journal): Need {
   const { issue, conversation, config, subject, now } = situation;
   if (!issue || !isTrusted(issue.issue.author, config)) return wait('nobody', 'its author is not trusted');
   const [question] = conversation?.questions ?? [];
-  if (question) return wait('operator', `the ${question.role}'s question has no reply`);
+  if (question) return wait('operator', `the ${roleName(question.role)}'s question has no reply`);
   const implement: Need = { kind: 'job', role: 'executor', task: 'implement' };
   if (journal.job) return implement;
   if (isInProgress(situation)) return executorsNeed(situation, implement);
@@ -133,7 +133,7 @@ function stalemate({ conversation, period }: Situation): string | null {
     const counts = verdicts.slice(-REVIEWS_WITHOUT_PROGRESS).map(({ marker }) => Number(marker?.count ?? 0));
     const neverFell = counts.every((count, index) => count > 0 && count >= (counts[index - 1] ?? 0));
     if (counts.length === REVIEWS_WITHOUT_PROGRESS && neverFell) {
-      return `the ${role}'s findings are not shrinking from round to round (${counts.join(', ')})`;
+      return `the ${roleName(role)}'s findings are not shrinking from round to round (${counts.join(', ')})`;
     }
   }
   return null;
