@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { ownershipOf } from './ownership.ts';
+import { ownershipOf, recordsToShow } from './ownership.ts';
 
 /** The issue as a second runner sees it: claimed by `first`, with one record from before a park. */
 function claimedAfterPark(recordedBy) {
@@ -21,4 +21,33 @@ test("a claim expires with its own runner's record, from whatever period", () =>
 
 test("another runner's old record puts no end to a claim", () => {
   expect(ownershipOf({ ...claimedAfterPark('third'), now: 500 })).toEqual({ kind: 'theirs', until: null });
+});
+
+const SPEND = { tokens: 10 };
+
+test.each([
+  ['nothing', [], 'closed'],
+  ["another runner's unused record", [{ runner: 'a', state: 'open', spend: null }], 'closed'],
+  [
+    "another runner's refused record",
+    [{ runner: 'a', state: 'closed', spend: SPEND, wasRefused: true }],
+    'closed',
+  ],
+  ["another runner's finished turn", [{ runner: 'a', state: 'closed', spend: SPEND }], 'withdrawn'],
+  [
+    'an earlier record of its own',
+    [{ runner: 'b', state: 'closed', spend: SPEND, wasRefused: true }],
+    'withdrawn',
+  ],
+])('a claim keeps a record that no other runner can take away: beside %s', (_, others, state) => {
+  const own = { id: 'own', role: 'executor', task: 'implement', state: 'withdrawn' };
+  const situation = {
+    desk: { runner: { id: 'b', clone: 'second' } },
+    claims: [{ id: 9, clone: 'second', login: 'operator', createdAt: 90 }],
+    launches: [
+      ...others.map((other) => ({ id: 'other', role: 'executor', ...other })),
+      { ...own, runner: 'b', state: 'open' },
+    ],
+  };
+  expect(recordsToShow(situation, { launches: [own] })).toMatchObject([{ id: 'own', state }]);
 });

@@ -50,7 +50,11 @@ export function recordsToShow(
   const [first] = own;
   const isWithdrawn = (id: string): boolean =>
     own.some((record) => record.id === id && record.state === 'withdrawn');
-  const isAlone = [...launches, ...own].every(({ id, role }) => role !== 'executor' || isWithdrawn(id));
+  // Another runner may yet withdraw a record that has not counted as a turn.
+  const lasting = launches.filter(
+    ({ runner, spend, wasRefused }) => runner === desk.runner.id || (spend !== null && !wasRefused),
+  );
+  const isAlone = [...lasting, ...own].every(({ id, role }) => role !== 'executor' || isWithdrawn(id));
   const isNeeded = first?.task === 'implement' && isAlone && holderOf(claims)?.clone === desk.runner.clone;
   return isNeeded ? own.with(0, { ...first, state: 'closed', wasRefused: true }) : own;
 }
