@@ -2,7 +2,7 @@
 import { expect, test } from 'vitest';
 import { hang } from '../overnight/night.ts';
 import { agentsFile, until } from '../support/world.ts';
-import { APPROVED, createProject, run, runArgs, said, tasks } from './project.ts';
+import { APPROVED, createProject, run, runArgs, said, tasks, WILLING } from './project.ts';
 
 test('a comment made while nothing runs outlives a crash of the turn that got it, and is answered once', async () => {
   const world = await createProject();
@@ -47,4 +47,22 @@ test("the reviewer's checkout follows a push that came after its last review", a
   await run(world, { review });
 
   expect(seen).toEqual(['done\n', 'changed\n']);
+});
+
+test("a second runner's late claim does not answer a comment made during the first turn", async () => {
+  const world = await createProject();
+  const { repo } = world;
+  repo.comment(1, 'Be polite.');
+  const implement = (turn) => {
+    repo.comment(1, 'Also say goodbye.');
+    repo.comment(1, '[executor] Claimed by other-clone');
+    return WILLING.implement(turn);
+  };
+
+  expect(await run(world, { implement })).toContain('MERGE_READY #2');
+  expect(tasks(world)).toEqual(['implement', 'address', 'review']);
+  expect(world.turns[1].prompt).toMatch(
+    /## Open: comment by the operator on the issue\n`+\w*\nAlso say goodbye/,
+  );
+  expect(world.turns[1].prompt).toMatch(/## Earlier: comment by the operator on the issue\n`+\w*\nBe polite/);
 });

@@ -1,4 +1,4 @@
-import type { InlineComment, Issue, IssueSnapshot, PullSnapshot } from '../forge/snapshot.ts';
+import type { Comment, InlineComment, Issue, IssueSnapshot, PullSnapshot } from '../forge/snapshot.ts';
 import { isIssueClaim } from '../picking/claims.ts';
 import { hashText, type Marker, readMarker } from './marker.ts';
 import {
@@ -54,12 +54,14 @@ export function readConversation(snapshot: PullSnapshot, rules: TrustRules): Con
   ];
   const own = isTrusted(snapshot.pull.author, rules) ? readMarker(snapshot.pull.body)?.marker : null;
   const { linkedIssue, pull } = snapshot;
-  // An executor that takes the issue over has read nothing yet, so its claim answers nothing.
+  // A claim answers what is above it only if the work was begun after it. A marker says which ones it was.
+  const precedesWork = (claim: Comment): boolean =>
+    own
+      ? own.answers?.includes(readPost(claim, 'issue', rules)?.key ?? '') === true
+      : claim.createdAt <= pull.createdAt;
   const issue = linkedIssue && {
     ...linkedIssue,
-    comments: linkedIssue.comments.filter(
-      ({ body, createdAt }) => createdAt <= pull.createdAt || !isIssueClaim(body),
-    ),
+    comments: linkedIssue.comments.filter((comment) => !isIssueClaim(comment.body) || precedesWork(comment)),
   };
   return converse({ issue, posts, inline: asSent(snapshot), own }, rules);
 }

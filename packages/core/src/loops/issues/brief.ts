@@ -59,7 +59,13 @@ export function composeBrief(
     threads: task === 'address' ? thread.threads.map((id) => ({ id })) : undefined,
   };
   const issueKey = conversation.issueKey === null ? [] : [conversation.issueKey];
-  return { brief, answers: [...issueKey, ...thread.answers, ...items.map((item) => item.key)] };
+  const claims = task === 'implement' ? claimKeys(conversation) : [];
+  return { brief, answers: [...issueKey, ...claims, ...thread.answers, ...items.map((item) => item.key)] };
+}
+
+/** A claim is the one post that our executors leave unmarked. One that lands after the brief answers nothing. */
+function claimKeys({ timeline }: Conversation): string[] {
+  return timeline.filter(({ role, marker }) => role === 'executor' && !marker).map(({ key }) => key);
 }
 
 function openKeys(
