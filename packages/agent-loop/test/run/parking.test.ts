@@ -119,3 +119,17 @@ test('a result that holds a home path, or leaves a thread unanswered, is refused
     expect.stringContaining('inline threads'),
   ]);
 });
+
+test('a parked issue whose launch record is gone still has its labels kept, and starts when resumed', async () => {
+  const world = await createProject();
+  const { repo } = world;
+  await run(world, { implement: () => ({ outcome: 'blocked', reason: 'there is no database' }) });
+  const record = repo.comments(1).find(({ body }) => body.includes('"kind":"launches"'));
+  repo.deleteComment(record.id);
+  repo.addLabel(1, 'in-progress');
+
+  await run(world);
+  expect(repo.labels(1).toSorted()).toEqual(['is-blocked', 'needs-operator']);
+  repo.removeLabel(1, 'is-blocked');
+  expect(await run(world)).toContain('MERGE_READY #2');
+});

@@ -151,10 +151,9 @@ function release(situation: Situation, journal: Journal): Act<Journal> | null {
 }
 
 function finish(situation: Situation, journal: Journal): Act<Journal> | null {
-  const { issue, ended, config, subject, logs, claims } = situation;
+  const { issue, ended, config, subject, hasBeenWorkedOn, claims } = situation;
   if (journal.job) return endJob(journal);
-  // People use these labels too, on work that no agent has touched.
-  const isAgents = logs.length > 0 || claims.length > 0 || journal.announced !== null;
+  const isAgents = hasBeenWorkedOn || claims.length > 0 || journal.announced !== null;
   const ours = isAgents ? [config.inProgressLabel, config.needsOperatorLabel] : [];
   const unlabel = [ended, issue?.issue].flatMap((item) =>
     ours.flatMap((label): Effect | [] =>

@@ -39,10 +39,10 @@ export function flagsOf({ markers }: Conversation, head: string): string[] {
 
 /** The next write that makes needs-operator be on exactly when the turn is the operator's. */
 export function syncOperatorLabel(situation: Situation, journal: Journal, need: Need): Act<Journal> | null {
-  const { issue, open, config, logs, now } = situation;
+  const { issue, open, config, hasBeenWorkedOn, now } = situation;
   const label = config.needsOperatorLabel;
   const isWanted = need.kind === 'parked' || (need.kind === 'wait' && need.on === 'operator');
-  if (issue && logs.length > 0 && includesName(issue.issue.labels, label) !== (isWanted && !open)) {
+  if (issue && hasBeenWorkedOn && includesName(issue.issue.labels, label) !== (isWanted && !open)) {
     return act(
       [{ type: isWanted && !open ? 'add-label' : 'remove-label', number: issue.issue.number, label }],
       journal,
@@ -52,7 +52,7 @@ export function syncOperatorLabel(situation: Situation, journal: Journal, need: 
   const agentPosts = open.conversation.timeline.filter(
     (post) => post.role !== null && post.place !== 'issue',
   );
-  if (agentPosts.length === 0 && logs.length === 0) return null;
+  if (agentPosts.length === 0 && !hasBeenWorkedOn) return null;
   const isBriefLag =
     open.reasons.every(({ code }) => code === 'mergeability-unknown') &&
     now < (journal.laggingSince ?? now) + LAG_PATIENCE_MS;

@@ -28,7 +28,7 @@ export function settleParked(situation: Situation, journal: Journal): Act<Journa
     return act([], { ...journal, launches: released(journal.launches) });
   if (journal.park !== null || launches.length > 0 || (ended && logs.length > 0))
     return explainPark(situation, journal);
-  if (logs.length === 0 || !isInProgress(situation)) return null;
+  if (!situation.hasBeenWorkedOn || !isInProgress(situation)) return null;
   return act([{ type: 'remove-label', number: subject.number, label: config.inProgressLabel }], journal);
 }
 

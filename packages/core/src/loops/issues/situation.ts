@@ -60,6 +60,8 @@ export interface Situation {
   mergedBranches: string[];
   conversation: Conversation | null;
   logs: LaunchLog[];
+  /** Whether a runner has left a record or a park on it. People use the same labels on other work. */
+  hasBeenWorkedOn: boolean;
   /** Each park starts a new period, with a fresh count. */
   period: string;
   launches: ReturnType<typeof allLaunches>;
@@ -119,6 +121,7 @@ export async function readSituation(
     mergedBranches: pulls.filter(isMerged).map((pull) => pull.branch),
     conversation: open?.conversation ?? (issue && readIssueConversation(issue, config)),
     logs,
+    hasBeenWorkedOn: logs.length > 0 || parkId > 0,
     period,
     launches: allLaunches(logs).filter((launch) => launch.period === period),
     claims,
