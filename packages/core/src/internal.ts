@@ -115,6 +115,7 @@ export * from './status/read-status.ts';
 export * from './status/status.ts';
 export * from './text/agent-text.ts';
 export * from './text/characters.ts';
+export * from './text/counted.ts';
 export * from './text/excerpts.ts';
 export * from './text/prose.ts';
 export * from './text/visible-text.ts';

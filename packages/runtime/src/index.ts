@@ -20,7 +20,12 @@ export { createClock } from './machine/clock.ts';
 export { keepAwake } from './machine/keep-awake.ts';
 export { keepHeapSmall } from './machine/small-heap.ts';
 export { createNotifier, type NotifierOptions } from './notifications/notifier.ts';
-export { askToStop, type DetachedSelf, startDetachedSelf } from './processes/detached-self.ts';
+export {
+  askToStop,
+  type DetachedSelf,
+  ownNodeArguments,
+  startDetachedSelf,
+} from './processes/detached-self.ts';
 export { processIdentity } from './processes/liveness.ts';
 export { endProcessGroup } from './processes/process-group.ts';
 export {

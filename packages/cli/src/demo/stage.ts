@@ -2,7 +2,7 @@ import { mkdir, mkdtemp, realpath, rm } from 'node:fs/promises';
 import { devNull, tmpdir } from 'node:os';
 import { delimiter, dirname, join } from 'node:path';
 import { AgentLoopError, EXIT, findAdapter, terminalText } from '@agent-loop/core/internal';
-import { git } from '@agent-loop/runtime';
+import { git, ownNodeArguments } from '@agent-loop/runtime';
 import type { Sandbox, SandboxRepo } from '@agent-loop/sandbox';
 import { type Context, isTerminal } from '../context.ts';
 import { createCli } from '../create-cli.ts';
@@ -52,9 +52,7 @@ export async function withStage(
   const sandbox = await standIns.startSandbox();
   const bin = join(folder, 'bin');
   const env = demoEnvironment(context, sandbox, folder, bin);
-  const self = [process.execPath, ...process.execArgv, process.argv[1] ?? 'agent-loop']
-    .map(quoteForShell)
-    .join(' ');
+  const self = [process.execPath, ...ownNodeArguments()].map(quoteForShell).join(' ');
   const agentArgs =
     flags.agent === undefined
       ? ['--agent-command', flags.agentCommand ?? `${self} scripted-agent ${quoteForShell(name)}`]

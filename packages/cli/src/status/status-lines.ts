@@ -1,5 +1,6 @@
 import {
   clip,
+  counted,
   describeBudget,
   describeTotal,
   oneLine,
@@ -78,7 +79,7 @@ function standingText(item: StatusItem, now: number): string {
 function behindText(commits: number | null): string {
   if (commits === null) return 'not compared with its base';
   if (commits === 0) return 'up to date with its base';
-  return `${commits} commit${commits === 1 ? '' : 's'} behind its base`;
+  return `${counted(commits, 'commit')} behind its base`;
 }
 
 function numbersLine(label: string, numbers: number[]): Line[] {

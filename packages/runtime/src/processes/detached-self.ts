@@ -9,9 +9,14 @@ export interface DetachedSelf {
   leave(): void;
 }
 
+/** What Node needs to start this same program again, its loader included. */
+export function ownNodeArguments(): string[] {
+  return [...process.execArgv, ...process.argv.slice(1, 2)];
+}
+
 /** Starts this same program again in a session of its own, so that it outlives us and our caller. */
 export function startDetachedSelf(args: readonly string[], cwd: string, env: Environment): DetachedSelf {
-  const child = spawn(process.execPath, [...process.execArgv, ...process.argv.slice(1, 2), ...args], {
+  const child = spawn(process.execPath, [...ownNodeArguments(), ...args], {
     cwd,
     env,
     detached: true,

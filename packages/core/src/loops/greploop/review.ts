@@ -3,6 +3,7 @@ import { type Act, act, ask } from '../../engine/loop.ts';
 import type { Finding } from '../../findings/finding.ts';
 import { recordReview } from '../../findings/ledger.ts';
 import type { LocalReview } from '../../ports/local-reviewer.ts';
+import { counted } from '../../text/counted.ts';
 import { type Journal, type Run, type Running, withRun } from './journal.ts';
 
 const KEPT_REVIEWS = 8;
@@ -37,7 +38,7 @@ export function reviewHead(journal: Running): Act<Journal> {
 
 function enter(journal: Running, name: string, { findings, ...review }: LocalReview): Act<Journal> {
   const { run } = journal;
-  const count = `${findings.length} ${findings.length === 1 ? 'comment' : 'comments'}`;
+  const count = counted(findings.length, 'comment');
   return act(
     [
       say('reviewed', `${name}: ${count}, confidence ${describeConfidence(review.confidence)}`),

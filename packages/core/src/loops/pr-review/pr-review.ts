@@ -6,6 +6,7 @@ import type { ForgePorts } from '../../ports/ports.ts';
 import { includesName } from '../../protocol/trust.ts';
 import { mayCheckOut } from '../../readiness/assess.ts';
 import { shortSha } from '../../readiness/reason.ts';
+import { counted } from '../../text/counted.ts';
 import { end, handOver, type Next, type PrReviewReport, waitWithin } from './ending.ts';
 import { endRound, type Rounds } from './journal.ts';
 import { afterMerge, conclude } from './merging.ts';
@@ -109,7 +110,7 @@ function pickUpSavedCounts(situation: Situation, rounds: Rounds): Act<Rounds> | 
     saved !== null &&
     (saved.rounds > standing.rounds || entriesOf(standing.record, 'import').length + standing.rounds === 0);
   if (!isNews || rounds.round) return null;
-  const text = `Picked up ${saved.rounds} earlier ${saved.rounds === 1 ? 'round' : 'rounds'} from ${REVIEW_STATE_FILE}.`;
+  const text = `Picked up ${counted(saved.rounds, 'earlier round')} from ${REVIEW_STATE_FILE}.`;
   const table = {
     ...situation,
     standing: { ...standing, maxRounds: saved.maxRounds ?? situation.config.maxRounds },

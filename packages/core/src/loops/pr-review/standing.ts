@@ -4,6 +4,7 @@ import { inTriageOrder, isGrave } from '../../findings/finding.ts';
 import { roundsUsedUp } from '../../launches/limits.ts';
 import type { BotFinding, BotReading, BotVerdict } from '../../ports/review-bot.ts';
 import { shortSha } from '../../readiness/reason.ts';
+import { counted } from '../../text/counted.ts';
 import { summaryFinding } from '../greploop/review.ts';
 import { SETTLE_MS } from './pace.ts';
 import { findRut, scoresOf } from './progress.ts';
@@ -149,7 +150,7 @@ function stageOf(
   // More than one round on a head is for what the operator said, or for what did not fit in the first.
   const isWorthARound = findings.length > 0 && (!here?.problem || words.length > 0);
   if (isWorthARound && rounds < maxRounds && rut === null) {
-    const reason = `${gave}, with ${findings.length} ${findings.length === 1 ? 'finding' : 'findings'} to triage`;
+    const reason = `${gave}, with ${counted(findings.length, 'finding')} to triage`;
     const answers = [...new Set(words.map((post) => post.key))];
     return { kind: 'round', reason, findings: findings.slice(0, MAX_FINDINGS_PER_ROUND), answers };
   }
