@@ -12,14 +12,14 @@ const PLANTED = [
   {
     bug: 'an approval counts for any head',
     rule: /^false-ready: .*not approved/,
-    edits: [{ file: 'readiness/approval.ts', from: 'return namesHead ?', to: 'return true ?' }],
+    edits: [{ file: 'rules/readiness/approval.ts', from: 'return namesHead ?', to: 'return true ?' }],
   },
   {
     bug: 'a head without checks counts as having no CI',
     rule: /^false-ready: .*not green/,
     edits: [
       {
-        file: 'readiness/ci.ts',
+        file: 'rules/readiness/ci.ts',
         from: 'if (snapshot.checks === null) {',
         to: "if (snapshot.checks?.length === 0) return { state: 'none', checks: [], reasons: [] };\nif (snapshot.checks === null) {",
       },
@@ -30,7 +30,7 @@ const PLANTED = [
     rule: /has no answer/,
     edits: [
       {
-        file: 'protocol/open-posts.ts',
+        file: 'rules/protocol/open-posts.ts',
         from: 'post.role !== null && post.marker === null',
         to: 'post.role !== null',
       },
@@ -39,7 +39,7 @@ const PLANTED = [
   {
     bug: "an outsider's comment is heard",
     rule: /^outsider|^false-ready/,
-    edits: [{ file: 'protocol/post.ts', from: '|| !isTrusted(author, rules)', to: '' }],
+    edits: [{ file: 'rules/protocol/post.ts', from: '|| !isTrusted(author, rules)', to: '' }],
   },
   {
     bug: 'each runner counts only its own rounds',
@@ -56,7 +56,7 @@ const PLANTED = [
     bug: 'two executors do not see each other',
     rule: /^two-pulls/,
     edits: [
-      { file: 'launches/lease.ts', from: 'if (launch) return', to: 'if (false) return' },
+      { file: 'work/lease.ts', from: 'if (launch) return', to: 'if (false) return' },
       {
         file: 'loops/issues/job.ts',
         from: '?? branchFor(situation)',
@@ -79,7 +79,7 @@ const PLANTED = [
   {
     bug: 'a failed call is never tried again',
     rule: /^unsettled/,
-    edits: [{ file: 'headless/drive.ts', from: 'this.agenda.note(engine, null);', to: '' }],
+    edits: [{ file: 'engine/headless/drive.ts', from: 'this.agenda.note(engine, null);', to: '' }],
   },
 ];
 

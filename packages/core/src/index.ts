@@ -1,14 +1,9 @@
 // The public entry. docs/library.md describes it, and every later release keeps it working.
 
-// Adapters
-export { readFailure } from './agents/read-failure.ts';
-// Reading what was written
-export type { Config, ConfigReading } from './config/config.ts';
-export { parseConfig } from './config/parse-config.ts';
 // Ports
-export { LockHeldError, OutsideCallError } from './errors.ts';
-// Findings
-export { matchFindings, type Remark } from './findings/dedup.ts';
+export { LockHeldError, OutsideCallError } from './model/errors.ts';
+export type { Owner, Reason } from './model/reason.ts';
+export type { Role } from './model/roles.ts';
 export type {
   Author,
   Check,
@@ -19,7 +14,7 @@ export type {
   Pull,
   PullSnapshot,
   Review,
-} from './forge/snapshot.ts';
+} from './model/snapshot.ts';
 export type * from './ports/adapter.ts';
 export type { Spend } from './ports/agents.ts';
 export type { Changes, Forge, ForgeEffect, ForgeOutcome, Repository } from './ports/forge.ts';
@@ -33,16 +28,26 @@ export type {
   Store,
   StoredFormat,
 } from './ports/machine.ts';
-export { type Prefixed, parsePrefix } from './protocol/prefix.ts';
-export type { Role } from './protocol/roles.ts';
+// Adapters
+export { readFailure } from './rules/agents/read-failure.ts';
+// Reading what was written
+export type { Config, ConfigReading } from './rules/config/config.ts';
+export { parseConfig } from './rules/config/parse-config.ts';
+// Findings
+export { matchFindings, type Remark } from './rules/findings/dedup.ts';
+export { type Prefixed, parsePrefix } from './rules/protocol/prefix.ts';
 // Readiness
-export { assessReadiness, type Readiness } from './readiness/assess.ts';
-export type { Owner, Reason } from './readiness/reason.ts';
+export { assessReadiness, type Readiness } from './rules/readiness/assess.ts';
+export { GUARD_HOOK_COMMAND } from './rules/skills/guard-hook.ts';
+export { type SkillStyle, skillFiles } from './rules/skills/skill-files.ts';
 // Signals
-export type { Delivery, SignalContext } from './signals/context.ts';
-export { formatPollSignals, formatWatchSignals } from './signals/format.ts';
-export { computePollSignals, type PollCursor, type PollOptions, type PollSignal } from './signals/poll.ts';
-export { computeWatchSignals } from './signals/watch.ts';
-export type { WatchCursor, WatchOptions, WatchSignal } from './signals/watch-cursor.ts';
-export { GUARD_HOOK_COMMAND } from './skills/guard-hook.ts';
-export { type SkillStyle, skillFiles } from './skills/skill-files.ts';
+export type { Delivery, SignalContext } from './views/signals/context.ts';
+export { formatPollSignals, formatWatchSignals } from './views/signals/format.ts';
+export {
+  computePollSignals,
+  type PollCursor,
+  type PollOptions,
+  type PollSignal,
+} from './views/signals/poll.ts';
+export { computeWatchSignals } from './views/signals/watch.ts';
+export type { WatchCursor, WatchOptions, WatchSignal } from './views/signals/watch-cursor.ts';

@@ -41,7 +41,7 @@ test('the public exports are those of the committed list; `pnpm exports:update` 
 
 test('the check sees a new value, a new type and a whole module', () => {
   const lines = publicExports(
-    "export const extra = 1; export type Extra = 1; export * from './guard/json.ts';",
+    "export const extra = 1; export type Extra = 1; export * from './rules/guard/json.ts';",
   );
   for (const line of ['value extra', 'type Extra', 'value isRecord']) {
     expect(lines).toContain(`@agent-loop/core ${line}`);

@@ -48,13 +48,13 @@ test('core does no I/O, and reads no clock, randomness or environment', () => {
 });
 
 test('the guard imports only the shell parser', () => {
-  const sources = sourcesUnder('packages/core/src/guard').filter(({ path }) => !isTest(path));
+  const sources = sourcesUnder('packages/core/src/rules/guard').filter(({ path }) => !isTest(path));
   const outside = sources.flatMap(({ path, text }) =>
     importsOf({ path, text })
       .map(({ specifier }) =>
         specifier.startsWith('.') ? new URL(specifier, `file:///${path}`).pathname : specifier,
       )
-      .filter((target) => !target.startsWith('/packages/core/src/guard/')),
+      .filter((target) => !target.startsWith('/packages/core/src/rules/guard/')),
   );
   expect([...new Set(outside)]).toEqual(['unbash']);
 });

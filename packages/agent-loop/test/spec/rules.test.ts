@@ -44,7 +44,7 @@ test('the check sees a new rule, a lost pair and a wrong citation', () => {
 });
 
 test('the specification names every code that readiness can give', () => {
-  const files = ['readiness/assess.ts', 'readiness/ci.ts', 'loops/pr-review/reasons.ts'];
+  const files = ['rules/readiness/assess.ts', 'rules/readiness/ci.ts', 'loops/pr-review/reasons.ts'];
   const source = files
     .map((file) => readFileSync(join(SPEC_FOLDER, '../packages/core/src', file), 'utf8'))
     .join('');

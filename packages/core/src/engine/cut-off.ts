@@ -1,4 +1,4 @@
-import { OutsideCallError } from '../errors.ts';
+import { OutsideCallError } from '../model/errors.ts';
 import type { Ports } from '../ports/ports.ts';
 
 /** One bad answer is also a gap, and explains no failure. */

@@ -1,4 +1,4 @@
-import { OutsideCallError, UsageError } from '../errors.ts';
+import { OutsideCallError, UsageError } from '../model/errors.ts';
 import type { CheckoutEdits } from '../ports/checkout-edits.ts';
 import type { ForgeEffect, ForgeOutcome } from '../ports/forge.ts';
 import type { LocalReviewer } from '../ports/local-reviewer.ts';

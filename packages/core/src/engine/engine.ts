@@ -1,10 +1,10 @@
 import * as z from 'zod';
-import { type Brief, briefSchema } from '../briefs/brief.ts';
-import { parseResult, type TaskResult } from '../briefs/results.ts';
+import { type Brief, briefSchema } from '../model/brief.ts';
+import { roleName } from '../model/roles.ts';
 import type { Spend } from '../ports/agents.ts';
 import type { StoredFormat } from '../ports/machine.ts';
 import type { Ports } from '../ports/ports.ts';
-import { roleName } from '../protocol/roles.ts';
+import { parseResult, type TaskResult } from '../tasks/results.ts';
 import { perform } from './effects.ts';
 import { refuseLeaks } from './leaks.ts';
 import type { End, Loop, Turn, Wait, Work } from './loop.ts';

@@ -1,6 +1,6 @@
-import type { Brief } from '../briefs/brief.ts';
-import type { TaskResult } from '../briefs/results.ts';
+import type { Brief } from '../model/brief.ts';
 import type { LeakScanner } from '../ports/machine.ts';
+import type { TaskResult } from '../tasks/results.ts';
 
 /** A result's words get posted, so one that leaks goes back to the agent, who can reword it. */
 export async function refuseLeaks(

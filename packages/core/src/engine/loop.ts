@@ -1,9 +1,9 @@
-import type { Brief } from '../briefs/brief.ts';
-import type { TaskResult } from '../briefs/results.ts';
+import type { Brief } from '../model/brief.ts';
+import type { Role } from '../model/roles.ts';
 import type { Spend } from '../ports/agents.ts';
 import type { StoredFormat, StoreKey } from '../ports/machine.ts';
 import type { Ports } from '../ports/ports.ts';
-import type { Role } from '../protocol/roles.ts';
+import type { TaskResult } from '../tasks/results.ts';
 import type { Effect, OutcomeOf } from './effects.ts';
 
 /** Effects run in order, then the journal is stored. A crash in between repeats them, so each must bear that. */

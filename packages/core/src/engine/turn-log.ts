@@ -1,6 +1,6 @@
 // What each turn on this machine was told and what it answered. Only `agent-loop log` reads it.
 import * as z from 'zod';
-import { briefSchema } from '../briefs/brief.ts';
+import { briefSchema } from '../model/brief.ts';
 import { spendSchema } from '../ports/agents.ts';
 import type { Store, StoredFormat } from '../ports/machine.ts';
 

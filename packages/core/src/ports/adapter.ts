@@ -1,4 +1,4 @@
-import type { Role } from '../protocol/roles.ts';
+import type { Role } from '../model/roles.ts';
 import type { Spend } from './agents.ts';
 
 /**

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import type { Brief } from '../briefs/brief.ts';
+import type { Brief } from '../model/brief.ts';
 
 export const spendSchema = z.object({
   /** Null where the tool does not say. */

@@ -1,4 +1,4 @@
-import type { Check, Issue, IssueSnapshot, Pull, PullSnapshot } from '../forge/snapshot.ts';
+import type { Check, Issue, IssueSnapshot, Pull, PullSnapshot } from '../model/snapshot.ts';
 
 export type MergeMethod = 'merge' | 'squash' | 'rebase';
 

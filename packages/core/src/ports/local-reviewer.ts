@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { findingSchema } from '../findings/finding.ts';
+import { findingSchema } from '../model/finding.ts';
 
 export const localReviewSchema = z.object({
   findings: z.array(findingSchema),

@@ -1,12 +1,7 @@
 import type * as z from 'zod';
-import type { Brief } from '../briefs/brief.ts';
+import type { Brief } from '../model/brief.ts';
+import type { Gap } from '../model/reason.ts';
 import type { Launch } from './agents.ts';
-
-/** A stretch of time during which the machine was asleep or offline. */
-export interface Gap {
-  from: number;
-  to: number;
-}
 
 export interface Clock {
   /** Epoch milliseconds. */

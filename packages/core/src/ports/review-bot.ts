@@ -1,6 +1,6 @@
 import * as z from 'zod';
-import { findingSchema } from '../findings/finding.ts';
-import type { Author, Check, PullSnapshot } from '../forge/snapshot.ts';
+import { findingSchema } from '../model/finding.ts';
+import type { Author, Check, PullSnapshot } from '../model/snapshot.ts';
 
 export const botFindingSchema = findingSchema.extend({
   /** The inline comment to reply to; null when there is none. */

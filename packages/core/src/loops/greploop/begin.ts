@@ -1,10 +1,10 @@
-import type { Budget } from '../../config/config.ts';
 import { say } from '../../engine/effects.ts';
 import { type Act, act } from '../../engine/loop.ts';
-import { UsageError } from '../../errors.ts';
-import { listFiles } from '../../findings/fix-plan.ts';
-import { EMPTY_LEDGER, type Ledger, toFix } from '../../findings/ledger.ts';
-import { counted } from '../../text/counted.ts';
+import { UsageError } from '../../model/errors.ts';
+import type { Budget } from '../../rules/config/config.ts';
+import { listFiles } from '../../rules/findings/fix-plan.ts';
+import { EMPTY_LEDGER, type Ledger, toFix } from '../../rules/findings/ledger.ts';
+import { counted } from '../../rules/text/counted.ts';
 import { type Journal, keepsItsEdits, type Run } from './journal.ts';
 import { isHeadReviewed } from './review.ts';
 import { changedAmong, changedSince, type Situation } from './situation.ts';

@@ -1,14 +1,14 @@
-import type { Brief } from '../../briefs/brief.ts';
-import { isUsedUp } from '../../budgets/budget.ts';
-import { DEFAULT_CONFIG } from '../../config/config.ts';
-import { describeBudget } from '../../config/quantities.ts';
 import { type Effect, say } from '../../engine/effects.ts';
 import { type Act, act, type Step } from '../../engine/loop.ts';
-import { EXIT } from '../../errors.ts';
-import { listFiles } from '../../findings/fix-plan.ts';
-import { REVIEW_BOT_CONFIG } from '../../findings/flag-patterns.ts';
-import { addFindings, latestEntries, toFix, untriaged } from '../../findings/ledger.ts';
-import { stopSignals } from '../../findings/stop-signals.ts';
+import type { Brief } from '../../model/brief.ts';
+import { EXIT } from '../../model/errors.ts';
+import { isUsedUp } from '../../rules/budgets/budget.ts';
+import { DEFAULT_CONFIG } from '../../rules/config/config.ts';
+import { describeBudget } from '../../rules/config/quantities.ts';
+import { listFiles } from '../../rules/findings/fix-plan.ts';
+import { REVIEW_BOT_CONFIG } from '../../rules/findings/flag-patterns.ts';
+import { addFindings, latestEntries, toFix, untriaged } from '../../rules/findings/ledger.ts';
+import { stopSignals } from '../../rules/findings/stop-signals.ts';
 import {
   type Journal,
   keepsItsEdits,

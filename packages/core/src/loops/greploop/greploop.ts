@@ -1,7 +1,7 @@
-import { wasPaidFor } from '../../budgets/budget.ts';
 import type { Loop } from '../../engine/loop.ts';
-import { UsageError } from '../../errors.ts';
+import { UsageError } from '../../model/errors.ts';
 import type { LocalPorts } from '../../ports/ports.ts';
+import { wasPaidFor } from '../../rules/budgets/budget.ts';
 import { begin, type GreploopRequest } from './begin.ts';
 import { decide } from './decide.ts';
 import { BLANK, FORMAT, type Journal, type Running, withRun } from './journal.ts';

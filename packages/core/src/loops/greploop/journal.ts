@@ -1,9 +1,9 @@
 import * as z from 'zod';
-import { configSchema } from '../../config/config.ts';
-import { ledgerSchema } from '../../findings/ledger.ts';
 import { spendSchema } from '../../ports/agents.ts';
 import { earlierRunSchema, localReviewSchema } from '../../ports/local-reviewer.ts';
 import type { StoredFormat } from '../../ports/machine.ts';
+import { configSchema } from '../../rules/config/config.ts';
+import { ledgerSchema } from '../../rules/findings/ledger.ts';
 
 const paths = z.array(z.string());
 const changes = z.array(z.object({ path: z.string(), stamp: z.string() }));

@@ -1,6 +1,6 @@
-import { type Finding, levelOf, placeOf, titleOf } from '../../findings/finding.ts';
-import { entriesByIssue, type Ledger, type LedgerEntry, seenCount } from '../../findings/ledger.ts';
-import { oneLine } from '../../text/characters.ts';
+import { type Finding, levelOf, placeOf, titleOf } from '../../model/finding.ts';
+import { entriesByIssue, type Ledger, type LedgerEntry, seenCount } from '../../rules/findings/ledger.ts';
+import { oneLine } from '../../rules/text/characters.ts';
 
 /** `P0 security src/a.ts:3 Title`. */
 export function describeFinding(

@@ -1,7 +1,7 @@
-import { isGrave } from '../../findings/finding.ts';
-import { oneLine } from '../../text/characters.ts';
-import { counted } from '../../text/counted.ts';
-import { clip } from '../../text/excerpts.ts';
+import { isGrave } from '../../model/finding.ts';
+import { oneLine } from '../../rules/text/characters.ts';
+import { counted } from '../../rules/text/counted.ts';
+import { clip } from '../../rules/text/excerpts.ts';
 import { describeFinding } from './ledger-lines.ts';
 import type { GreploopReport, ReportedFix, ReportedRuling } from './report.ts';
 import { describeConfidence } from './review.ts';

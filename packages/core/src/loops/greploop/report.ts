@@ -1,7 +1,13 @@
-import type { Finding } from '../../findings/finding.ts';
-import { entriesByIssue, type LedgerEntry, latestEntries, seenCount, toFix } from '../../findings/ledger.ts';
-import type { Ruling } from '../../findings/triage.ts';
-import { claimOf } from '../../findings/wording.ts';
+import type { Finding } from '../../model/finding.ts';
+import {
+  entriesByIssue,
+  type LedgerEntry,
+  latestEntries,
+  seenCount,
+  toFix,
+} from '../../rules/findings/ledger.ts';
+import type { Ruling } from '../../rules/findings/triage.ts';
+import { claimOf } from '../../rules/findings/wording.ts';
 import type { Outcome, Run, Stop } from './journal.ts';
 import { hasLowConfidence, SUMMARY_PATH } from './review.ts';
 import { changedAmong, type Situation } from './situation.ts';

@@ -1,9 +1,9 @@
 import { say, warn } from '../../engine/effects.ts';
 import { type Act, act, ask } from '../../engine/loop.ts';
-import type { Finding } from '../../findings/finding.ts';
-import { recordReview } from '../../findings/ledger.ts';
+import type { Finding } from '../../model/finding.ts';
 import type { LocalReview } from '../../ports/local-reviewer.ts';
-import { counted } from '../../text/counted.ts';
+import { recordReview } from '../../rules/findings/ledger.ts';
+import { counted } from '../../rules/text/counted.ts';
 import { type Journal, type Run, type Running, withRun } from './journal.ts';
 
 const KEPT_REVIEWS = 8;

@@ -1,10 +1,16 @@
 import { say, warn } from '../../engine/effects.ts';
 import { type Act, act, ask } from '../../engine/loop.ts';
-import { describeLeftAlone, filesByFinding, listFiles, namedBy, planFix } from '../../findings/fix-plan.ts';
-import { flagChanges } from '../../findings/flags.ts';
-import { recordFix, recordRulings, toFix } from '../../findings/ledger.ts';
-import { weakeningsIn } from '../../findings/weakenings.ts';
 import type { CommitFacts, EditsCommitOutcome } from '../../ports/checkout-edits.ts';
+import {
+  describeLeftAlone,
+  filesByFinding,
+  listFiles,
+  namedBy,
+  planFix,
+} from '../../rules/findings/fix-plan.ts';
+import { flagChanges } from '../../rules/findings/flags.ts';
+import { recordFix, recordRulings, toFix } from '../../rules/findings/ledger.ts';
+import { weakeningsIn } from '../../rules/findings/weakenings.ts';
 import { type Journal, type Round, type Running, type Stop, withRun } from './journal.ts';
 import { describeFinding } from './ledger-lines.ts';
 import { COMMIT_MESSAGE, changedAmong, changedSince, type Situation } from './situation.ts';

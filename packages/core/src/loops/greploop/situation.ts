@@ -1,5 +1,5 @@
-import { namedBy } from '../../findings/fix-plan.ts';
 import type { CheckoutEdits, CommitFacts, WorkingCopy } from '../../ports/checkout-edits.ts';
+import { namedBy } from '../../rules/findings/fix-plan.ts';
 import type { Journal, Run } from './journal.ts';
 
 export const COMMIT_MESSAGE = 'address greptile review feedback';

@@ -1,11 +1,11 @@
-import type { Config } from '../../config/config.ts';
-import { readConfig } from '../../config/read-config.ts';
 import type { Agenda } from '../../engine/agenda.ts';
 import { type Admit, createEngine, type Engine, type Halt } from '../../engine/engine.ts';
-import { OutsideCallError } from '../../errors.ts';
-import type { QueueScope } from '../../picking/queue.ts';
+import { OutsideCallError } from '../../model/errors.ts';
 import type { StoreKey } from '../../ports/machine.ts';
 import type { ForgePorts } from '../../ports/ports.ts';
+import type { Config } from '../../rules/config/config.ts';
+import { readConfig } from '../../rules/config/read-config.ts';
+import type { QueueScope } from '../../rules/picking/queue.ts';
 import { Intake } from './intake.ts';
 import { createIssueLoop, issuesKey } from './issue-loop.ts';
 import { Lanes, type Pace } from './lanes.ts';

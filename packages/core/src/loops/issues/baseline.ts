@@ -1,12 +1,12 @@
 import * as z from 'zod';
-import { advanceCheckout, checkoutSchema, NEW_CHECKOUT } from '../../delivery/checkout.ts';
-import { describeGateFailure, type Gate, gatesOf, runGate } from '../../delivery/gates.ts';
 import { type Effect, say } from '../../engine/effects.ts';
 import { act, ask, type Loop, type Step, type Work } from '../../engine/loop.ts';
-import { EXIT } from '../../errors.ts';
+import { EXIT } from '../../model/errors.ts';
 import type { ForgePorts } from '../../ports/ports.ts';
-import { hashText } from '../../protocol/marker.ts';
-import { tail } from '../../text/excerpts.ts';
+import { hashText } from '../../rules/protocol/marker.ts';
+import { tail } from '../../rules/text/excerpts.ts';
+import { advanceCheckout, checkoutSchema, NEW_CHECKOUT } from '../../work/checkout.ts';
+import { describeGateFailure, type Gate, gatesOf, runGate } from '../../work/gates.ts';
 import type { Desk } from './situation.ts';
 
 const WORKTREE = 'default-branch';

@@ -1,8 +1,8 @@
 // With `review-bot`, the executor takes its pull request through the bot's rounds before the reviewer's turn.
 import { warn } from '../../engine/effects.ts';
 import { type Act, act, type Step } from '../../engine/loop.ts';
-import { readLaunchLogs } from '../../launches/records.ts';
 import type { ForgePorts } from '../../ports/ports.ts';
+import { readLaunchLogs } from '../../work/launch-records.ts';
 import { tell } from '../pr-review/ending.ts';
 import { endRound, type Rounds } from '../pr-review/journal.ts';
 import { patienceFor } from '../pr-review/pace.ts';

@@ -1,14 +1,14 @@
-import type { Brief, Section } from '../../briefs/brief.ts';
-import { ADDRESS, IMPLEMENT, QA, REVIEW } from '../../briefs/pull-instructions.ts';
-import { threadSections } from '../../briefs/thread-sections.ts';
-import type { ReadyCheckout } from '../../delivery/checkout.ts';
-import { gatesOf } from '../../delivery/gates.ts';
-import type { Conversation } from '../../protocol/conversation.ts';
-import { readMarker } from '../../protocol/marker.ts';
-import { keyOfConflict } from '../../readiness/assess.ts';
-import { keyOfCheck } from '../../readiness/ci.ts';
-import { tail } from '../../text/excerpts.ts';
-import { visibleText } from '../../text/visible-text.ts';
+import type { Brief, Section } from '../../model/brief.ts';
+import type { Conversation } from '../../rules/protocol/conversation.ts';
+import { readMarker } from '../../rules/protocol/marker.ts';
+import { keyOfConflict } from '../../rules/readiness/assess.ts';
+import { keyOfCheck } from '../../rules/readiness/ci.ts';
+import { tail } from '../../rules/text/excerpts.ts';
+import { visibleText } from '../../rules/text/visible-text.ts';
+import { ADDRESS, IMPLEMENT, QA, REVIEW } from '../../tasks/pull-instructions.ts';
+import { threadSections } from '../../tasks/thread-sections.ts';
+import type { ReadyCheckout } from '../../work/checkout.ts';
+import { gatesOf } from '../../work/gates.ts';
 import type { Job } from './journal.ts';
 import { type Materials, type OpenPull, type Situation, threadOf } from './situation.ts';
 

@@ -1,5 +1,5 @@
 import { type Act, ask } from '../../engine/loop.ts';
-import { flagChanges } from '../../findings/flags.ts';
+import { flagChanges } from '../../rules/findings/flags.ts';
 import { type Job, type Journal, withJob } from './journal.ts';
 
 /** Enough to make the point, and few enough for a marker. */

@@ -1,14 +1,14 @@
 // A reviewer's or QA's result becomes one post.
 
-import { NEW_CHECKOUT, type ReadyCheckout } from '../../delivery/checkout.ts';
-import { runGate } from '../../delivery/gates.ts';
 import { say } from '../../engine/effects.ts';
 import { type Act, ask } from '../../engine/loop.ts';
-import { withMarker } from '../../protocol/marker.ts';
-import { roleName } from '../../protocol/roles.ts';
-import { findApproval } from '../../readiness/approval.ts';
-import { shortSha } from '../../readiness/reason.ts';
-import { fenceAsData, tail } from '../../text/excerpts.ts';
+import { shortSha } from '../../model/reason.ts';
+import { roleName } from '../../model/roles.ts';
+import { withMarker } from '../../rules/protocol/marker.ts';
+import { findApproval } from '../../rules/readiness/approval.ts';
+import { fenceAsData, tail } from '../../rules/text/excerpts.ts';
+import { NEW_CHECKOUT, type ReadyCheckout } from '../../work/checkout.ts';
+import { runGate } from '../../work/gates.ts';
 import { endJob, type Job, type Journal, withJob } from './journal.ts';
 import { type Situation, threadOf } from './situation.ts';
 import { type Approved, approvalText, type Found, findingsText, type VerdictFacts } from './wording.ts';

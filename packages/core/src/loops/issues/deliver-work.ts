@@ -1,17 +1,18 @@
 // The executor's result becomes one push and its posts.
-import type { ResultOf } from '../../briefs/results.ts';
-import { NEW_CHECKOUT, type ReadyCheckout } from '../../delivery/checkout.ts';
-import { gatesOf } from '../../delivery/gates.ts';
-import { advanceShipment, NEW_SHIPMENT } from '../../delivery/ship.ts';
+
 import { type Effect, say, warn } from '../../engine/effects.ts';
 import { type Act, act, ask } from '../../engine/loop.ts';
-import type { Check } from '../../forge/snapshot.ts';
-import { withMarker } from '../../protocol/marker.ts';
-import { includesName } from '../../protocol/trust.ts';
-import { keyOfCheck } from '../../readiness/ci.ts';
-import { shortSha } from '../../readiness/reason.ts';
-import { agentSentence } from '../../text/agent-text.ts';
-import { visibleText } from '../../text/visible-text.ts';
+import { shortSha } from '../../model/reason.ts';
+import type { Check } from '../../model/snapshot.ts';
+import { withMarker } from '../../rules/protocol/marker.ts';
+import { includesName } from '../../rules/protocol/trust.ts';
+import { keyOfCheck } from '../../rules/readiness/ci.ts';
+import { agentSentence } from '../../rules/text/agent-text.ts';
+import { visibleText } from '../../rules/text/visible-text.ts';
+import type { ResultOf } from '../../tasks/results.ts';
+import { NEW_CHECKOUT, type ReadyCheckout } from '../../work/checkout.ts';
+import { gatesOf } from '../../work/gates.ts';
+import { advanceShipment, NEW_SHIPMENT } from '../../work/ship.ts';
 import { inspectChange } from './change.ts';
 import { endJob, type Job, type Journal, parkFor, withJob, withoutJob } from './journal.ts';
 import { type Situation, threadOf } from './situation.ts';

@@ -1,10 +1,10 @@
 import type { Engine, Halt } from '../../engine/engine.ts';
 import { createEngine } from '../../engine/engine.ts';
-import { EXIT } from '../../errors.ts';
-import type { Queue, QueueScope } from '../../picking/queue.ts';
-import { readQueue } from '../../picking/read-queue.ts';
+import { EXIT } from '../../model/errors.ts';
 import type { Report } from '../../ports/machine.ts';
 import type { ForgePorts } from '../../ports/ports.ts';
+import type { Queue, QueueScope } from '../../rules/picking/queue.ts';
+import { readQueue } from '../../rules/picking/read-queue.ts';
 import { createBaselineLoop, RETRY_AFTER_MS } from './baseline.ts';
 import type { Desk } from './situation.ts';
 

@@ -1,14 +1,14 @@
 import * as z from 'zod';
-import { briefSchema } from '../../briefs/brief.ts';
-import { RESULT_SCHEMAS } from '../../briefs/results.ts';
-import { checkoutSchema } from '../../delivery/checkout.ts';
-import { shipmentSchema } from '../../delivery/ship.ts';
 import type { Effect } from '../../engine/effects.ts';
 import { type Act, act } from '../../engine/loop.ts';
-import { released } from '../../launches/lease.ts';
-import { launchRecordSchema } from '../../launches/records.ts';
+import { briefSchema } from '../../model/brief.ts';
+import { roleSchema } from '../../model/roles.ts';
 import type { StoredFormat } from '../../ports/machine.ts';
-import { roleSchema } from '../../protocol/roles.ts';
+import { RESULT_SCHEMAS } from '../../tasks/results.ts';
+import { checkoutSchema } from '../../work/checkout.ts';
+import { launchRecordSchema } from '../../work/launch-records.ts';
+import { released } from '../../work/lease.ts';
+import { shipmentSchema } from '../../work/ship.ts';
 import { NO_ROUNDS, roundsSchema } from '../pr-review/journal.ts';
 
 const resultSchema = z.discriminatedUnion('task', [

@@ -1,9 +1,9 @@
-import { findRival } from '../../launches/lease.ts';
-import { limitReached } from '../../launches/limits.ts';
-import { verdictsOf } from '../../protocol/conversation.ts';
-import { type Role, roleName } from '../../protocol/roles.ts';
-import { includesName, isTrusted } from '../../protocol/trust.ts';
-import { type Owner, type Reason, whoseTurn } from '../../readiness/reason.ts';
+import { type Owner, type Reason, whoseTurn } from '../../model/reason.ts';
+import { type Role, roleName } from '../../model/roles.ts';
+import { verdictsOf } from '../../rules/protocol/conversation.ts';
+import { includesName, isTrusted } from '../../rules/protocol/trust.ts';
+import { findRival } from '../../work/lease.ts';
+import { limitReached } from '../../work/limits.ts';
 import { isBotsTurn } from '../pr-review/reasons.ts';
 import type { Job, Journal } from './journal.ts';
 import { isInProgress, ownershipOf, wouldLoseRace } from './ownership.ts';

@@ -2,9 +2,9 @@
 import { type Effect, say, warn } from '../../engine/effects.ts';
 import { type Act, act } from '../../engine/loop.ts';
 import type { Notification } from '../../ports/machine.ts';
-import type { Conversation } from '../../protocol/conversation.ts';
-import { hashText, withMarker } from '../../protocol/marker.ts';
-import { includesName } from '../../protocol/trust.ts';
+import type { Conversation } from '../../rules/protocol/conversation.ts';
+import { hashText, withMarker } from '../../rules/protocol/marker.ts';
+import { includesName } from '../../rules/protocol/trust.ts';
 import type { Journal } from './journal.ts';
 import { type Need, summarise } from './need.ts';
 import { type OpenPull, type Situation, threadOf, urlOf } from './situation.ts';

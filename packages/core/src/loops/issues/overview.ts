@@ -1,10 +1,10 @@
-import type { Config } from '../../config/config.ts';
-import type { Issue, Pull } from '../../forge/snapshot.ts';
+import type { Issue, Pull } from '../../model/snapshot.ts';
 import type { Forge } from '../../ports/forge.ts';
-import { closedIssues } from '../../protocol/links.ts';
-import { readMarker } from '../../protocol/marker.ts';
-import { includesName } from '../../protocol/trust.ts';
-import { mayCheckOut } from '../../readiness/assess.ts';
+import type { Config } from '../../rules/config/config.ts';
+import { closedIssues } from '../../rules/protocol/links.ts';
+import { readMarker } from '../../rules/protocol/marker.ts';
+import { includesName } from '../../rules/protocol/trust.ts';
+import { mayCheckOut } from '../../rules/readiness/assess.ts';
 
 /** A subject as the lists show it, without a snapshot. */
 export interface Entry {

@@ -1,8 +1,8 @@
 import { type Effect, say } from '../../engine/effects.ts';
 import { type Act, act } from '../../engine/loop.ts';
-import { allLaunches, type LaunchRecord } from '../../launches/records.ts';
-import { type Claim, claimText, raceWinner } from '../../picking/claims.ts';
-import { includesName } from '../../protocol/trust.ts';
+import { type Claim, claimText, raceWinner } from '../../rules/protocol/claims.ts';
+import { includesName } from '../../rules/protocol/trust.ts';
+import { allLaunches, type LaunchRecord } from '../../work/launch-records.ts';
 import { endJob, type Journal } from './journal.ts';
 import type { Situation } from './situation.ts';
 

@@ -1,9 +1,9 @@
 import { type Effect, warn } from '../../engine/effects.ts';
 import { type Act, act } from '../../engine/loop.ts';
-import { released } from '../../launches/lease.ts';
-import { limitReached } from '../../launches/limits.ts';
-import { withMarker } from '../../protocol/marker.ts';
-import { includesName } from '../../protocol/trust.ts';
+import { withMarker } from '../../rules/protocol/marker.ts';
+import { includesName } from '../../rules/protocol/trust.ts';
+import { released } from '../../work/lease.ts';
+import { limitReached } from '../../work/limits.ts';
 import { endJob, type Journal, withoutJob } from './journal.ts';
 import { closedReason } from './need.ts';
 import { notification } from './notices.ts';

@@ -1,7 +1,7 @@
 import { readJournal } from '../../engine/engine.ts';
-import type { Queue } from '../../picking/queue.ts';
-import { readQueue } from '../../picking/read-queue.ts';
 import type { ForgePorts } from '../../ports/ports.ts';
+import type { Queue } from '../../rules/picking/queue.ts';
+import { readQueue } from '../../rules/picking/read-queue.ts';
 import { type IssueAgendaOptions, isInScope, isNamed } from './agenda.ts';
 import { createIssueLoop } from './issue-loop.ts';
 import { findNeed, type Need } from './need.ts';

@@ -1,15 +1,15 @@
-import type { Section } from '../../briefs/brief.ts';
-import { readRules } from '../../briefs/rules.ts';
-import type { Config, ConfigReading } from '../../config/config.ts';
-import type { IssueSnapshot, Pull, PullSnapshot } from '../../forge/snapshot.ts';
-import { allLaunches, type LaunchLog, type Runner, readLaunchLogs } from '../../launches/records.ts';
-import { type Claim, readClaims } from '../../picking/claims.ts';
+import type { Section } from '../../model/brief.ts';
+import type { IssueSnapshot, Pull, PullSnapshot } from '../../model/snapshot.ts';
 import type { Forge } from '../../ports/forge.ts';
 import type { ReviewBot } from '../../ports/review-bot.ts';
-import { type Conversation, readIssueConversation } from '../../protocol/conversation.ts';
-import { type Post, readPosts } from '../../protocol/post.ts';
-import { type Assessment, type AssessOptions, mayCheckOut } from '../../readiness/assess.ts';
-import { keyOfCheck } from '../../readiness/ci.ts';
+import type { Config, ConfigReading } from '../../rules/config/config.ts';
+import { type Claim, readClaims } from '../../rules/protocol/claims.ts';
+import { type Conversation, readIssueConversation } from '../../rules/protocol/conversation.ts';
+import { type Post, readPosts } from '../../rules/protocol/post.ts';
+import { type Assessment, type AssessOptions, mayCheckOut } from '../../rules/readiness/assess.ts';
+import { keyOfCheck } from '../../rules/readiness/ci.ts';
+import { readRules } from '../../tasks/rules.ts';
+import { allLaunches, type LaunchLog, type Runner, readLaunchLogs } from '../../work/launch-records.ts';
 import type { Journal } from './journal.ts';
 
 /** What all the issues of one run share. */

@@ -1,10 +1,11 @@
 // The text of every post of the main job. Agents' words enter only through agentText and its kin.
-import type { Criterion, ResultOf } from '../../briefs/results.ts';
-import type { Role } from '../../protocol/roles.ts';
-import type { Ci } from '../../readiness/ci.ts';
-import { shortSha } from '../../readiness/reason.ts';
-import { agentLine, agentSentence, agentText } from '../../text/agent-text.ts';
-import { clip } from '../../text/excerpts.ts';
+
+import { shortSha } from '../../model/reason.ts';
+import type { Role } from '../../model/roles.ts';
+import type { Ci } from '../../rules/readiness/ci.ts';
+import { agentLine, agentSentence, agentText } from '../../rules/text/agent-text.ts';
+import { clip } from '../../rules/text/excerpts.ts';
+import type { Criterion, ResultOf } from '../../tasks/results.ts';
 
 /** With these, no post comes near the forge's limit of 65,536 characters. */
 const MAX_PART = 12_000;

@@ -1,11 +1,11 @@
 import { type Effect, warn } from '../../engine/effects.ts';
 import { type Act, act, type End, type Step } from '../../engine/loop.ts';
-import { EXIT } from '../../errors.ts';
-import { placeOf, titleOf } from '../../findings/finding.ts';
+import { EXIT } from '../../model/errors.ts';
+import { placeOf, titleOf } from '../../model/finding.ts';
+import { deadlineAfter } from '../../model/reason.ts';
 import type { BotFinding } from '../../ports/review-bot.ts';
-import { hashText } from '../../protocol/marker.ts';
-import { includesName } from '../../protocol/trust.ts';
-import { deadlineAfter } from '../../readiness/reason.ts';
+import { hashText } from '../../rules/protocol/marker.ts';
+import { includesName } from '../../rules/protocol/trust.ts';
 import { isPosted } from './record.ts';
 import type { Journal, Situation } from './situation.ts';
 import type { Counts } from './standing.ts';

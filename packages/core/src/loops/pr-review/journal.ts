@@ -1,13 +1,13 @@
 import * as z from 'zod';
-import { briefSchema } from '../../briefs/brief.ts';
-import { checkoutSchema } from '../../delivery/checkout.ts';
-import { shipmentSchema } from '../../delivery/ship.ts';
 import { type Effect, warn } from '../../engine/effects.ts';
 import { type Act, act } from '../../engine/loop.ts';
-import { EMPTY_LEDGER, ledgerSchema } from '../../findings/ledger.ts';
-import { released } from '../../launches/lease.ts';
-import { launchRecordSchema } from '../../launches/records.ts';
+import { briefSchema } from '../../model/brief.ts';
 import { botFindingSchema } from '../../ports/review-bot.ts';
+import { EMPTY_LEDGER, ledgerSchema } from '../../rules/findings/ledger.ts';
+import { checkoutSchema } from '../../work/checkout.ts';
+import { launchRecordSchema } from '../../work/launch-records.ts';
+import { released } from '../../work/lease.ts';
+import { shipmentSchema } from '../../work/ship.ts';
 
 const paths = z.array(z.string());
 

@@ -1,13 +1,14 @@
 // After a pass or a stall: hand over, or merge. Only this code merges, and only what `assess` calls ready.
-import { advanceCheckout, NEW_CHECKOUT } from '../../delivery/checkout.ts';
-import { runGate } from '../../delivery/gates.ts';
+
 import { type Effect, say } from '../../engine/effects.ts';
 import { act, ask, type Work } from '../../engine/loop.ts';
-import { isGrave } from '../../findings/finding.ts';
+import { isGrave } from '../../model/finding.ts';
+import { type Reason, shortSha } from '../../model/reason.ts';
 import type { MergeMethod } from '../../ports/forge.ts';
-import { withMarker } from '../../protocol/marker.ts';
-import { assess } from '../../readiness/assess.ts';
-import { type Reason, shortSha } from '../../readiness/reason.ts';
+import { withMarker } from '../../rules/protocol/marker.ts';
+import { assess } from '../../rules/readiness/assess.ts';
+import { advanceCheckout, NEW_CHECKOUT } from '../../work/checkout.ts';
+import { runGate } from '../../work/gates.ts';
 import { summarise } from '../issues/need.ts';
 import { end, handOver, type Next, tell, waitWithin } from './ending.ts';
 import { reasonsOf } from './reasons.ts';

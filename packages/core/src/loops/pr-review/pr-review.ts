@@ -1,12 +1,12 @@
-import { describeBudget, describeDuration } from '../../config/quantities.ts';
 import { say } from '../../engine/effects.ts';
 import { type Act, act, type Loop } from '../../engine/loop.ts';
-import { charged } from '../../launches/lease.ts';
+import { shortSha } from '../../model/reason.ts';
 import type { ForgePorts } from '../../ports/ports.ts';
-import { includesName } from '../../protocol/trust.ts';
-import { mayCheckOut } from '../../readiness/assess.ts';
-import { shortSha } from '../../readiness/reason.ts';
-import { counted } from '../../text/counted.ts';
+import { describeBudget, describeDuration } from '../../rules/config/quantities.ts';
+import { includesName } from '../../rules/protocol/trust.ts';
+import { mayCheckOut } from '../../rules/readiness/assess.ts';
+import { counted } from '../../rules/text/counted.ts';
+import { charged } from '../../work/lease.ts';
 import { end, handOver, type Next, type PrReviewReport, waitWithin } from './ending.ts';
 import { endRound, type Rounds } from './journal.ts';
 import { afterMerge, conclude } from './merging.ts';

@@ -1,8 +1,8 @@
-import type { ConfigReading } from '../../config/config.ts';
-import type { PullSnapshot } from '../../forge/snapshot.ts';
+import type { Moment, Reason } from '../../model/reason.ts';
+import type { PullSnapshot } from '../../model/snapshot.ts';
 import type { BotFinding, ReviewBot } from '../../ports/review-bot.ts';
-import { readConversation } from '../../protocol/conversation.ts';
-import type { Moment, Reason } from '../../readiness/reason.ts';
+import type { ConfigReading } from '../../rules/config/config.ts';
+import { readConversation } from '../../rules/protocol/conversation.ts';
 import { isBlocking, type Standing, standingOf } from './standing.ts';
 import { nameFindings } from './wording.ts';
 

@@ -1,11 +1,11 @@
 // What our own posts on a pull request record of its review loop. Nothing else counts rounds or requests.
 import * as z from 'zod';
-import { claimOf } from '../../findings/wording.ts';
-import { allLaunches, type LaunchRecord, readLaunchLogs } from '../../launches/records.ts';
 import { type BotFinding, botFindingSchema } from '../../ports/review-bot.ts';
-import type { Conversation } from '../../protocol/conversation.ts';
-import { hashText } from '../../protocol/marker.ts';
-import type { Post } from '../../protocol/post.ts';
+import { claimOf } from '../../rules/findings/wording.ts';
+import type { Conversation } from '../../rules/protocol/conversation.ts';
+import { hashText } from '../../rules/protocol/marker.ts';
+import type { Post } from '../../rules/protocol/post.ts';
+import { allLaunches, type LaunchRecord, readLaunchLogs } from '../../work/launch-records.ts';
 
 const decisionSchema = z.object({
   id: z.string(),

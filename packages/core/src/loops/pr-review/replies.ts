@@ -1,6 +1,6 @@
 // The operator's part: `dismiss`, `retry`, or an answer in words to an escalation.
 import type { BotFinding } from '../../ports/review-bot.ts';
-import { follows, isOperators, type Post } from '../../protocol/post.ts';
+import { follows, isOperators, type Post } from '../../rules/protocol/post.ts';
 import { entriesOf, type Recorded } from './record.ts';
 import type { Scene } from './requests.ts';
 

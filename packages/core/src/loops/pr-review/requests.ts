@@ -1,10 +1,11 @@
 // With no verdict on the head: ask, wait, or give up. Each review costs money, so a head gets two requests at most.
-import type { PullSnapshot } from '../../forge/snapshot.ts';
+
+import { deadlineAfter, type Moment, shortSha } from '../../model/reason.ts';
+import type { PullSnapshot } from '../../model/snapshot.ts';
 import type { BotReading, BotVerdict, ReviewBot } from '../../ports/review-bot.ts';
-import type { Conversation } from '../../protocol/conversation.ts';
-import { isOperators } from '../../protocol/post.ts';
-import { headSince } from '../../readiness/ci.ts';
-import { deadlineAfter, type Moment, shortSha } from '../../readiness/reason.ts';
+import type { Conversation } from '../../rules/protocol/conversation.ts';
+import { isOperators } from '../../rules/protocol/post.ts';
+import { headSince } from '../../rules/readiness/ci.ts';
 import { SILENCE_MS } from './pace.ts';
 import { entriesOf, type Recorded } from './record.ts';
 

@@ -1,6 +1,6 @@
 import * as z from 'zod';
-import { UsageError } from '../../errors.ts';
-import { oneLine } from '../../text/characters.ts';
+import { UsageError } from '../../model/errors.ts';
+import { oneLine } from '../../rules/text/characters.ts';
 
 export const REVIEW_STATE_FILE = 'review-state.json';
 const MAX_LENGTH = 1_000_000;

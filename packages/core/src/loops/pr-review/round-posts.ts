@@ -1,11 +1,11 @@
 // A round ends in a reply to each thread, a question if it has one, and the post that records it.
 import { type Effect, say } from '../../engine/effects.ts';
 import type { Act } from '../../engine/loop.ts';
-import { filesByFinding } from '../../findings/fix-plan.ts';
-import { latestEntries, toFix } from '../../findings/ledger.ts';
-import { withMarker } from '../../protocol/marker.ts';
-import { questionText } from '../../protocol/question.ts';
-import { shortSha } from '../../readiness/reason.ts';
+import { shortSha } from '../../model/reason.ts';
+import { filesByFinding } from '../../rules/findings/fix-plan.ts';
+import { latestEntries, toFix } from '../../rules/findings/ledger.ts';
+import { withMarker } from '../../rules/protocol/marker.ts';
+import { questionText } from '../../rules/protocol/question.ts';
 import { endRound, type Round, type Rounds } from './journal.ts';
 import type { Decision } from './record.ts';
 import { notify, recordPost, type Table } from './table.ts';

@@ -1,11 +1,12 @@
 // One round, from its lease to its push: triage, fix, commit, gates.
-import { advanceCheckout } from '../../delivery/checkout.ts';
+
 import { say } from '../../engine/effects.ts';
 import { type Act, act, type Turn, type Wait } from '../../engine/loop.ts';
-import { toFix, untriaged } from '../../findings/ledger.ts';
-import { findRival, hasUnusedLaunch, openLaunch, released, renewed } from '../../launches/lease.ts';
-import { isIssueBudgetUsedUp } from '../../launches/limits.ts';
-import { shortSha } from '../../readiness/reason.ts';
+import { shortSha } from '../../model/reason.ts';
+import { toFix, untriaged } from '../../rules/findings/ledger.ts';
+import { advanceCheckout } from '../../work/checkout.ts';
+import { findRival, hasUnusedLaunch, openLaunch, released, renewed } from '../../work/lease.ts';
+import { isIssueBudgetUsedUp } from '../../work/limits.ts';
 import { endRound, type Round, type Rounds, withRound, worktreeOf } from './journal.ts';
 import { entriesOf } from './record.ts';
 import { closeRound } from './round-posts.ts';

@@ -1,12 +1,13 @@
 // The executor's work with the bot: requests and rounds. `pr review` and `run` both do it through this.
-import { NEW_CHECKOUT } from '../../delivery/checkout.ts';
+
 import { say } from '../../engine/effects.ts';
 import { type Act, act, type Turn, type Wait, type Work } from '../../engine/loop.ts';
-import { EMPTY_LEDGER, recordReview } from '../../findings/ledger.ts';
-import { findRival } from '../../launches/lease.ts';
-import { isIssueBudgetUsedUp } from '../../launches/limits.ts';
-import { type LogPlace, nextLogWrite } from '../../launches/records.ts';
-import { shortSha } from '../../readiness/reason.ts';
+import { shortSha } from '../../model/reason.ts';
+import { EMPTY_LEDGER, recordReview } from '../../rules/findings/ledger.ts';
+import { NEW_CHECKOUT } from '../../work/checkout.ts';
+import { type LogPlace, nextLogWrite } from '../../work/launch-records.ts';
+import { findRival } from '../../work/lease.ts';
+import { isIssueBudgetUsedUp } from '../../work/limits.ts';
 import type { Round, Rounds } from './journal.ts';
 import { claimKeyOf, roundId } from './record.ts';
 import { advanceRound, type Hindrance } from './round.ts';

@@ -1,15 +1,16 @@
 // A round's fixes, from the agent's report to their push: commit, rules, gates.
-import { advanceCheckout, NEW_CHECKOUT, type ReadyCheckout } from '../../delivery/checkout.ts';
-import { gatesOf } from '../../delivery/gates.ts';
-import { advanceShipment, type Shipment } from '../../delivery/ship.ts';
+
 import { warn } from '../../engine/effects.ts';
 import { type Act, act, ask } from '../../engine/loop.ts';
-import { describeLeftAlone } from '../../findings/fix-plan.ts';
-import { flagChanges } from '../../findings/flags.ts';
-import { recordFix } from '../../findings/ledger.ts';
-import { changedPaths } from '../../findings/line-map.ts';
-import { weakeningsIn } from '../../findings/weakenings.ts';
-import { currentChecks } from '../../readiness/ci.ts';
+import { describeLeftAlone } from '../../rules/findings/fix-plan.ts';
+import { flagChanges } from '../../rules/findings/flags.ts';
+import { recordFix } from '../../rules/findings/ledger.ts';
+import { changedPaths } from '../../rules/findings/line-map.ts';
+import { weakeningsIn } from '../../rules/findings/weakenings.ts';
+import { currentChecks } from '../../rules/readiness/ci.ts';
+import { advanceCheckout, NEW_CHECKOUT, type ReadyCheckout } from '../../work/checkout.ts';
+import { gatesOf } from '../../work/gates.ts';
+import { advanceShipment, type Shipment } from '../../work/ship.ts';
 import { gateWorktreeOf, type Round, type Rounds, withRound } from './journal.ts';
 import { fixesOf } from './round-posts.ts';
 import type { Table } from './table.ts';

@@ -1,10 +1,11 @@
 // The one decision on where a pull request stands with the bot. The loop, readiness and status all ask it.
-import type { Config } from '../../config/config.ts';
-import { inTriageOrder, isGrave } from '../../findings/finding.ts';
-import { roundsUsedUp } from '../../launches/limits.ts';
+
+import { inTriageOrder, isGrave } from '../../model/finding.ts';
+import { shortSha } from '../../model/reason.ts';
 import type { BotFinding, BotReading, BotVerdict } from '../../ports/review-bot.ts';
-import { shortSha } from '../../readiness/reason.ts';
-import { counted } from '../../text/counted.ts';
+import type { Config } from '../../rules/config/config.ts';
+import { counted } from '../../rules/text/counted.ts';
+import { roundsUsedUp } from '../../work/limits.ts';
 import { summaryFinding } from '../greploop/review.ts';
 import { SETTLE_MS } from './pace.ts';
 import { findRut, scoresOf } from './progress.ts';

@@ -1,10 +1,10 @@
-import type { Config } from '../../config/config.ts';
-import type { PullSnapshot } from '../../forge/snapshot.ts';
-import { readLaunchLogs } from '../../launches/records.ts';
+import type { PullSnapshot } from '../../model/snapshot.ts';
 import type { Forge } from '../../ports/forge.ts';
 import type { ReviewBot } from '../../ports/review-bot.ts';
-import { readConversation } from '../../protocol/conversation.ts';
-import { mayCheckOut } from '../../readiness/assess.ts';
+import type { Config } from '../../rules/config/config.ts';
+import { readConversation } from '../../rules/protocol/conversation.ts';
+import { mayCheckOut } from '../../rules/readiness/assess.ts';
+import { readLaunchLogs } from '../../work/launch-records.ts';
 import { readRecord } from './record.ts';
 import { type Counts, type Stage, standingOf } from './standing.ts';
 

@@ -1,9 +1,9 @@
 // The text of the loop's posts. The bot's words and the agent's enter only through agentText and its kin.
-import { type Finding, levelOf, placeOf, titleOf } from '../../findings/finding.ts';
-import type { Ruling } from '../../findings/triage.ts';
-import { shortSha } from '../../readiness/reason.ts';
-import { agentSentence } from '../../text/agent-text.ts';
-import { clip } from '../../text/excerpts.ts';
+import { type Finding, levelOf, placeOf, titleOf } from '../../model/finding.ts';
+import { shortSha } from '../../model/reason.ts';
+import type { Ruling } from '../../rules/findings/triage.ts';
+import { agentSentence } from '../../rules/text/agent-text.ts';
+import { clip } from '../../rules/text/excerpts.ts';
 import type { Decision } from './record.ts';
 
 /** A round's findings, one line each, stay far below the forge's limit together with their marker. */

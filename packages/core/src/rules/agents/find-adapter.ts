@@ -1,0 +1,29 @@
+import { UsageError } from '../../model/errors.ts';
+import type { Adapter } from '../../ports/adapter.ts';
+
+/** Never the bare name: we are on no registry, so it could fetch somebody else's package. */
+export const INSTALL_LINE = 'npm install -g PATH/TO/tarballs/agent-loop-VERSION.tgz';
+
+/** The names that the `agent-loop` package answers to. */
+const BUNDLED_NAMES = ['claude-code', 'gemini', 'kiro', 'generic', 'codex'];
+
+export function findAdapter(adapters: readonly Adapter[], name: string): Adapter {
+  const wanted = name.trim().toLowerCase();
+  const found = adapters.find((adapter) => namesOf(adapter).includes(wanted));
+  if (found) return found;
+
+  const [only] = adapters;
+  if (only && adapters.length === 1 && BUNDLED_NAMES.includes(only.name) && BUNDLED_NAMES.includes(wanted)) {
+    throw new UsageError(
+      `this install has the ${only.name} adapter alone; to use ${wanted}, switch to the package that has all four: npm uninstall -g @agent-loop/${only.name} && ${INSTALL_LINE}`,
+    );
+  }
+  const known = adapters.flatMap(namesOf).join(', ');
+  throw new UsageError(
+    `unknown agent ${JSON.stringify(name)}: name one of ${known}, or run any program with --agent-command`,
+  );
+}
+
+function namesOf(adapter: Adapter): string[] {
+  return [adapter.name, ...(adapter.aliases ?? [])];
+}

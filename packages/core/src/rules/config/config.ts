@@ -1,0 +1,62 @@
+import * as z from 'zod';
+import { roleSchema } from '../../model/roles.ts';
+
+const budgetSchema = z.object({ unit: z.enum(['dollars', 'tokens', 'turns']), amount: z.number() });
+const optionalText = z.string().nullable().default(null);
+const list = z.array(z.string()).default([]);
+
+const MINUTE = 60_000;
+
+export const configSchema = z.object({
+  repo: optionalText,
+  inProgressLabel: z.string().default('in-progress'),
+  blockedLabel: z.string().default('is-blocked'),
+  needsOperatorLabel: z.string().default('needs-operator'),
+  pickLabel: optionalText,
+
+  install: optionalText,
+  copyFiles: list,
+  preGate: optionalText,
+  qualityGates: optionalText,
+  gate: optionalText,
+  localCi: optionalText,
+  requiredChecks: list,
+  ciGraceMs: z.number().default(5 * MINUTE),
+
+  qaGate: z.boolean().default(false),
+  reviewWaitsForCi: z.boolean().default(false),
+  reviewers: z.number().default(1),
+  reviewBot: z.enum(['greptile']).nullable().default(null),
+  autoMerge: z.enum(['off', 'passed', 'anyway']).default('off'),
+  mergeMethod: z.enum(['merge', 'squash', 'rebase']).nullable().default(null),
+
+  trustedAuthors: list,
+  allowAuthorAssociations: z.array(z.string()).default(['OWNER', 'MEMBER', 'COLLABORATOR']),
+
+  agents: z.partialRecord(roleSchema, z.string()).default({}),
+  models: z
+    .partialRecord(roleSchema, z.object({ model: z.string(), effort: z.string().nullable() }))
+    .default({}),
+  allowCommands: list,
+  rules: list,
+
+  maxRounds: z.number().default(5),
+  maxOpenPrs: z.number().default(5),
+  turnTimeoutMs: z.number().default(30 * MINUTE),
+  /** Turns are the unit that every agent can be counted in, so the defaults bound them all. */
+  issueBudget: budgetSchema.default({ unit: 'turns', amount: 20 }),
+  dailyBudget: budgetSchema.default({ unit: 'turns', amount: 200 }),
+});
+
+/** The settings of the `## Agent loop` block in `AGENTS.md`, with every default filled in. */
+export type Config = z.infer<typeof configSchema>;
+export type Budget = z.infer<typeof budgetSchema>;
+
+export const DEFAULT_CONFIG: Config = configSchema.parse({});
+
+export type ConfigReading =
+  | { kind: 'read'; config: Config }
+  /** There is no block, so the defaults apply. */
+  | { kind: 'absent'; config: Config }
+  /** `invalid` is the user's to fix; `unreadable` may clear. Both withhold readiness. */
+  | { kind: 'invalid' | 'unreadable'; problem: string };

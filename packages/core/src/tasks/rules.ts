@@ -1,0 +1,38 @@
+import type { Section } from '../model/brief.ts';
+import type { Forge } from '../ports/forge.ts';
+import type { Config } from '../rules/config/config.ts';
+import { clip } from '../rules/text/excerpts.ts';
+import { visibleText } from '../rules/text/visible-text.ts';
+
+const MAX_RULES_CHARACTERS = 150_000;
+
+type RulesSource = Pick<Forge, 'file' | 'filesUnder'>;
+
+export interface RuleFile {
+  path: string;
+  text: string;
+}
+
+/** `AGENTS.md` and the `rules` files, from the default branch, so that a pull request cannot rewrite them. */
+export async function readRuleFiles(forge: RulesSource, config: Config): Promise<RuleFile[]> {
+  const listed = config.rules.map((entry) =>
+    entry.endsWith('/') ? forge.filesUnder(entry.slice(0, -1)) : [entry],
+  );
+  const paths = [...new Set(['AGENTS.md', ...(await Promise.all(listed)).flat()])];
+  const texts = await Promise.all(paths.map((path) => forge.file(path)));
+  return paths.flatMap((path, index) => {
+    const text = texts[index];
+    return typeof text === 'string' ? { path, text: visibleText(text) } : [];
+  });
+}
+
+export async function readRules(forge: RulesSource, config: Config): Promise<Section[]> {
+  const files = (await readRuleFiles(forge, config)).map(({ path, text }) => `==> ${path}\n${text}`);
+  if (files.length === 0) return [];
+  return [
+    {
+      title: "The project's rules, from the default branch",
+      text: clip(files.join('\n\n'), MAX_RULES_CHARACTERS),
+    },
+  ];
+}

@@ -1,0 +1,49 @@
+// What `agent-loop status --json` prints. Times are ISO 8601.
+
+import type { Owner } from '../../model/reason.ts';
+import type { Role } from '../../model/roles.ts';
+import type { Total } from '../../rules/budgets/budget.ts';
+import type { Budget } from '../../rules/config/config.ts';
+
+export interface StatusItem {
+  loop: 'issues' | 'pr-review' | 'greploop';
+  issue: number | null;
+  pr: number | null;
+  title: string;
+  url: string | null;
+  /** `stuck`: only the operator can mend it. `silent`: a role's turn that nobody is taking. */
+  state: 'question' | 'ready' | 'stuck' | 'working' | 'waiting' | 'silent' | 'parked';
+  turn: Owner;
+  /** The last thing that happened to it. */
+  since: string | null;
+  message: string;
+  replyWith?: string;
+  beforeMerge?: string[];
+  flags?: string[];
+  /** How many commits of its base it lacks; null when the forge does not say. */
+  behind?: number | null;
+  rounds: number;
+  maxRounds: number;
+  spend: Total;
+}
+
+export interface Status {
+  version: 1;
+  repo: string;
+  takenAt: string;
+  needsYou: StatusItem[];
+  inProgress: StatusItem[];
+  parked: StatusItem[];
+  silentRoles: Role[];
+  /** Issues that could start now. */
+  queued: number[];
+  /** Work that is under way too, beyond what one look reads. */
+  unread: number[];
+  spend: { listed: Total; thisMachineToday: Total; dailyBudget: Budget };
+  pausedAgents: { agent: string; until: string; reason: string }[];
+  quota: { limit: number; remaining: number; resetsAt: string } | null;
+}
+
+export function isoTime(ms: number): string {
+  return new Date(ms).toISOString();
+}
