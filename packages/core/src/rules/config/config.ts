@@ -4,6 +4,7 @@ import { roleSchema } from '../../model/roles.ts';
 const budgetSchema = z.object({ unit: z.enum(['dollars', 'tokens', 'turns']), amount: z.number() });
 const optionalText = z.string().nullable().default(null);
 const list = z.array(z.string()).default([]);
+const optionalList = z.array(z.string()).optional();
 
 const MINUTE = 60_000;
 
@@ -46,6 +47,18 @@ export const configSchema = z.object({
   /** Turns are the unit that every agent can be counted in, so the defaults bound them all. */
   issueBudget: budgetSchema.default({ unit: 'turns', amount: 20 }),
   dailyBudget: budgetSchema.default({ unit: 'turns', amount: 200 }),
+
+  // Other people's programs build a `Config`, so each later field is optional, and absent is its default.
+  forge: z.enum(['github', 'gitea', 'forgejo']).optional(),
+  signOff: z.boolean().optional(),
+  allowSecrets: optionalList,
+  contain: z.boolean().optional(),
+  containRead: optionalList,
+  containWrite: optionalList,
+  containHosts: optionalList,
+  fallbackAgents: optionalList,
+  proof: z.enum(['on', 'required', 'off']).optional(),
+  proofBudgetMs: z.number().optional(),
 });
 
 /** The settings of the `## Agent loop` block in `AGENTS.md`, with every default filled in. */

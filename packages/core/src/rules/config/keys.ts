@@ -65,6 +65,16 @@ const FROM_0_3 = [
   row('review-bot', 'reviewBot', value.orNone(value.choice(['greptile'], { off: null }), null), 'none', 'The review bot that is heard: `greptile`'),
   row('auto-merge', 'autoMerge', value.choice(['off', 'passed', 'anyway'], { on: 'passed', off: 'off' }), 'off', 'When `pr review` merges: `off`, `passed` (or `on`), `anyway`'),
   row('merge-method', 'mergeMethod', value.orNone(value.choice(['merge', 'squash', 'rebase']), null), 'none', 'How `pr review` merges: `merge`, `squash`, `rebase`'),
+  row('forge', 'forge', value.choice(['github', 'gitea', 'forgejo']), 'github', 'Where the repository is: `github`, `gitea`, `forgejo`'),
+  row('sign-off', 'signOff', value.onOrOff, 'off', 'Each commit gets a `Signed-off-by` line'),
+  row('allow-secrets', 'allowSecrets', paths, 'none', 'Files and folders that the secret scan passes over, such as test keys'),
+  row('contain', 'contain', value.onOrOff, 'off', 'Agents, installs, gates and hooks run in a sandbox'),
+  row('contain-read', 'containRead', names, 'none', 'More files and folders that a contained command may read'),
+  row('contain-write', 'containWrite', names, 'none', 'More files and folders that a contained command may write'),
+  row('contain-hosts', 'containHosts', names, 'none', 'More hosts, or local ports as `localhost:5432`, that a contained command may reach'),
+  row('fallback-agents', 'fallbackAgents', names, 'none', 'The agents that take a turn, in this order, while its own is at a limit or down'),
+  row('proof', 'proof', value.choice(['on', 'required', 'off'], { on: 'on', off: 'off' }), 'on', 'Code runs the check of each criterion: `on`, `required`, `off`'),
+  row('proof-budget', 'proofBudgetMs', value.duration(0), '5m', 'How long each head is searched for changes that no check notices'),
 ];
 
 // biome-ignore format: a table

@@ -2,8 +2,8 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import * as z from 'zod';
 import { createDemoProject } from '../../demo-project/project.ts';
-import type { SandboxRepo } from '../../server/sandbox-repo.ts';
-import type { Sandbox } from '../../server/start-sandbox.ts';
+import type { SandboxRepo } from '../../server/stand-in-repo.ts';
+import type { Sandbox } from '../../server/start-stand-in.ts';
 import type { CliReviewScript } from './greptile-cli.ts';
 import type { CliComment } from './review-json.ts';
 

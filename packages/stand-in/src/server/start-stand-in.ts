@@ -9,7 +9,7 @@ import type { Files } from './git/write-commits.ts';
 import { Api } from './http/api.ts';
 import type { LoggedRequest } from './http/exchange.ts';
 import type { Fault } from './http/faults.ts';
-import { SandboxRepo } from './sandbox-repo.ts';
+import { SandboxRepo } from './stand-in-repo.ts';
 import { noticePushes } from './state/branches.ts';
 import { type Host, type RepoSettings, RepoState } from './state/repo-state.ts';
 import { type UserOptions, Users } from './users.ts';

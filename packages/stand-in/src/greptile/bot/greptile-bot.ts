@@ -1,5 +1,5 @@
 // A stand-in for Greptile's GitHub app. It writes the current format, as the samples show it.
-import type { SandboxRepo } from '../../server/sandbox-repo.ts';
+import type { SandboxRepo } from '../../server/stand-in-repo.ts';
 import type { PullRecord } from '../../server/state/records.ts';
 import { type BotRemark, inlineBody, NOTICES, summaryBody } from './bodies.ts';
 

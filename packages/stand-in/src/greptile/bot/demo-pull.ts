@@ -1,6 +1,6 @@
 // The branch of the greploop demo, as a pull request that the stand-in bot reviews.
 import * as z from 'zod';
-import type { SandboxRepo } from '../../server/sandbox-repo.ts';
+import type { SandboxRepo } from '../../server/stand-in-repo.ts';
 import { PATH, playGreploopTurn, REMARKS, SOURCE } from '../cli/demo-branch.ts';
 import type { BotRemark, BotScript } from './greptile-bot.ts';
 

@@ -1,7 +1,7 @@
 import { execFileSync, spawnSync } from 'node:child_process';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { expect, onTestFinished, test } from 'vitest';
-import { startSandbox } from '../server/start-sandbox.ts';
+import { startSandbox } from '../server/start-stand-in.ts';
 import { createDemoProject } from './project.ts';
 import { playDemoTurn } from './scripted-agent.ts';
 

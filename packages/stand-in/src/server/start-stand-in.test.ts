@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { FAULTS } from './http/faults.ts';
-import { startSandbox } from './start-sandbox.ts';
+import { startSandbox } from './start-stand-in.ts';
 
 async function setUp(options = {}) {
   const sandbox = await startSandbox();

@@ -1,6 +1,6 @@
 import type { Files } from '../server/git/write-commits.ts';
-import type { SandboxRepo } from '../server/sandbox-repo.ts';
-import type { Sandbox } from '../server/start-sandbox.ts';
+import type { SandboxRepo } from '../server/stand-in-repo.ts';
+import type { Sandbox } from '../server/start-stand-in.ts';
 import { DEMO_ISSUES, issueBody } from './issues.ts';
 
 const NAME = 'operator/split-bill';
