@@ -312,9 +312,9 @@ importers:
       '@agent-loop/runtime':
         specifier: workspace:*
         version: link:../runtime
-      '@agent-loop/sandbox':
+      '@agent-loop/stand-in':
         specifier: workspace:*
-        version: link:../sandbox
+        version: link:../stand-in
       '@agent-loop/testkit':
         specifier: workspace:*
         version: link:../testkit
@@ -348,9 +348,9 @@ importers:
       '@agent-loop/runtime':
         specifier: workspace:*
         version: link:../runtime
-      '@agent-loop/sandbox':
+      '@agent-loop/stand-in':
         specifier: workspace:*
-        version: link:../sandbox
+        version: link:../stand-in
       commander:
         specifier: 14.0.3
         version: 14.0.3
@@ -434,6 +434,12 @@ importers:
         version: 4.6.7
 
   packages/sandbox:
+    dependencies:
+      '@agent-loop/stand-in':
+        specifier: workspace:*
+        version: link:../stand-in
+
+  packages/stand-in:
     dependencies:
       zod:
         specifier: 4.6.7

@@ -9,7 +9,7 @@ const MAX_A_MINUTE = 300;
 for (const count of [10, 100, 1000]) {
   await withWorld({}, async (world) => {
     await readSerially(world, seedReadyPulls(world, count));
-    const pass = world.sandbox.requests.splice(0).filter(({ status }) => status === 200).length;
+    const pass = world.standIn.requests.splice(0).filter(({ status }) => status === 200).length;
     freezeLists(world);
     const { warmUp, charged, perTick, busiestMinute, ready } = await watchIdly(world, [[]], HOUR);
 

@@ -33,7 +33,7 @@ export function judge(line: string, isMet: boolean): void {
 
 /** The baseline: one pass of protocol 0.2's 1 + 2N serial, unconditional reads. `see` gets each answer. */
 export async function readSerially(
-  { sandbox, repo }: World,
+  { standIn, repo }: World,
   pulls: readonly number[],
   see: (text: string) => void = () => {},
 ): Promise<void> {
@@ -42,7 +42,7 @@ export async function readSerially(
     ...pulls.flatMap((number) => [`issues/${number}/comments`, `pulls/${number}/comments`]),
   ];
   // Another user's token, so that the baseline spends none of our quota.
-  const headers = { authorization: `token ${sandbox.tokenOf('teammate')}` };
+  const headers = { authorization: `token ${standIn.tokenOf('teammate')}` };
   for (const path of paths)
-    see(await (await fetch(`${sandbox.url}/repos/${repo.name}/${path}?per_page=100`, { headers })).text());
+    see(await (await fetch(`${standIn.url}/repos/${repo.name}/${path}?per_page=100`, { headers })).text());
 }

@@ -20,7 +20,7 @@ const PROBE = `process.on('SIGUSR2', () => {
   console.error('memory', process.resourceUsage().maxRSS / 1024, (heapUsed + arrayBuffers) / 2 ** 20);
 });`;
 
-await withWorld({ sandbox: { rateLimit: 1e6 } }, async (world) => {
+await withWorld({ standIn: { rateLimit: 1e6 } }, async (world) => {
   seedReadyPulls(world, PULLS);
   freezeLists(world);
   const probe = join(world.root, 'probe.cjs');
@@ -37,7 +37,7 @@ await withWorld({ sandbox: { rateLimit: 1e6 } }, async (world) => {
     while (!isThere()) {
       if (hasEnded) throw new Error(`run ended: ${loop.stderr}`);
       await sleep(100);
-      ticks += world.sandbox.requests.splice(0).filter(({ path }) => TICK_PATH.test(path)).length;
+      ticks += world.standIn.requests.splice(0).filter(({ path }) => TICK_PATH.test(path)).length;
     }
   }
   const samples = (): number[][] =>

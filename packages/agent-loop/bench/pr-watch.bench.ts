@@ -26,26 +26,26 @@ function withReviewedPulls<Value>(
   return withWorld({}, (world) => {
     const { pulls } = world.repo.seed({ pulls: count });
     for (const number of pulls) world.repo.comment(number, '[reviewer] Review: one finding.');
-    world.sandbox.clock.advance(1000);
+    world.standIn.clock.advance(1000);
     return use(world, pulls);
   });
 }
 
 await withReviewedPulls(PULLS, async (world, pulls) => {
-  world.sandbox.setLatency(LATENCY_MS);
+  world.standIn.setLatency(LATENCY_MS);
   const first = await timed(() => run(world, ['pr-watch']));
   const baseline = await timed(() => readSerially(world, pulls));
-  world.sandbox.requests.length = 0;
+  world.standIn.requests.length = 0;
   const times: number[] = [];
   for (let count = 0; count < RUNS; count++) times.push(await timed(() => run(world, ['pr-watch'])));
   const repeated = median(times);
-  const charged = world.sandbox.requests.filter(({ status }) => status !== 304).length;
+  const charged = world.standIn.requests.filter(({ status }) => status !== 304).length;
 
   console.log(
     `${PULLS} pull requests, ${LATENCY_MS} ms a request; baseline ${baseline.toFixed(0)} ms, first run ${first.toFixed(0)} ms`,
   );
   console.log(
-    `repeated run: ${world.sandbox.requests.length / RUNS} requests, ${charged / RUNS} of them charged`,
+    `repeated run: ${world.standIn.requests.length / RUNS} requests, ${charged / RUNS} of them charged`,
   );
   judge(
     `repeated run: ${repeated.toFixed(0)} ms, ${(baseline / repeated).toFixed(1)}x faster (target ${TARGET}x)`,

@@ -1,5 +1,11 @@
 // How core's decisions grow with their input. The forge is in memory, so no request hides a slow rule.
-import * as core from '@agent-loop/core/internal';
+import {
+  computePollSignals,
+  computeWatchSignals,
+  DEFAULT_CONFIG,
+  parseConfig,
+  pickNext,
+} from '@agent-loop/core/internal';
 import { MemoryRepo, snapshotOf, VirtualClock } from '@agent-loop/testkit/internal';
 import { chainedIssue, talk } from '../test/size/repositories.ts';
 
@@ -9,7 +15,7 @@ const MAX_COST_RATIO = 2;
 const ROUNDS = 7;
 
 const clock = new VirtualClock();
-const reading = core.parseConfig(null);
+const reading = parseConfig(null);
 const context = { reading, now: clock.now() };
 
 const CASES: [string, number, (repo: MemoryRepo, size: number) => () => unknown][] = [
@@ -19,7 +25,7 @@ const CASES: [string, number, (repo: MemoryRepo, size: number) => () => unknown]
     (repo, size) => {
       for (let count = 0; count < size; count++) talk(repo, repo.openPull(), 5);
       const snapshots = repo.pulls().map(({ number }) => snapshotOf(repo.state, number));
-      return () => core.computeWatchSignals('reviewer', snapshots, null, context);
+      return () => computeWatchSignals('reviewer', snapshots, null, context);
     },
   ],
   [
@@ -27,7 +33,7 @@ const CASES: [string, number, (repo: MemoryRepo, size: number) => () => unknown]
     5000,
     (repo, size) => {
       for (let number = 1; number <= size; number++) repo.createIssue(chainedIssue(number, size));
-      return () => core.pickNext(repo.forge(), core.DEFAULT_CONFIG, {});
+      return () => pickNext(repo.forge(), DEFAULT_CONFIG, {});
     },
   ],
   [
@@ -36,7 +42,7 @@ const CASES: [string, number, (repo: MemoryRepo, size: number) => () => unknown]
     (repo, size) => {
       talk(repo, repo.openPull(), size);
       const snapshot = snapshotOf(repo.state, 1);
-      return () => core.computePollSignals(snapshot, null, context);
+      return () => computePollSignals(snapshot, null, context);
     },
   ],
 ];

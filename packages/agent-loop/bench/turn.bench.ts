@@ -1,5 +1,5 @@
 // Our own time in a turn: from a comment to the posted answer, with a push, an agent that takes no time, no
-// gate and no added latency. The sandbox's time is in it, so it is an upper bound.
+// gate and no added latency. The stand-in's time is in it, so it is an upper bound.
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { seedReadyPulls } from '../test/overnight/idle.ts';

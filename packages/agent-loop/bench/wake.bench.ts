@@ -12,7 +12,7 @@ const TARGET_MS = 3000;
 await withWorld({}, async (world) => {
   const pulls = seedReadyPulls(world, COMMENTS);
   for (const pull of pulls) world.repo.comment(pull - COMMENTS, '[executor] Claimed by clone');
-  world.sandbox.setLatency(LATENCY_MS);
+  world.standIn.setLatency(LATENCY_MS);
   const writtenAt = new Map<number, number>();
   const delays = { ours: new Map<number, number>(), baseline: new Map<number, number>() };
   const notice = (seen: Map<number, number>, pull: number): void => {

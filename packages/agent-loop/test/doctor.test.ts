@@ -23,14 +23,14 @@ async function failuresOf(world: World, env = {}): Promise<string> {
 test("proves every tool's hook and the pre-push hook, and writes nothing", async () => {
   const world = await healthy(['claude', 'gemini', 'codex', 'kiro-cli']);
   world.addProgram('greptile', '[ "$1" = --version ] && echo 3.0.0 || echo Not signed in.');
-  const requests = world.sandbox.requests.length;
+  const requests = world.standIn.requests.length;
   const { stdout, exitCode } = await world.cli(['doctor']);
   expect(stdout).not.toContain('FAIL');
   expect(exitCode).toBe(0);
   expect(stdout.match(/hook refused a merge/g)).toHaveLength(4);
   expect(stdout).toContain('refused a push to main');
   expect(stdout).toMatch(/warn +greptile.*greptile login/);
-  expect(world.sandbox.requests.slice(requests).filter(({ method }) => method !== 'GET')).toEqual([]);
+  expect(world.standIn.requests.slice(requests).filter(({ method }) => method !== 'GET')).toEqual([]);
 });
 
 test('proves the hook of a clone without a role', async () => {
@@ -59,7 +59,7 @@ test('names each other failure with its fix, and goes on after it', async () => 
   );
   expect(await failuresOf(world, { GH_TOKEN: '' })).toMatch(/GH_TOKEN.*\n.*agents/);
   expect(await failuresOf(world, { GH_TOKEN: 'wrong' })).toMatch(/^FAIL +token/);
-  expect(await failuresOf(world, { GH_TOKEN: world.sandbox.tokenOf('outsider') })).toMatch(
+  expect(await failuresOf(world, { GH_TOKEN: world.standIn.tokenOf('outsider') })).toMatch(
     /^FAIL +(token|repository)/,
   );
   world.repo.push('main', { 'AGENTS.md': agentsFile({ 'max-rounds': 'many' }) });

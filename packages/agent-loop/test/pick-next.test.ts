@@ -38,7 +38,7 @@ test('resumes its own pull request, waits in a milestone, then moves on', async 
 });
 
 test('picks nothing on a wrong flag, a wrong block or a failed read', async () => {
-  const { repo, cli, sandbox } = await createWorld();
+  const { repo, cli, standIn } = await createWorld();
   repo.createIssue({ title: 'Free' });
   for (const flags of [['--skip', '1,x'], ['--milestone'], ['--clone', '.a']]) {
     expect(await cli(['pick-next', ...flags])).toMatchObject({
@@ -47,7 +47,7 @@ test('picks nothing on a wrong flag, a wrong block or a failed read', async () =
       exitCode: 1,
     });
   }
-  sandbox.fault({ path: /\/pulls\b/, status: 403, times: Number.POSITIVE_INFINITY });
+  standIn.fault({ path: /\/pulls\b/, status: 403, times: Number.POSITIVE_INFINITY });
   const failed = await cli(['pick-next']);
   expect(failed).toEqual({ stdout: '', stderr: expect.stringMatching(/^pick-next: .+\n$/), exitCode: 2 });
 

@@ -25,7 +25,7 @@ function everything(world: World) {
       .filter((path) => statSync(path).isFile() && !path.startsWith(world.env.AGENT_LOOP_HOME ?? ''))
       .map((path) => [path, readFileSync(path, 'utf8')]),
   );
-  return { files, writes: world.sandbox.requests.filter(({ method }) => method !== 'GET').length };
+  return { files, writes: world.standIn.requests.filter(({ method }) => method !== 'GET').length };
 }
 
 test('sets up the tools on PATH; a dry run and a second run change nothing', async () => {

@@ -1,106 +1,196 @@
-// For this repository's other packages. Nothing here is promised to anyone else.
+// What this repository's other packages need of core. Nothing here is promised to anyone else.
 
-export * from './engine/agenda.ts';
-export * from './engine/effects.ts';
-export * from './engine/engine.ts';
-export * from './engine/headless/admission.ts';
-export * from './engine/headless/breaker.ts';
-export * from './engine/headless/drive.ts';
-export * from './engine/headless/failures.ts';
-export * from './engine/headless/take-turn.ts';
-export * from './engine/loop.ts';
-export * from './engine/turn-log.ts';
-export * from './loops/greploop/greploop.ts';
-export * from './loops/issues/agenda.ts';
+export { type Agenda, single } from './engine/agenda.ts';
+export { type Admit, createEngine, type Engine, type Halt, type Submission } from './engine/engine.ts';
+export { BrokenAgentError } from './engine/headless/breaker.ts';
+export { driveHeadless } from './engine/headless/drive.ts';
+export { Failures, mayClear } from './engine/headless/failures.ts';
+export type { End } from './engine/loop.ts';
+export type { GreploopRequest } from './loops/greploop/begin.ts';
+export { createGreploop } from './loops/greploop/greploop.ts';
+export type { GreploopReport } from './loops/greploop/report.ts';
+export { IssueAgenda, type IssueAgendaOptions } from './loops/issues/agenda.ts';
 export { BLANK_JOURNAL } from './loops/issues/journal.ts';
-export * from './loops/issues/need.ts';
-export * from './loops/issues/preview.ts';
-export * from './loops/issues/situation.ts';
-export * from './loops/local-ci/pass.ts';
-export * from './loops/local-ci/verdict.ts';
-export * from './loops/pr-review/pace.ts';
-export * from './loops/pr-review/pr-review.ts';
-export * from './loops/pr-review/reasons.ts';
-export * from './loops/pr-review/review-state.ts';
-export * from './loops/pr-review/status.ts';
-export * from './model/brief.ts';
-export * from './model/errors.ts';
-export * from './model/finding.ts';
-export * from './model/reason.ts';
-export * from './model/roles.ts';
-export * from './model/snapshot.ts';
-export type * from './ports/adapter.ts';
-export * from './ports/agents.ts';
-export * from './ports/checkout-edits.ts';
-export * from './ports/forge.ts';
-export * from './ports/local-reviewer.ts';
-export * from './ports/machine.ts';
-export * from './ports/ports.ts';
-export type * from './ports/review-bot.ts';
-export * from './ports/workspace.ts';
-export * from './rules/agents/allowed-commands.ts';
-export * from './rules/agents/find-adapter.ts';
-export * from './rules/agents/json-lines.ts';
-export * from './rules/agents/read-failure.ts';
-export * from './rules/budgets/budget.ts';
-export * from './rules/budgets/daily-spend.ts';
-export * from './rules/budgets/pauses.ts';
-export * from './rules/config/config.ts';
-export * from './rules/config/keys.ts';
-export * from './rules/config/parse-config.ts';
-export * from './rules/config/quantities.ts';
-export * from './rules/config/read-config.ts';
-export * from './rules/findings/fix-plan.ts';
-export * from './rules/findings/flags.ts';
-export * from './rules/findings/ledger.ts';
-export * from './rules/findings/line-map.ts';
-export * from './rules/findings/stop-signals.ts';
-export * from './rules/findings/triage.ts';
-export * from './rules/findings/weakenings.ts';
-export * from './rules/picking/dependencies.ts';
-export * from './rules/picking/pick-next.ts';
-export * from './rules/picking/plan-queue.ts';
-export * from './rules/picking/queue.ts';
-export * from './rules/picking/read-queue.ts';
-export * from './rules/picking/resume.ts';
-export * from './rules/protocol/claims.ts';
-export * from './rules/protocol/conversation.ts';
-export * from './rules/protocol/links.ts';
-export * from './rules/protocol/marker.ts';
-export * from './rules/protocol/post.ts';
-export * from './rules/protocol/prefix.ts';
-export * from './rules/protocol/question.ts';
-export * from './rules/protocol/trust.ts';
-export * from './rules/protocol/unmarked.ts';
-export * from './rules/readiness/approval.ts';
-export * from './rules/readiness/assess.ts';
-export * from './rules/readiness/ci.ts';
-export * from './rules/readiness/explanation.ts';
-export * from './rules/readiness/saved-snapshot.ts';
-export * from './rules/session/changed-rules.ts';
-export * from './rules/session/session.ts';
-export * from './rules/session/start-lines.ts';
-export * from './rules/skills/guard-hook.ts';
-export * from './rules/skills/json-file.ts';
-export * from './rules/skills/skill-files.ts';
-export * from './rules/skills/skills.ts';
-export * from './rules/text/agent-text.ts';
-export * from './rules/text/characters.ts';
-export * from './rules/text/counted.ts';
-export * from './rules/text/excerpts.ts';
-export * from './rules/text/prose.ts';
-export * from './rules/text/visible-text.ts';
-export * from './tasks/fix.ts';
-export * from './tasks/render-prompt.ts';
-export * from './tasks/results.ts';
-export * from './tasks/rules.ts';
-export * from './tasks/triage.ts';
-export type { Delivery, SignalContext } from './views/signals/context.ts';
-export * from './views/signals/format.ts';
-export * from './views/signals/legacy-state.ts';
-export * from './views/signals/poll.ts';
-export * from './views/signals/pull-claims.ts';
-export { type Overview, readOverview, surveyPulls } from './views/signals/survey.ts';
+export { describeNeed, findNeed, type Need } from './loops/issues/need.ts';
+export { type Preview, previewIssues } from './loops/issues/preview.ts';
+export { createLocalCi, type GateMachine } from './loops/local-ci/pass.ts';
+export { type GateEnding, type GateRun, hasPassed } from './loops/local-ci/verdict.ts';
+export { createPrReview } from './loops/pr-review/pr-review.ts';
+export { botReasonsFor } from './loops/pr-review/reasons.ts';
+export {
+  parseReviewState,
+  REVIEW_STATE_FILE,
+  type SavedCounts,
+  savedCountsOf,
+} from './loops/pr-review/review-state.ts';
+export type { PrReviewRequest } from './loops/pr-review/situation.ts';
+export { listReviewLoops, type ReviewLoopStatus } from './loops/pr-review/status.ts';
+export { type Brief, briefSchema } from './model/brief.ts';
+export {
+  AgentLoopError,
+  EXIT,
+  LockHeldError,
+  OutsideCallError,
+  type OutsideFailure,
+  UsageError,
+} from './model/errors.ts';
+export type { Finding } from './model/finding.ts';
+export { type Gap, type Moment, shortSha } from './model/reason.ts';
+export { ROLES, type Role, roleName, roleSchema } from './model/roles.ts';
+export type {
+  Author,
+  Check,
+  Comment,
+  InlineComment,
+  Issue,
+  IssueSnapshot,
+  Pull,
+  PullSnapshot,
+  Review,
+} from './model/snapshot.ts';
+export type {
+  Adapter,
+  Environment,
+  GuardHook,
+  Installation,
+  InstallRequest,
+  Json,
+  OpenAgentHost,
+  Place,
+  SettingsEntries,
+  TurnOutcome,
+} from './ports/adapter.ts';
+export {
+  type Agents,
+  type Launch,
+  type LaunchEnding,
+  type Spend,
+  spendSchema,
+  UNKNOWN_SPEND,
+} from './ports/agents.ts';
+export type {
+  CheckoutEdits,
+  CommitFacts,
+  EditsCommitOutcome,
+  EditsCommitRequest,
+  WorkingCopy,
+} from './ports/checkout-edits.ts';
+export type {
+  Changes,
+  Forge,
+  ForgeEffect,
+  ForgeOutcome,
+  MergeMethod,
+  Milestone,
+  Quota,
+  Repository,
+} from './ports/forge.ts';
+export type { EarlierRun, LocalReview, LocalReviewer, LocalReviewRequest } from './ports/local-reviewer.ts';
+export type {
+  Clock,
+  LeakScanner,
+  Notification,
+  Notifier,
+  Report,
+  Reporter,
+  Store,
+  StoredFormat,
+  StoreKey,
+} from './ports/machine.ts';
+export type { ForgePorts, LocalPorts } from './ports/ports.ts';
+export type { BotFinding, BotReading, ReviewBot } from './ports/review-bot.ts';
+export type {
+  CommandRequest,
+  CommandResult,
+  CommitOutcome,
+  CommitRequest,
+  DiffRequest,
+  PushOutcome,
+  PushRequest,
+  Workspace,
+  WorktreeOutcome,
+  WorktreeRequest,
+} from './ports/workspace.ts';
+export { allowedCommands } from './rules/agents/allowed-commands.ts';
+export { findAdapter } from './rules/agents/find-adapter.ts';
+export { jsonLines } from './rules/agents/json-lines.ts';
+export { readFailure } from './rules/agents/read-failure.ts';
+export { describeSpend, describeTotal, totalOf } from './rules/budgets/budget.ts';
+export { isDailyBudgetUsedUp, recordSpend } from './rules/budgets/daily-spend.ts';
+export { type Config, type ConfigReading, configSchema, DEFAULT_CONFIG } from './rules/config/config.ts';
+export { CONFIG_KEYS } from './rules/config/keys.ts';
+export { parseConfig } from './rules/config/parse-config.ts';
+export { describeBudget, describeDuration } from './rules/config/quantities.ts';
+export { configOf, readConfig } from './rules/config/read-config.ts';
+export { flagChanges } from './rules/findings/flags.ts';
+export { EMPTY_LEDGER, recordFix, recordReview } from './rules/findings/ledger.ts';
+export { readLineMap } from './rules/findings/line-map.ts';
+export { dependenciesOf } from './rules/picking/dependencies.ts';
+export { type PickOptions, pickNext } from './rules/picking/pick-next.ts';
+export type { QueueScope } from './rules/picking/queue.ts';
+export { closedIssues } from './rules/protocol/links.ts';
+export { hashText, markerSchema, readMarker, withMarker } from './rules/protocol/marker.ts';
+export { includesName, isTrusted } from './rules/protocol/trust.ts';
+export {
+  type Assessment,
+  type AssessOptions,
+  assess,
+  assessReadiness,
+  mayCheckOut,
+  type Readiness,
+} from './rules/readiness/assess.ts';
+export { currentChecks } from './rules/readiness/ci.ts';
+export { type Explanation, explain, explanationSchema } from './rules/readiness/explanation.ts';
+export {
+  formatSavedSnapshot,
+  MAX_SNAPSHOT_BYTES,
+  parseSavedSnapshot,
+  type SavedSnapshot,
+  savedSnapshotSchema,
+} from './rules/readiness/saved-snapshot.ts';
+export {
+  changedRules,
+  type RulesChange,
+  restartLine,
+  rulesChangedLines,
+} from './rules/session/changed-rules.ts';
+export {
+  decideSession,
+  isSessionId,
+  NO_SESSION,
+  SESSION_VERSION,
+  type SessionAnswer,
+  type SessionRecord,
+  type SessionRequest,
+  sessionLine,
+  sessionRecordSchema,
+} from './rules/session/session.ts';
+export { type Start, startLines } from './rules/session/start-lines.ts';
+export { DENIED_COMMANDS, guardCommandIn, LOOP_COMMANDS } from './rules/skills/guard-hook.ts';
+export { jsonFile } from './rules/skills/json-file.ts';
+export { skillText } from './rules/skills/skill-files.ts';
+export { SKILLS } from './rules/skills/skills.ts';
+export { agentLine, agentText } from './rules/text/agent-text.ts';
+export { oneLine, terminalText } from './rules/text/characters.ts';
+export { counted } from './rules/text/counted.ts';
+export { clip, tail } from './rules/text/excerpts.ts';
+export { proseOf } from './rules/text/prose.ts';
+export { visibleText } from './rules/text/visible-text.ts';
+export { fixedInstructions, renderPrompt } from './tasks/render-prompt.ts';
+export { MAX_RESULT_BYTES, RESULT_SCHEMAS } from './tasks/results.ts';
+export { type RuleFile, readRuleFiles } from './tasks/rules.ts';
+export type { SignalContext } from './views/signals/context.ts';
+export { formatNone, formatPollSignals, formatWatchSignals } from './views/signals/format.ts';
+export { pollCursorFromLegacy, watchCursorFromLegacy } from './views/signals/legacy-state.ts';
+export {
+  computePollSignals,
+  type PollCursor,
+  type PollOptions,
+  type PollSignal,
+  pollCursorSchema,
+} from './views/signals/poll.ts';
+export { DEFAULT_STALE_AFTER_MS, formatClaim, holderOf } from './views/signals/pull-claims.ts';
+export { readOverview, surveyPulls } from './views/signals/survey.ts';
 export { surveyMemoSchema } from './views/signals/survey-memo.ts';
 export { computeWatchSignals, type WatchingRole } from './views/signals/watch.ts';
 export {
@@ -109,13 +199,8 @@ export {
   type WatchSignal,
   watchCursorSchema,
 } from './views/signals/watch-cursor.ts';
-export * from './views/status/greploop-items.ts';
-export * from './views/status/read-history.ts';
-export * from './views/status/read-status.ts';
-export * from './views/status/status.ts';
-export * from './work/checkout.ts';
-export * from './work/gates.ts';
-export * from './work/launch-records.ts';
-export * from './work/lease.ts';
-export * from './work/limits.ts';
-export * from './work/ship.ts';
+export type { Clone } from './views/status/greploop-items.ts';
+export { type History, type PastTurn, readHistory } from './views/status/read-history.ts';
+export { readAsOnlooker, readStatus } from './views/status/read-status.ts';
+export type { Status, StatusItem } from './views/status/status.ts';
+export { launchRecordSchema, type Runner } from './work/launch-records.ts';

@@ -20,6 +20,11 @@ export type { CliComment, CliReview } from './greptile/cli/review-json.ts';
 export type { Files } from './server/git/write-commits.ts';
 export type { LoggedRequest } from './server/http/exchange.ts';
 export { FAULTS, type Fault } from './server/http/faults.ts';
-export type { SandboxRepo } from './server/stand-in-repo.ts';
-export { type RepoOptions, type Sandbox, type SandboxOptions, startSandbox } from './server/start-stand-in.ts';
+export type { StandInRepo } from './server/stand-in-repo.ts';
+export {
+  type RepoOptions,
+  type StandIn,
+  type StandInOptions,
+  startStandIn,
+} from './server/start-stand-in.ts';
 export type { CheckRunRecord, CommentRecord, IssueRecord, PullRecord } from './server/state/records.ts';

@@ -74,7 +74,7 @@ async function tell<Stage extends World>(story: Story<Stage>, point: KillPoint |
       whileDown?.();
       if (clone !== null) {
         machine = stage.machine({ clone });
-        stage.sandbox.clock.advance(PAST_THE_LEASE_MS);
+        stage.standIn.clock.advance(PAST_THE_LEASE_MS);
       }
       result = await runOn(machine, args, agent);
     }

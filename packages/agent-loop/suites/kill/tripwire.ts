@@ -39,7 +39,7 @@ export function layTripwire(world: World, point: KillPoint | null): Tripwire {
   appendFileSync(join(hooks, 'post-receive'), `\nsh '${script}' after push\n`);
 
   const when = ({ method }) => method !== 'GET';
-  world.sandbox.fault({
+  world.standIn.fault({
     when,
     times: Infinity,
     before({ method, path }) {
@@ -49,7 +49,7 @@ export function layTripwire(world: World, point: KillPoint | null): Tripwire {
   });
   if (point?.kind === 'write') {
     const fault = { when, skip: point.count - 1, drop: point.when === 'before' };
-    world.sandbox.fault({ ...fault, [point.when]: () => watched?.kill() });
+    world.standIn.fault({ ...fault, [point.when]: () => watched?.kill() });
   }
 
   return {

@@ -1,4 +1,4 @@
-import type { LoggedRequest } from '@agent-loop/sandbox';
+import type { LoggedRequest } from '@agent-loop/stand-in';
 import Ajv from 'ajv';
 import addFormats from 'ajv-formats';
 import description from './github.generated.json' with { type: 'json' };

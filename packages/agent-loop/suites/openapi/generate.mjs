@@ -1,4 +1,4 @@
-// Cuts GitHub's published description down to the operations that the sandbox serves. See README.md.
+// Cuts GitHub's published description down to the operations that the stand-in serves. See README.md.
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 

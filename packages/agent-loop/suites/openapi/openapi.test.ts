@@ -4,14 +4,14 @@ import { join } from 'node:path';
 import type { Forge, ForgeEffect } from '@agent-loop/core/internal';
 import { connectGitHub } from '@agent-loop/github';
 import { createClock } from '@agent-loop/runtime';
-import { type Sandbox, type SandboxRepo, startSandbox } from '@agent-loop/sandbox';
+import { type StandIn, type StandInRepo, startStandIn } from '@agent-loop/stand-in';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { type Exchange, OPERATIONS, operationOf, problemsIn } from './description.ts';
 
 const exchanges: Exchange[] = [];
 const cacheFolder = mkdtempSync(join(tmpdir(), 'agent-loop-openapi-'));
-let sandbox: Sandbox;
-let repo: SandboxRepo;
+let standIn: StandIn;
+let repo: StandInRepo;
 const methodsCalled = new Set<string | symbol>();
 let methods: string[];
 
@@ -25,7 +25,7 @@ function createBusyRepo() {
     'docs/a.md': 'a\n',
     'big.txt': 'x'.repeat(1_100_000),
   };
-  repo = sandbox.createRepo({ files });
+  repo = standIn.createRepo({ files });
   repo.createIssue({ title: 'First', labels: ['ready'], milestone: 'v1' });
   repo.createIssue({ title: 'Second', body: 'Text', blockedBy: [1] });
   repo.openPull({
@@ -102,11 +102,11 @@ async function useEveryMethod(forge: Forge) {
   await Promise.all([forge.recentlyClosedPulls(), forge.changes(), forge.snapshot(PULL)]);
 }
 
-/** The routes that the sandbox serves for other clients. */
+/** The routes that the stand-in serves for other clients. */
 async function useOtherRoutes() {
-  const headers = { authorization: `token ${sandbox.tokenOf()}` };
+  const headers = { authorization: `token ${standIn.tokenOf()}` };
   const send = (method, path, body) =>
-    fetch(`${sandbox.url}/repos/${repo.name}/${path}`, { method, headers, body: JSON.stringify(body) });
+    fetch(`${standIn.url}/repos/${repo.name}/${path}`, { method, headers, body: JSON.stringify(body) });
   const { head, comments, inlineComments } = repo.pull(PULL);
   const job = repo.setCheck(FORK, { conclusion: 'failure' });
   const run = (await (await send('GET', `actions/jobs/${job}`)).json()).run_id;
@@ -114,7 +114,7 @@ async function useOtherRoutes() {
     issues/${ISSUE}/labels issues/comments/${comments[0].id} pulls/${PULL}/files pulls/${PULL}/commits
     pulls/comments/${inlineComments[0].id} check-runs/${job} actions/workflows actions/runs/${run}/jobs`;
   for (const path of reads.split(/\s+/)) await send('GET', path);
-  await fetch(`${sandbox.url}/rate_limit`, { headers });
+  await fetch(`${standIn.url}/rate_limit`, { headers });
   await send('POST', `actions/runs/${run}/rerun`);
   await send('POST', 'issues', { title: 'Third' });
   await send('PATCH', 'issues/1', { state: 'closed', state_reason: 'not_planned' });
@@ -123,8 +123,8 @@ async function useOtherRoutes() {
 }
 
 beforeAll(async () => {
-  sandbox = await startSandbox();
-  sandbox.fault({
+  standIn = await startStandIn();
+  standIn.fault({
     path: /^\/(?!log-downloads)/,
     times: Infinity,
     after: (request, reply) => exchanges.push({ request, reply }),
@@ -132,8 +132,8 @@ beforeAll(async () => {
   createBusyRepo();
   const forge = connectGitHub({
     repo: repo.name,
-    token: sandbox.tokenOf(),
-    apiUrl: sandbox.url,
+    token: standIn.tokenOf(),
+    apiUrl: standIn.url,
     cacheFolder,
     clock: createClock(new AbortController().signal),
     reporter: { report: () => {} },
@@ -144,7 +144,7 @@ beforeAll(async () => {
 });
 
 afterAll(async () => {
-  await sandbox.close();
+  await standIn.close();
   rmSync(cacheFolder, { recursive: true });
 });
 

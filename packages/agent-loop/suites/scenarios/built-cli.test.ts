@@ -1,7 +1,7 @@
 import { mkdtempSync, realpathSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { startSandbox } from '@agent-loop/sandbox';
+import { startStandIn } from '@agent-loop/stand-in';
 import { play, runsOf, VirtualClock } from '@agent-loop/testkit/internal';
 import { afterAll, test } from 'vitest';
 import { nameOf, readScenarios } from '../../test/spec/spec-files.ts';
@@ -10,21 +10,21 @@ import { cliStage } from './cli-stage.ts';
 
 const root = realpathSync(mkdtempSync(join(tmpdir(), 'agent-loop-scenarios-')));
 linkTools(join(root, 'tools'));
-const sandbox = await startSandbox({ rateLimit: 1e9 });
+const standIn = await startStandIn({ rateLimit: 1e9 });
 // The forge's clock moves only with the steps, so a slow machine changes no time. It starts long ago, so
 // that the command never takes its own clock for the forge's.
 const time = new VirtualClock(Date.UTC(2020, 0, 6, 9));
-Object.assign(sandbox.clock, { now: () => time.now(), advance: (ms) => time.advance(ms) });
+Object.assign(standIn.clock, { now: () => time.now(), advance: (ms) => time.advance(ms) });
 
 afterAll(async () => {
-  await sandbox.close();
+  await standIn.close();
   rmSync(root, { recursive: true, force: true, maxRetries: 5 });
 });
 
 for (const scenario of readScenarios()) {
   test(nameOf(scenario), async () => {
     for (const steps of runsOf(scenario)) {
-      const stage = cliStage(sandbox, root);
+      const stage = cliStage(standIn, root);
       await play(scenario.file, steps, stage).finally(stage.close);
     }
   });

@@ -1,6 +1,6 @@
 import { existsSync, mkdirSync, mkdtempSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import type { Fault, Sandbox } from '@agent-loop/sandbox';
+import type { Fault, StandIn } from '@agent-loop/stand-in';
 import { FIRST_FILES, type Hideable, type Stage } from '@agent-loop/testkit/internal';
 import { SCENARIO_FOLDER } from '../../test/spec/spec-files.ts';
 import type { CliProcess } from '../../test/support/cli-process.ts';
@@ -18,9 +18,9 @@ const LOCAL_COMMANDS = ['session', 'pull'];
 
 let repos = 0;
 
-/** The built command, in a clone of a new repository of the sandbox. `root` has a folder `tools`. */
-export function cliStage(sandbox: Sandbox, root: string): Stage & { close(): Promise<void> } {
-  const repo = sandbox.createRepo({ name: `operator/widgets-${++repos}`, files: FIRST_FILES });
+/** The built command, in a clone of a new repository of the stand-in. `root` has a folder `tools`. */
+export function cliStage(standIn: StandIn, root: string): Stage & { close(): Promise<void> } {
+  const repo = standIn.createRepo({ name: `operator/widgets-${++repos}`, files: FIRST_FILES });
   const started: CliProcess[] = [];
   const undo: (() => void)[] = [];
   let made: Machine | undefined;
@@ -33,7 +33,7 @@ export function cliStage(sandbox: Sandbox, root: string): Stage & { close(): Pro
       tools: join(root, 'tools'),
       remote: repo.remote,
       login: 'operator',
-      env: { GH_TOKEN: sandbox.tokenOf(), GITHUB_API_URL: sandbox.url },
+      env: { GH_TOKEN: standIn.tokenOf(), GITHUB_API_URL: standIn.url },
       onSpawn: (command) => started.push(command),
     });
     return made;
@@ -53,10 +53,10 @@ export function cliStage(sandbox: Sandbox, root: string): Stage & { close(): Pro
   return {
     repo: repo.name,
     people: repo,
-    clock: sandbox.clock,
+    clock: standIn.clock,
     conflict: (number) => void repo.push('main', { [`change-${number}.txt`]: 'Something else\n' }),
     hide(what) {
-      const end = sandbox.fault({ ...REFUSALS[what], times: Infinity });
+      const end = standIn.fault({ ...REFUSALS[what], times: Infinity });
       undo.push(end);
       return end;
     },
@@ -68,9 +68,9 @@ export function cliStage(sandbox: Sandbox, root: string): Stage & { close(): Pro
       },
       untilExists: async (path) => void (await until(() => existsSync(pathOf(path)))),
       async start(args) {
-        sandbox.requests.length = 0;
+        standIn.requests.length = 0;
         const command = spawn(args);
-        await until(() => sandbox.requests.length > 0);
+        await until(() => standIn.requests.length > 0);
         return { finish: (signal) => (signal ? command.kill(signal as NodeJS.Signals) : command.done) };
       },
     },

@@ -7,11 +7,13 @@ const OURS = '@agent-loop/';
 /** Which of our packages each may import, in its tests too. */
 const MAY_IMPORT: Record<string, string[]> = {
   'packages/core': [],
+  'packages/gitea': ['core'],
   'packages/github': ['core'],
   'packages/greptile': ['core'],
   'packages/runtime': ['core'],
-  'packages/cli': ['core', 'github', 'greptile', 'runtime'],
-  'packages/sandbox': [],
+  'packages/cli': ['core', 'gitea', 'github', 'greptile', 'runtime'],
+  'packages/sandbox': ['stand-in'],
+  'packages/stand-in': [],
   'packages/testkit': ['core'],
 };
 
@@ -20,7 +22,7 @@ function homeOf(path: string): string {
 }
 
 function allowedFor(path: string): string[] {
-  if (path.startsWith('packages/cli/src/demo/')) return [...(MAY_IMPORT['packages/cli'] ?? []), 'sandbox'];
+  if (path.startsWith('packages/cli/src/demo/')) return [...(MAY_IMPORT['packages/cli'] ?? []), 'stand-in'];
   if (!path.startsWith('adapters/')) return MAY_IMPORT[homeOf(path)] ?? [];
   if (isTest(path)) return ['core', 'testkit'];
   return path.endsWith('/src/bin.ts') ? ['core', 'cli'] : ['core'];
@@ -30,7 +32,7 @@ function breaksRule(path: string, { specifier, isLazy }: Import): boolean {
   if (homeOf(path) === 'packages/agent-loop') return false;
   if (specifier.startsWith('.')) {
     const target = posix.join(posix.dirname(path), specifier);
-    // The demo brings the sandbox with it, which no other command should load.
+    // The demo brings the stand-in with it, which no other command should load.
     const isDemo = (file: string): boolean => file.startsWith('packages/cli/src/demo/');
     if (isDemo(target) && !isDemo(path)) return !isLazy;
     return homeOf(target) !== homeOf(path) && !path.endsWith('/tsup.config.ts');
@@ -56,10 +58,10 @@ test('every package imports only what it may', () => {
 
 test.each([
   ['packages/core/src/a.ts', "import type { A } from '@agent-loop/runtime';"],
-  ['packages/github/src/a.test.ts', "import { a } from '@agent-loop/sandbox';"],
-  ['packages/sandbox/src/a.ts', "export * from '@agent-loop/core/internal';"],
+  ['packages/github/src/a.test.ts', "import { a } from '@agent-loop/stand-in';"],
+  ['packages/stand-in/src/a.ts', "export * from '@agent-loop/core/internal';"],
   ['packages/runtime/src/a.ts', "import { a } from '../../github/src/a.ts';"],
-  ['packages/cli/src/a.ts', "await import('@agent-loop/sandbox');"],
+  ['packages/cli/src/a.ts', "await import('@agent-loop/stand-in');"],
   ['packages/cli/src/commands/a.ts', "import { a } from '../demo/a.ts';"],
   ['packages/new/src/a.ts', "import '@agent-loop/core';"],
   ['adapters/kiro/src/a.ts', "import '@agent-loop/cli';"],

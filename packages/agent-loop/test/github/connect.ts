@@ -3,31 +3,31 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { Clock, Forge, Report } from '@agent-loop/core/internal';
 import { connectGitHub } from '@agent-loop/github';
-import { type RepoOptions, type Sandbox, type SandboxRepo, startSandbox } from '@agent-loop/sandbox';
+import { type RepoOptions, type StandIn, type StandInRepo, startStandIn } from '@agent-loop/stand-in';
 import { onTestFinished } from 'vitest';
 
 export interface Connection {
-  sandbox: Sandbox;
-  repo: SandboxRepo;
+  standIn: StandIn;
+  repo: StandInRepo;
   forge: Forge;
   reports: Report[];
   /** Another process on the same machine. */
   connect(): Forge;
 }
 
-/** The real port against the sandbox. Sleeping moves the sandbox's clock on, and takes no time. */
-export async function connectToSandbox(options: RepoOptions = {}): Promise<Connection> {
-  const sandbox = await startSandbox();
+/** The real port against the stand-in. Sleeping moves the stand-in's clock on, and takes no time. */
+export async function connectToStandIn(options: RepoOptions = {}): Promise<Connection> {
+  const standIn = await startStandIn();
   const cacheFolder = mkdtempSync(join(tmpdir(), 'agent-loop-cache-'));
   onTestFinished(async () => {
-    await sandbox.close();
+    await standIn.close();
     rmSync(cacheFolder, { recursive: true, force: true, maxRetries: 5 });
   });
-  const repo = sandbox.createRepo(options);
+  const repo = standIn.createRepo(options);
   const reports: Report[] = [];
   const clock: Clock = {
-    now: () => sandbox.clock.now(),
-    sleep: async (ms) => sandbox.clock.advance(ms),
+    now: () => standIn.clock.now(),
+    sleep: async (ms) => standIn.clock.advance(ms),
     gaps: () => [],
     addGap: () => undefined,
   };
@@ -35,11 +35,11 @@ export async function connectToSandbox(options: RepoOptions = {}): Promise<Conne
   const connect = (): Forge =>
     connectGitHub({
       repo: repo.name,
-      token: sandbox.tokenOf(),
-      apiUrl: sandbox.url,
+      token: standIn.tokenOf(),
+      apiUrl: standIn.url,
       cacheFolder,
       clock,
       reporter,
     });
-  return { sandbox, repo, reports, connect, forge: connect() };
+  return { standIn, repo, reports, connect, forge: connect() };
 }

@@ -1,6 +1,6 @@
 import { FORGE_CONTRACT, MemoryRepo, VirtualClock } from '@agent-loop/testkit/internal';
 import { describe, expect, test } from 'vitest';
-import { connectToSandbox } from './connect.ts';
+import { connectToStandIn } from './connect.ts';
 
 function inMemory() {
   const clock = new VirtualClock();
@@ -9,13 +9,13 @@ function inMemory() {
 }
 
 async function onGitHub() {
-  const { forge, repo, sandbox } = await connectToSandbox();
-  return { forge, people: repo, advance: (ms) => sandbox.clock.advance(ms) };
+  const { forge, repo, standIn } = await connectToStandIn();
+  return { forge, people: repo, advance: (ms) => standIn.clock.advance(ms) };
 }
 
 describe.each([
   ['the forge in memory', inMemory],
-  ['the GitHub port, against the sandbox', onGitHub],
+  ['the GitHub port, against the stand-in', onGitHub],
 ])('%s', (_, open) => {
   test.each(Object.entries(FORGE_CONTRACT))('%s', async (_, check) => check(await open()));
 });

@@ -1,17 +1,17 @@
-import { FAULTS } from '@agent-loop/sandbox';
+import { FAULTS } from '@agent-loop/stand-in';
 import { describe, expect, test } from 'vitest';
-import { connectToSandbox } from './connect.ts';
+import { connectToStandIn } from './connect.ts';
 
 test('a snapshot holds all that a decision rests on, and the pull request is read last', async () => {
-  const { sandbox, repo, forge } = await connectToSandbox({
+  const { standIn, repo, forge } = await connectToStandIn({
     files: { '.github/workflows/ci.yml': 'on: push\n' },
   });
   const issue = repo.createIssue({ title: 'Widgets' });
   repo.comment(issue, 'On the issue');
   const number = repo.openPull({ branch: 'feat/a#b', body: `Fixes #${issue}`, files: { 'a.txt': '1\n' } });
   repo.setCheck(number, { name: 'lint', conclusion: 'success' });
-  sandbox.clock.advance(60_000);
-  const pushedAfter = sandbox.clock.now() - 1000;
+  standIn.clock.advance(60_000);
+  const pushedAfter = standIn.clock.now() - 1000;
   const head = repo.pushToPull(number, { 'a.txt': '2\n' }, { date: 0 });
   repo.setCheck(number, { conclusion: 'failure' });
   repo.setCheck(number, { conclusion: 'success' });
@@ -42,11 +42,11 @@ test('a snapshot holds all that a decision rests on, and the pull request is rea
     linkedIssue: { issue: { number: issue }, comments: [{ body: 'On the issue' }] },
   });
   expect(snapshot.headArrivedAt).toBeGreaterThan(pushedAfter);
-  expect(sandbox.requests.at(-1).path).toBe(`/repos/${repo.name}/pulls/${number}`);
+  expect(standIn.requests.at(-1).path).toBe(`/repos/${repo.name}/pulls/${number}`);
 });
 
 test('tells issues, pull requests and nothing apart', async () => {
-  const { repo, forge } = await connectToSandbox();
+  const { repo, forge } = await connectToStandIn();
   const blocker = repo.createIssue({ title: 'First' });
   const issue = repo.createIssue({ title: 'Second', blockedBy: [blocker], milestone: 'v1' });
   const fork = repo.openPull({ fork: true, as: 'outsider', branch: 'work' });
@@ -67,7 +67,7 @@ test('tells issues, pull requests and nothing apart', async () => {
 });
 
 test('reads the default branch, and notices a file that was missing', async () => {
-  const { repo, forge } = await connectToSandbox({
+  const { repo, forge } = await connectToStandIn({
     files: { 'rules/ü b.md': 'é', 'rules/deep/c.md': '', 'rules.md': '' },
   });
   expect(await forge.filesUnder('rules/')).toEqual(['rules/deep/c.md', 'rules/ü b.md']);
@@ -82,9 +82,9 @@ test('reads the default branch, and notices a file that was missing', async () =
 });
 
 test('a token that may not read check runs sees the jobs of Actions, or nothing', async () => {
-  const { sandbox, repo, forge } = await connectToSandbox();
+  const { standIn, repo, forge } = await connectToStandIn();
   const number = repo.openPull();
-  sandbox.fault(FAULTS.checksForbidden);
+  standIn.fault(FAULTS.checksForbidden);
   expect(await forge.checks(repo.pull(number).head)).toBeNull();
   repo.setCheck(number, { conclusion: 'failure', log: 'expected 2\n' });
   const checks = await forge.checks(repo.pull(number).head);
@@ -94,7 +94,7 @@ test('a token that may not read check runs sees the jobs of Actions, or nothing'
 
 describe('paging', () => {
   test('a list is whole, also when it grows past a full page', async () => {
-    const { repo, forge } = await connectToSandbox();
+    const { repo, forge } = await connectToStandIn();
     const number = repo.openPull();
     for (let count = 0; count < 200; count++) repo.comment(number, `Remark ${count}`);
     expect((await forge.snapshot(number)).comments).toHaveLength(200);
@@ -105,11 +105,11 @@ describe('paging', () => {
   test.each([502, 404])(
     'a next page that answers %i is an error, never "no open threads"',
     async (status) => {
-      const { sandbox, repo, forge } = await connectToSandbox();
+      const { standIn, repo, forge } = await connectToStandIn();
       const number = repo.openPull({ files: { 'a.txt': '1\n' } });
       const comments = Array.from({ length: 101 }, () => ({ path: 'a.txt', line: 1, body: 'Here' }));
       repo.review(number, { comments });
-      sandbox.fault({ ...FAULTS.brokenNextPage, status });
+      standIn.fault({ ...FAULTS.brokenNextPage, status });
       await expect(forge.snapshot(number)).rejects.toMatchObject({ failure: 'transient' });
     },
   );
@@ -117,13 +117,13 @@ describe('paging', () => {
 
 describe('changes', () => {
   test('names what moved, in five requests at any size', async () => {
-    const { sandbox, repo, forge } = await connectToSandbox();
+    const { standIn, repo, forge } = await connectToStandIn();
     repo.seed({ issues: 120, pulls: 120 });
-    sandbox.clock.advance(5000);
+    standIn.clock.advance(5000);
     expect((await forge.changes()).isUnknown).toBe(true);
-    sandbox.requests.length = 0;
+    standIn.requests.length = 0;
     expect(await forge.changes()).toEqual({ isUnknown: false, numbers: [], defaultBranchMoved: false });
-    expect(sandbox.requests.map(({ status }) => status)).toEqual([304, 304, 304, 304, 304]);
+    expect(standIn.requests.map(({ status }) => status)).toEqual([304, 304, 304, 304, 304]);
 
     const comment = repo.comment(3, 'Hello');
     repo.addLabel(5, 'bug');
@@ -143,11 +143,11 @@ describe('changes', () => {
   });
 
   test('is unknown when more happened than a page holds', async () => {
-    const { sandbox, repo, forge } = await connectToSandbox();
+    const { standIn, repo, forge } = await connectToStandIn();
     const issue = repo.createIssue({ title: 'Busy' });
     await forge.changes();
     for (let count = 0; count < 101; count++) repo.comment(issue, 'More');
-    sandbox.clock.advance(5000);
+    standIn.clock.advance(5000);
     expect((await forge.changes()).isUnknown).toBe(true);
     expect((await forge.changes()).isUnknown).toBe(false);
   });

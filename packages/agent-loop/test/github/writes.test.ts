@@ -1,7 +1,7 @@
 import { withMarker } from '@agent-loop/core/internal';
-import { FAULTS } from '@agent-loop/sandbox';
+import { FAULTS } from '@agent-loop/stand-in';
 import { expect, test } from 'vitest';
-import { connectToSandbox } from './connect.ts';
+import { connectToStandIn } from './connect.ts';
 
 const MARKED = withMarker('[executor] Done', { id: 'summary-1', kind: 'summary' });
 const DOUBTS = [
@@ -11,16 +11,16 @@ const DOUBTS = [
 ];
 
 test.each(DOUBTS)('a post that was %s ends up there once', async (_, fault) => {
-  const { sandbox, repo, forge } = await connectToSandbox();
+  const { standIn, repo, forge } = await connectToStandIn();
   repo.push('work', { 'a.txt': '1\n' });
   async function apply(effect) {
-    sandbox.fault(fault);
+    standIn.fault(fault);
     return (await forge.apply(effect)).id;
   }
   const number = await apply({ type: 'open-pull', branch: 'work', base: 'main', title: 'Work', body: '' });
   const thread = repo.inlineComment(number, { path: 'a.txt', line: 1, body: 'Why?' });
   const earlier = repo.comment(number, '@greptileai');
-  sandbox.clock.advance(60_000);
+  standIn.clock.advance(60_000);
   const plain = await apply({ type: 'comment', number, body: '@greptileai' });
   const marked = await apply({ type: 'comment', number, body: MARKED });
   const reply = await apply({ type: 'reply', number, thread, body: MARKED });
@@ -31,7 +31,7 @@ test.each(DOUBTS)('a post that was %s ends up there once', async (_, fault) => {
 });
 
 test("a marked post is stored once, and somebody else's copy does not stand for it", async () => {
-  const { repo, forge, connect } = await connectToSandbox();
+  const { repo, forge, connect } = await connectToStandIn();
   const number = repo.openPull();
   repo.comment(number, MARKED, { as: 'outsider' });
   const effect = { type: 'comment', number, body: MARKED };
@@ -44,10 +44,10 @@ test("a marked post is stored once, and somebody else's copy does not stand for 
 });
 
 test('a post in doubt is not sent again while the thread cannot be read', async () => {
-  const { sandbox, repo, forge } = await connectToSandbox();
+  const { standIn, repo, forge } = await connectToStandIn();
   const number = repo.openPull();
-  sandbox.fault(FAULTS.storedThen502);
-  sandbox.fault({ method: 'GET', path: '/comments', status: 500, times: Infinity });
+  standIn.fault(FAULTS.storedThen502);
+  standIn.fault({ method: 'GET', path: '/comments', status: 500, times: Infinity });
   await expect(forge.apply({ type: 'comment', number, body: 'Hello' })).rejects.toMatchObject({
     failure: 'transient',
   });
@@ -55,7 +55,7 @@ test('a post in doubt is not sent again while the thread cannot be read', async 
 });
 
 test('a write that is already in place is done', async () => {
-  const { repo, forge } = await connectToSandbox();
+  const { repo, forge } = await connectToStandIn();
   const number = repo.openPull({ branch: 'work' });
   repo.push('old/branch', { 'a.txt': '' });
   const [kept, deleted] = [repo.comment(number, 'a'), repo.comment(number, 'b')];
@@ -82,21 +82,21 @@ test('a write that is already in place is done', async () => {
 });
 
 test('a merge is for one head, and is sent once', async () => {
-  const { sandbox, repo, forge } = await connectToSandbox();
+  const { standIn, repo, forge } = await connectToStandIn();
   const number = repo.openPull();
   const judged = repo.pull(number).head;
   const head = repo.pushToPull(number, { 'late.txt': '' });
   expect((await forge.apply({ type: 'merge', number, head: judged, method: 'squash' })).kind).toBe(
     'declined',
   );
-  sandbox.fault({ method: 'PUT', status: 502, stored: true });
+  standIn.fault({ method: 'PUT', status: 502, stored: true });
   expect((await forge.apply({ type: 'merge', number, head, method: 'squash' })).kind).toBe('done');
-  expect(sandbox.requests.filter(({ method }) => method === 'PUT')).toHaveLength(2);
+  expect(standIn.requests.filter(({ method }) => method === 'PUT')).toHaveLength(2);
   expect((await forge.apply({ type: 'merge', number, head, method: 'squash' })).kind).toBe('done');
 });
 
 test('only a job of Actions is rerun', async () => {
-  const { repo, forge } = await connectToSandbox();
+  const { repo, forge } = await connectToStandIn();
   const number = repo.openPull();
   repo.setCheck(number, { conclusion: 'failure' });
   repo.setStatus(number, { context: 'other', state: 'failure' });

@@ -5,7 +5,7 @@ import {
   type CliReviewScript,
   type Files,
   installGreptileCli,
-} from '@agent-loop/sandbox';
+} from '@agent-loop/stand-in';
 import { onTestFinished } from 'vitest';
 import { createWorld, type Turn, type TurnHandler, type WorldOptions } from '../support/world.ts';
 

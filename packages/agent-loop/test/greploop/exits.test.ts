@@ -58,7 +58,7 @@ test('it fixes what is real, keeps the other verdicts, and ends without a confir
     'review --json',
     'review --json',
   ]);
-  expect(branch.sandbox.requests).toEqual([]);
+  expect(branch.standIn.requests).toEqual([]);
 });
 
 test('no comments is complete with no turn, and the same commit is never reviewed again', async () => {

@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import type { CliReview } from '@agent-loop/sandbox';
+import type { CliReview } from '@agent-loop/stand-in';
 import { expect, test } from 'vitest';
 import { until } from '../support/world.ts';
 import { CLEAN, createBranch, fixAll, fixing, found, MESSAGE, OVERFLOW, SOURCE } from './branch.ts';

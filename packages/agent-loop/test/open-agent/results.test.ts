@@ -51,7 +51,7 @@ test('a verdict on a head that has moved is never posted, and an outage loses no
   });
   expect(said(world, 2)).toEqual([]);
 
-  world.sandbox.fault({ method: 'POST', path: /\/issues\/2\/comments/, status: 403, times: 1 });
+  world.standIn.fault({ method: 'POST', path: /\/issues\/2\/comments/, status: 403, times: 1 });
   expect((await handIn(reviewer, current, APPROVED)).stdout).toMatch(/^Accepted/);
   await reviewer.cli(['next', '--wait', '--interval', '0.1']);
   expect(said(world, 2)).toEqual([expect.stringContaining('LGTM')]);

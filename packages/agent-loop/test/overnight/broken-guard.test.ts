@@ -11,14 +11,14 @@ test.each(Object.keys(LOOPS))(
       exitCode: 1,
       stderr: expect.stringMatching(`the guard is not working in claude-code: .*${why}`),
     });
-    loop.env.GH_TOKEN = loop.sandbox.tokenOf('operator');
+    loop.env.GH_TOKEN = loop.standIn.tokenOf('operator');
     await inClaudeCode(loop, 'executor');
-    loop.sandbox.requests.length = 0;
+    loop.standIn.requests.length = 0;
 
     loop.addProgram('agent-loop', 'exit 1');
     expect(await loop.cli(command)).toMatchObject(refusal('crashes'));
     loop.write({ '.claude/settings.local.json': null });
     expect(await loop.cli(command)).toMatchObject(refusal('missing'));
-    expect(loop.sandbox.requests.filter(({ method }) => method !== 'GET')).toEqual([]);
+    expect(loop.standIn.requests.filter(({ method }) => method !== 'GET')).toEqual([]);
   },
 );

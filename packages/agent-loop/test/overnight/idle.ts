@@ -6,7 +6,7 @@ import type { World } from '../support/world.ts';
 const QUIET_MS = 2 * 60_000;
 
 /** Approved and green pull requests that wait for the operator, each with an issue. */
-export function seedReadyPulls({ repo, sandbox }: World, count: number): number[] {
+export function seedReadyPulls({ repo, standIn }: World, count: number): number[] {
   const { issues, pulls } = repo.seed({
     issues: count,
     pulls: count,
@@ -18,13 +18,13 @@ export function seedReadyPulls({ repo, sandbox }: World, count: number): number[
     repo.comment(pull, `[reviewer] LGTM — ${repo.pull(pull).head}`);
     repo.addLabel(pull, 'needs-operator');
   }
-  sandbox.clock.advance(10 * 60_000);
+  standIn.clock.advance(10 * 60_000);
   return pulls;
 }
 
-/** Nothing changes from here on, so the sandbox need not build each long list again to find it the same. */
-export function freezeLists({ sandbox }: World): void {
-  sandbox.fault({ method: 'GET', path: /\/(issues|pulls)(\/comments)?\?/, stale: true, times: Infinity });
+/** Nothing changes from here on, so the stand-in need not build each long list again to find it the same. */
+export function freezeLists({ standIn }: World): void {
+  standIn.fault({ method: 'GET', path: /\/(issues|pulls)(\/comments)?\?/, stale: true, times: Infinity });
 }
 
 export interface IdleWatch {
@@ -41,9 +41,9 @@ export interface IdleWatch {
 
 /** Runs one `run` for each list of flags on the world's machine, until all is quiet and then for `idleMs`. */
 export async function watchIdly(world: World, flagLists: string[][], idleMs: number): Promise<IdleWatch> {
-  const { sandbox } = world;
+  const { standIn } = world;
   const stop = new AbortController();
-  const startedAt = sandbox.clock.now();
+  const startedAt = standIn.clock.now();
   const watch: IdleWatch = {
     warmUp: { charged: 0, minutes: 0 },
     charged: [],
@@ -59,7 +59,7 @@ export async function watchIdly(world: World, flagLists: string[][], idleMs: num
   let idleSince: number | null = null;
 
   function countRequests(): void {
-    const requests = sandbox.requests.splice(0);
+    const requests = standIn.requests.splice(0);
     const charged = requests.filter(({ status }) => status !== 304);
     if (idleSince === null) {
       watch.warmUp.charged += charged.length;
@@ -86,7 +86,7 @@ export async function watchIdly(world: World, flagLists: string[][], idleMs: num
     // A pause for the rate limit is no sign of a warm cache.
     if (next - now > QUIET_MS / 4) lastCharge = next;
     now = next;
-    sandbox.clock.advance(now - sandbox.clock.now());
+    standIn.clock.advance(now - standIn.clock.now());
     for (const sleeper of sleepers.splice(0)) {
       if (sleeper.until <= now || stop.signal.aborted) sleeper.wake();
       else sleepers.push(sleeper);

@@ -1,6 +1,6 @@
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { FAULTS } from '@agent-loop/sandbox';
+import { FAULTS } from '@agent-loop/stand-in';
 import { expect, test } from 'vitest';
 import {
   APPROVED,
@@ -18,8 +18,8 @@ import { goOffline, HOUR, hang, isRunning, withJumpingClock } from './night.ts';
 
 test('no POST that was stored although it answered 502 is repeated', async () => {
   const world = await createProject();
-  const { repo, sandbox } = world;
-  sandbox.fault({ ...FAULTS.storedThen502, times: Infinity });
+  const { repo, standIn } = world;
+  standIn.fault({ ...FAULTS.storedThen502, times: Infinity });
   const output = await run(world, {
     review() {
       if (tasks(world).includes('address')) return APPROVED;
@@ -30,7 +30,7 @@ test('no POST that was stored although it answered 502 is repeated', async () =>
 
   expect(output).toContain('MERGE_READY #2');
   expect(tasks(world)).toEqual(['implement', 'review', 'address', 'review']);
-  const posts = sandbox.requests.filter(({ method, path }) => method === 'POST' && !path.endsWith('/labels'));
+  const posts = standIn.requests.filter(({ method, path }) => method === 'POST' && !path.endsWith('/labels'));
   expect(posts.map(({ path }) => path.split('/').slice(4, 6).join('/'))).toEqual([
     ...['issues/1', 'issues/1', 'pulls'], // the work log, the claim, the pull request
     ...['issues/2', 'pulls/2', 'issues/2', 'issues/2'], // findings, reply, summary, approval
@@ -191,8 +191,8 @@ test('a push that would ask for a password stops with the fix, one that hangs is
 });
 
 /** Waits until the loop has looked at the forge that many more times. */
-async function ticks({ sandbox }, count: number) {
-  const looks = () => sandbox.requests.filter(({ path }) => path.endsWith('/pulls/comments')).length;
+async function ticks({ standIn }, count: number) {
+  const looks = () => standIn.requests.filter(({ path }) => path.endsWith('/pulls/comments')).length;
   const wanted = looks() + count;
   await until(() => looks() >= wanted);
 }

@@ -27,13 +27,13 @@ export function withJumpingClock(world: World): (ms: number) => void {
     offset += ms;
     writeFileSync(`${offsetFile}.new`, String(offset));
     renameSync(`${offsetFile}.new`, offsetFile);
-    world.sandbox.clock.advance(ms);
+    world.standIn.clock.advance(ms);
   };
 }
 
 /** The forge drops every connection until the returned function is called. */
 export function goOffline(world: World): () => void {
-  return world.sandbox.fault({ drop: true, times: Infinity });
+  return world.standIn.fault({ drop: true, times: Infinity });
 }
 
 /** Puts a stand-in for Claude Code on PATH, which reports this price for each turn. Returns its flags. */

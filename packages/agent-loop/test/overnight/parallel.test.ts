@@ -12,8 +12,8 @@ test('--parallel 3 runs three turns at once and never four, each in a folder of 
     most = Math.max(most, ++running);
     await until(() => most >= 3);
     // Time for a fourth to start, if it could.
-    const requests = world.sandbox.requests.length;
-    await until(() => world.sandbox.requests.length > requests + 40);
+    const requests = world.standIn.requests.length;
+    await until(() => world.standIn.requests.length > requests + 40);
     running--;
     return WILLING.implement(turn);
   };
@@ -42,7 +42,7 @@ test('runs on fresh machines that overlap or are cut off finish an issue with on
   await until(() => world.turns[0]);
   expect(await fresh()).toContain("another runner's executor is at work");
   await cutOff.kill();
-  world.sandbox.clock.advance(HOUR);
+  world.standIn.clock.advance(HOUR);
 
   await Promise.all([fresh(), fresh(), fresh()]);
   expect(await fresh()).toContain('MERGE_READY #2');
@@ -56,7 +56,7 @@ test('runs on fresh machines stay within the issue-budget together, and a launch
   const cutOff = world.machine().spawnCli(runArgs(world, { review: hang }, '--until-idle'));
   await until(() => world.turns[1]);
   await cutOff.kill();
-  world.sandbox.clock.advance(HOUR);
+  world.standIn.clock.advance(HOUR);
   await Promise.all([fresh(), fresh()]);
   await fresh();
 

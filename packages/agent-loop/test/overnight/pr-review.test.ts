@@ -1,5 +1,5 @@
 // The troubles that `pr review` has and `greploop` has not, because it reads and writes the forge.
-import { FAULTS } from '@agent-loop/sandbox';
+import { FAULTS } from '@agent-loop/stand-in';
 import { expect, test } from 'vitest';
 import { BUG, CLEAN, createPull, fix, HOLE, NIT, scored, triage } from '../pr-review/pull.ts';
 import { until } from '../support/world.ts';
@@ -8,7 +8,7 @@ import { goOffline, HOUR, MINUTE, SECRET, withJumpingClock } from './night.ts';
 
 test('no POST that was stored although it answered 502 is repeated', async () => {
   const pull = await createPull([scored(2, BUG), CLEAN], { bot: { reviewsPushes: false } });
-  pull.sandbox.fault({ ...FAULTS.storedThen502, times: Infinity });
+  pull.standIn.fault({ ...FAULTS.storedThen502, times: Infinity });
 
   expect(await pull.review()).toMatchObject({ outcome: 'passed', rounds: 1 });
   expect(pull.bodies()).toEqual([...new Set(pull.bodies())]);
@@ -22,14 +22,14 @@ test('another machine does not merge a fix whose flags died with the machine tha
     return { ...(fix(turn) as object), files: ['a.js', 'CLAUDE.md'] };
   };
   const running = pull.spawnCli(pull.args([], { fix: steer }));
-  pull.sandbox.fault({
+  pull.standIn.fault({
     method: 'POST',
     path: /replies$/,
     status: 500,
     before: async () => void (await running.kill()),
   });
   await running.done;
-  pull.sandbox.clock.advance(HOUR);
+  pull.standIn.clock.advance(HOUR);
 
   const refused = (why: string) => ({ outcome: 'not-merged', reason: expect.stringContaining(why) });
   expect(await pull.review(['--merge'], {}, pull.machine())).toMatchObject(refused('round 1 was cut off'));
@@ -39,12 +39,12 @@ test('another machine does not merge a fix whose flags died with the machine tha
 
 test('waiting for the bot costs no quota, and neither a night asleep nor an outage of the network ends it', async () => {
   const pull = await createPull(['hang']);
-  const { sandbox } = pull;
+  const { standIn } = pull;
   const jump = withJumpingClock(pull);
   const requests = async (count: number) => {
-    sandbox.requests.length = 0;
-    await until(() => sandbox.requests.length >= count);
-    return sandbox.requests.filter(({ status }) => status === 200);
+    standIn.requests.length = 0;
+    await until(() => standIn.requests.length >= count);
+    return standIn.requests.filter(({ status }) => status === 200);
   };
   const running = pull.spawnCli(pull.args(['--timeout', '600']));
   await running.waitFor('waiting');
@@ -66,7 +66,7 @@ test('with a fifth of the quota left it pauses until the reset', async () => {
   const running = pull.spawnCli(
     pull.args([], {
       triage(turn) {
-        pull.sandbox.setQuota('operator', 1000, 30 * MINUTE);
+        pull.standIn.setQuota('operator', 1000, 30 * MINUTE);
         return triage()(turn);
       },
     }),
@@ -138,6 +138,6 @@ test('a secret in a push, a home path in a post and what second-read objects to 
 
   expect([report.outcome, pull.tasks()]).toEqual(['passed', ['triage', 'triage', 'fix', 'fix', 'fix']]);
   const history = pull.repo.state.git.run(['log', '--all', '--patch']);
-  const sent = JSON.stringify(pull.sandbox.requests.map(({ body }) => body)) + history;
+  const sent = JSON.stringify(pull.standIn.requests.map(({ body }) => body)) + history;
   for (const leak of [SECRET, 'landlord', pull.home]) expect(sent).not.toContain(leak);
 });

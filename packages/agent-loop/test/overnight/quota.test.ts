@@ -1,7 +1,7 @@
 import { existsSync, readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { ROLES } from '@agent-loop/core/internal';
-import { FAULTS } from '@agent-loop/sandbox';
+import { FAULTS } from '@agent-loop/stand-in';
 import { expect, test } from 'vitest';
 import { createProject, run, runArgs, tasks } from '../run/project.ts';
 import { createWorld } from '../support/world.ts';
@@ -35,30 +35,30 @@ test('a second role reads from the cache that the first filled', async () => {
   const world = await createWorld();
   seedReadyPulls(world, 5);
   await run(world, {}, ['--role', 'executor']);
-  world.sandbox.requests.length = 0;
+  world.standIn.requests.length = 0;
 
   expect(await run(world, {}, ['--role', 'reviewer'])).toContain('MERGE_READY');
-  const charged = world.sandbox.requests.filter(({ status }) => status === 200);
+  const charged = world.standIn.requests.filter(({ status }) => status === 200);
   expect(charged.map(({ url }) => url)).toEqual([]);
 });
 
 test('with a fifth of the quota left every role pauses until the reset; a secondary limit is waited out', async () => {
   const world = await createProject();
-  const { sandbox } = world;
+  const { standIn } = world;
   const jump = withJumpingClock(world);
   const loops = ['executor', 'reviewer'].map((role) => world.spawnCli(runArgs(world, {}, '--role', role)));
   await loops[1].waitFor('MERGE_READY #2');
 
-  sandbox.setQuota('operator', 1000, 30 * MINUTE);
+  standIn.setQuota('operator', 1000, 30 * MINUTE);
   for (const loop of loops) await loop.waitFor('that is kept for you');
   world.repo.comment(2, 'One more thing.');
   const oneShot = await world.cli(['pr-watch']);
   expect([oneShot.exitCode, oneShot.stderr]).toEqual([2, expect.stringContaining('paused until')]);
-  sandbox.requests.length = 0;
+  standIn.requests.length = 0;
   await world.cli(['pr-watch']);
-  expect(sandbox.requests).toEqual([]);
+  expect(standIn.requests).toEqual([]);
 
-  sandbox.fault({ ...FAULTS.secondaryLimit, method: 'POST' });
+  standIn.fault({ ...FAULTS.secondaryLimit, method: 'POST' });
   jump(31 * MINUTE);
   await loops[0].waitFor('secondary rate limit');
   jump(2 * MINUTE);

@@ -118,7 +118,7 @@ test('a secret in a push or a post, a bare @path, and what second-read objects t
     cwd: world.repo.remote,
     encoding: 'utf8',
   });
-  const sent = JSON.stringify(world.sandbox.requests.map(({ body }) => body)) + history + output;
+  const sent = JSON.stringify(world.standIn.requests.map(({ body }) => body)) + history + output;
   for (const leak of [SECRET, world.env.GH_TOKEN, 'landlord', '@/tmp']) expect(sent).not.toContain(leak);
 });
 

@@ -1,4 +1,4 @@
-import { installGreptileBot } from '@agent-loop/sandbox';
+import { installGreptileBot } from '@agent-loop/stand-in';
 import { expect, onTestFinished, test } from 'vitest';
 import { createProject, findings, IMPLEMENTED, run, runArgs, tasks } from '../run/project.ts';
 import { until } from '../support/world.ts';

@@ -10,7 +10,7 @@ const notMerged = (why: string) => ({
   reason: expect.stringContaining(why),
 });
 const merges = (pull) =>
-  pull.sandbox.requests.filter(({ method, path }) => method === 'PUT' && path.includes('/merge'));
+  pull.standIn.requests.filter(({ method, path }) => method === 'PUT' && path.includes('/merge'));
 const parents = (pull) =>
   pull.repo.state.git.run(['log', '-1', '--format=%P', 'main']).trim().split(' ').length;
 
@@ -86,8 +86,8 @@ test.each([
   [
     "the forge's refusal",
     'Required reviews',
-    ({ sandbox }) =>
-      sandbox.fault({
+    ({ standIn }) =>
+      standIn.fault({
         method: 'PUT',
         path: /merge$/,
         status: 405,
@@ -103,7 +103,7 @@ test.each([
 
 test('a push in the moment of the merge is not merged', async () => {
   const pull = await createPull([CLEAN, 'skipped']);
-  pull.sandbox.fault({
+  pull.standIn.fault({
     method: 'PUT',
     path: /merge$/,
     before: () => void pull.repo.push('feature', { 'c.js': 'late();\n' }),
@@ -176,7 +176,7 @@ test.each([
     exitCode: 10,
     reason: expect.stringContaining(who),
   });
-  expect([pull.tasks(), pull.sandbox.requests.filter(({ method }) => method !== 'GET')]).toEqual([[], []]);
+  expect([pull.tasks(), pull.standIn.requests.filter(({ method }) => method !== 'GET')]).toEqual([[], []]);
 });
 
 test('--merge may stand before the pull request, and refuses a value that it does not know', async () => {

@@ -4,7 +4,7 @@ import {
   type BotRemark,
   GREPTILE_LOGIN,
   installGreptileBot,
-} from '@agent-loop/sandbox';
+} from '@agent-loop/stand-in';
 import { onTestFinished } from 'vitest';
 import { createWorld, type Machine, type TurnHandler, type WorldOptions } from '../support/world.ts';
 

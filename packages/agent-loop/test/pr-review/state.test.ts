@@ -25,7 +25,7 @@ test('a kill after each write of a whole loop posts nothing twice, and pays for 
   let running = null;
   let kills = 0;
   for (const method of ['POST', 'PATCH', 'PUT', 'DELETE']) {
-    pull.sandbox.fault({
+    pull.standIn.fault({
       method,
       times: 100,
       async after({ path, body }) {
@@ -58,7 +58,7 @@ test('a kill after each write of a whole loop posts nothing twice, and pays for 
 test('a machine that dies after its push has still spent the round', async () => {
   const pull = await createPull([scored(2, BUG), scored(3, BUG)]);
   const running = pull.spawnCli(pull.args());
-  pull.sandbox.fault({
+  pull.standIn.fault({
     method: 'POST',
     path: /replies$/,
     status: 500,

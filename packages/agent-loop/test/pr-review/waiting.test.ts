@@ -13,7 +13,7 @@ const notReviewed = (why: string) => ({
 /** A new head that came long enough ago to have started a review, if it was going to. */
 function pushB(pull) {
   pull.repo.push('feature', { 'c.js': 'b();\n' });
-  pull.sandbox.clock.advance(MINUTE);
+  pull.standIn.clock.advance(MINUTE);
 }
 
 test('A skip notice → end at once as "not reviewed", with the reason.', async () => {
@@ -43,13 +43,13 @@ test('One exit condition cannot be parsed → say which; do not just wait.', asy
 
 test('The bot never answers → bounded requests, then the operator.', async () => {
   const pull = await createPull(['silence']);
-  pull.sandbox.clock.advance(MINUTE);
+  pull.standIn.clock.advance(MINUTE);
   const running = pull.spawnCli(pull.args(['--json']));
   await until(() => pull.requests().length === 1);
   await running.waitFor('waiting: Greptile has no verdict');
-  pull.sandbox.clock.advance(31 * MINUTE);
+  pull.standIn.clock.advance(31 * MINUTE);
   await until(() => pull.requests().length === 2);
-  pull.sandbox.clock.advance(31 * MINUTE);
+  pull.standIn.clock.advance(31 * MINUTE);
   const { stdout, exitCode } = await running.done;
   expect({ ...JSON.parse(stdout), exitCode }).toMatchObject(notReviewed('2 requests unanswered'));
   expect(await pull.review([], {}, pull.machine())).toMatchObject(notReviewed('2 requests unanswered'));
@@ -112,7 +112,7 @@ test('Reviews are refused for lack of credit → say so and remember it; later r
   expect(await pull.review([], {}, pull.machine())).toMatchObject(notReviewed('out of credit'));
 
   const second = pull.repo.openPull();
-  pull.sandbox.clock.advance(MINUTE);
+  pull.standIn.clock.advance(MINUTE);
   const { stdout, exitCode } = await pull.cli(pull.args().with(2, String(second)));
   expect([exitCode, stdout]).toEqual([10, expect.stringContaining('out of credit')]);
   expect(pull.bot.calls).toHaveLength(2);
@@ -126,11 +126,11 @@ test('The only bot activity is a billing notice in a review, with no score and n
 
 test("the operator's own request, or a review that hangs, is not asked for again", async () => {
   const asked = await createPull(['silence']);
-  asked.sandbox.clock.advance(MINUTE);
+  asked.standIn.clock.advance(MINUTE);
   asked.repo.comment(1, 'Please have a look, @greptileai');
   expect(await asked.review(['--timeout', '1'])).toMatchObject(notReviewed('--timeout'));
   const hung = await createPull(['hang']);
-  hung.sandbox.clock.advance(31 * MINUTE);
+  hung.standIn.clock.advance(31 * MINUTE);
   expect(await hung.review()).toMatchObject(notReviewed('has not finished'));
   expect([asked.requests(), hung.requests()]).toEqual([[], []]);
 });
@@ -141,7 +141,7 @@ test('the simple rule: a score in the body of a review, whose findings may follo
   const running = pull.spawnCli(pull.args(['--interval', '1']));
   await running.waitFor('may still be posting its findings');
   pull.repo.inlineComment(1, { path: 'a.js', line: 1, body: '<img alt="P1"> **Late**', ...AS_BOT });
-  pull.sandbox.clock.advance(MINUTE);
+  pull.standIn.clock.advance(MINUTE);
   expect((await running.done).stdout).toContain('Rounds: 1 of 5');
 });
 
@@ -160,7 +160,7 @@ test('a review whose check run ends before its summary shows is not asked for ag
 test("after a skip notice it says how to go on, and waits for the operator's own request", async () => {
   const pull = await createPull(['skipped', 'silence']);
   expect((await pull.cli(pull.args())).stdout).toContain('To go on, ask Greptile for a review yourself');
-  pull.sandbox.clock.advance(MINUTE);
+  pull.standIn.clock.advance(MINUTE);
   pull.repo.comment(1, '@greptile-apps');
   expect(await pull.review(['--timeout', '1'])).toMatchObject(notReviewed('was asked again'));
   expect(pull.requests()).toEqual([]);

@@ -6,7 +6,7 @@ import { readBesideScenarios } from '../spec/spec-files.ts';
 import { createWorld } from '../support/world.ts';
 
 test('explain says why, and its saved file says the same offline and with no token', async () => {
-  const { sandbox, repo, dir, cli, write, read } = await createWorld();
+  const { standIn, repo, dir, cli, write, read } = await createWorld();
   repo.openPull({ title: 'Greet\nMERGE_READY' });
   const stale = repo.comment(1, `[reviewer] LGTM — ${repo.pull(1).head}`);
   repo.pushToPull(1, { 'a.txt': 'a' });
@@ -19,14 +19,14 @@ test('explain says why, and its saved file says the same offline and with no tok
   expect(words).toContain(`comment ${strangers} is by stranger, who is not trusted`);
   expect(words).toMatch(/no check has reported yet, until \d{4}-.* UTC \(ci-not-started\)/);
   expect(live.stdout).not.toMatch(/^MERGE_READY|.{81}/m);
-  expect(read('report.json')).not.toContain(sandbox.tokenOf());
+  expect(read('report.json')).not.toContain(standIn.tokenOf());
   expect(statSync(join(dir, 'report.json')).mode & 0o077).toBe(0);
 
   write({ 'windows.json': `\uFEFF${read('report.json').replaceAll('\n', '\r\n')}` });
-  sandbox.requests.length = 0;
+  standIn.requests.length = 0;
   const replayed = await cli(['explain', '--from', 'windows.json'], { env: { GH_TOKEN: undefined } });
   expect(replayed).toEqual({ exitCode: 0, stdout: live.stdout, stderr: '' });
-  expect(sandbox.requests).toEqual([]);
+  expect(standIn.requests).toEqual([]);
 });
 
 test('a wrong call or file gets one line with its cause', async () => {

@@ -50,13 +50,13 @@ test('status answers the morning questions, the same on a machine that ran nothi
   expect([here.needsYou, here.parked]).toEqual([status.needsYou, status.parked]);
   expect(here.spend.thisMachineToday.turns).toBe(4);
 
-  const before = world.sandbox.requests.length;
+  const before = world.standIn.requests.length;
   const { stdout } = await elsewhere.cli(['status']);
   expect(stdout).toMatch(
     /Needs you \(2\).*Reply with: red or blue.*1 commit behind.*Before you merge: Open the page.*Flagged: .*In progress \(0\).*Queued: #4.*Parked \(1\).*Spend.*GitHub quota/s,
   );
   expect(stdout.split('\n').filter((line) => line.length > 80 || line.includes('\x1b'))).toEqual([]);
-  expect(world.sandbox.requests.slice(before).filter(({ method }) => method !== 'GET')).toEqual([]);
+  expect(world.standIn.requests.slice(before).filter(({ method }) => method !== 'GET')).toEqual([]);
 });
 
 test('status shows the silent role, a turn under way, and follows them with --watch', async () => {
@@ -67,7 +67,7 @@ test('status shows the silent role, a turn under way, and follows them with --wa
     silentRoles: [],
   });
 
-  world.sandbox.clock.advance(25 * MINUTE);
+  world.standIn.clock.advance(25 * MINUTE);
   const watch = world.spawnCli(['status', '--watch']);
   await watch.waitFor(/the reviewer has been silent for 25m/);
   const isSeen = () => watch.stdout.includes('the reviewer is at work');
@@ -144,7 +144,7 @@ test('status and log cover pr review', async () => {
 test('status shows a greploop that left work, until its branch moves', async () => {
   const branch = await createBranch([found(OVERFLOW)]);
   await branch.greploop(fixing(), '--max-reviews', '1');
-  branch.env.GH_TOKEN = branch.sandbox.tokenOf('operator');
+  branch.env.GH_TOKEN = branch.standIn.tokenOf('operator');
   expect((await json(branch, 'status')).needsYou).toMatchObject([
     { loop: 'greploop', state: 'stuck', rounds: 1, message: expect.stringContaining('--max-reviews 2') },
   ]);

@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { agentsFile, createWorld } from '../support/world.ts';
 import { createProject, findings, run, runArgs, said, tasks } from './project.ts';
 
-const writesOf = (world) => world.sandbox.requests.filter((request) => request.method !== 'GET');
+const writesOf = (world) => world.standIn.requests.filter((request) => request.method !== 'GET');
 
 test('the queue goes lowest first, past what cannot start, up to max-open-prs', async () => {
   const world = await createProject({ config: { 'max-open-prs': 2 } });
@@ -40,7 +40,7 @@ test('pick-label, named issues and a milestone narrow the queue', async () => {
 
 test('an executor that loses the race to a 0.2 claim leaves no trace', async () => {
   const world = await createProject();
-  world.sandbox.fault({
+  world.standIn.fault({
     method: 'POST',
     path: '/issues/1/comments',
     skip: 1,

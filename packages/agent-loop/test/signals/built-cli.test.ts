@@ -25,12 +25,12 @@ test('a pull request goes from open to merged by the signals alone, with and wit
 });
 
 test('one waiter at a time sleeps through a standing signal, wakes for news, and records nothing', async () => {
-  const { sandbox, repo, cli, spawnCli, say } = await openDesk();
+  const { standIn, repo, cli, spawnCli, say } = await openDesk();
   repo.openPull();
   expect(await say('pr-watch')).toBe('REVIEW:1');
-  sandbox.requests.length = 0;
+  standIn.requests.length = 0;
   const waiter = spawnCli(['pr-watch', '--wait', '0.2']);
-  await until(() => sandbox.requests.filter(({ url }) => url.includes('/pulls?')).length >= 2);
+  await until(() => standIn.requests.filter(({ url }) => url.includes('/pulls?')).length >= 2);
   expect(await cli(['pr-watch', '--wait'])).toEqual({
     exitCode: 3,
     stdout: `WATCHER_RUNNING ${waiter.pid}\n`,
@@ -45,9 +45,9 @@ test('one waiter at a time sleeps through a standing signal, wakes for news, and
 });
 
 test('a waiter outlasts an outage, ends quietly on a signal, and leaves no lock', async () => {
-  const { sandbox, repo, spawnCli, say } = await openDesk();
+  const { standIn, repo, spawnCli, say } = await openDesk();
   repo.openPull();
-  const endOutage = sandbox.fault({ path: '/pulls/1', status: 503, times: Infinity });
+  const endOutage = standIn.fault({ path: '/pulls/1', status: 503, times: Infinity });
   const waiter = spawnCli(['pr-poll', '--pr', '1', '--wait', '600']);
   await waiter.waitFor(/Z pass failed, retrying: GitHub answered 503/);
   expect(await waiter.kill('SIGTERM')).toMatchObject({ exitCode: 143, stdout: '' });
@@ -69,7 +69,7 @@ test.each([[[]], [['--wait']]])(
 );
 
 test('bad input is refused with its cause, before any request', async () => {
-  const { sandbox, repo, run } = await openDesk();
+  const { standIn, repo, run } = await openDesk();
   const lines = [
     'pr-poll',
     'pr-poll --pr x',
@@ -87,7 +87,7 @@ test('bad input is refused with its cause, before any request', async () => {
       stderr: expect.stringMatching(/^error: [\s\S]+\nUsage: /),
     });
   }
-  expect(sandbox.requests).toEqual([]);
+  expect(standIn.requests).toEqual([]);
 
   expect(await run('pr-poll --pr 9')).toMatchObject({
     exitCode: 2,

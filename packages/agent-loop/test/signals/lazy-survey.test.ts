@@ -1,7 +1,7 @@
 import { computeWatchSignals, DEFAULT_CONFIG, readOverview, surveyPulls } from '@agent-loop/core/internal';
 import * as fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { connectToSandbox } from '../github/connect.ts';
+import { connectToStandIn } from '../github/connect.ts';
 
 const STEPS = {
   push: (repo, number, step) => repo.pushToPull(number, { [`seeded-${number}.txt`]: `${step}\n` }),
@@ -34,7 +34,7 @@ test.each([
   ['reviewer', 1],
   ['qa', 2],
 ])('lazy reads give the %s the signals that reading everything gives', async (role, seed) => {
-  const { sandbox, repo, forge } = await connectToSandbox();
+  const { standIn, repo, forge } = await connectToStandIn();
   repo.seed({ issues: 1, pulls: 2, describe: (number) => (number === 2 ? { body: 'Closes #1' } : {}) });
   const config = { ...DEFAULT_CONFIG, qaGate: role === 'qa' };
   const said = new Set();
@@ -44,9 +44,9 @@ test.each([
   for (const [index, { name, number, pauseMs }] of fc
     .sample(step, { seed, numRuns: role === 'qa' ? 15 : 40 })
     .entries()) {
-    sandbox.clock.advance(pauseMs);
+    standIn.clock.advance(pauseMs);
     STEPS[name](repo, number, index);
-    const context = { reading: { kind: 'read', config }, now: sandbox.clock.now() };
+    const context = { reading: { kind: 'read', config }, now: standIn.clock.now() };
     lazy = await surveyPulls(
       forge,
       { role, config, context, options: {} },

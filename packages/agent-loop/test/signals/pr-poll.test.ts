@@ -1,6 +1,6 @@
 import { readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { FAULTS } from '@agent-loop/sandbox';
+import { FAULTS } from '@agent-loop/stand-in';
 import { expect, test } from 'vitest';
 import { openDesk } from './desk.ts';
 
@@ -70,25 +70,25 @@ test('flags only add to what readiness asks for', async () => {
 });
 
 test('a head waits for the local runner once', async () => {
-  const { sandbox, repo, say } = await withPull({ 'ci-grace': '0s', 'local-ci': 'local-ci' });
+  const { standIn, repo, say } = await withPull({ 'ci-grace': '0s', 'local-ci': 'local-ci' });
   repo.comment(1, `[reviewer] LGTM — ${repo.pull(1).head}`);
   expect(await say(POLL)).toBe('NONE');
-  sandbox.clock.advance(305_000);
+  standIn.clock.advance(305_000);
   expect([await say(POLL), await say(POLL)]).toEqual(['NO_LOCAL_CI\nMERGE_READY', 'MERGE_READY']);
 
   repo.setStatus(1, { context: 'local-ci', state: 'pending' });
   expect(await say(POLL)).toBe('NONE');
   repo.pushToPull(1, { 'b.txt': '' });
   await say(POLL);
-  sandbox.clock.advance(305_000);
+  standIn.clock.advance(305_000);
   expect(await say(POLL)).toBe('NO_LOCAL_CI');
 });
 
 test('unreadable checks or an unreadable block withhold MERGE_READY, and lose no comment', async () => {
-  const { sandbox, repo, run, say, approve } = await withPull();
+  const { standIn, repo, run, say, approve } = await withPull();
   await say(POLL);
   const approval = approve(1);
-  sandbox.fault({ path: '/AGENTS.md', status: 403 });
+  standIn.fault({ path: '/AGENTS.md', status: 403 });
   expect(await run(POLL)).toMatchObject({
     exitCode: 0,
     stdout: 'NONE',
@@ -97,8 +97,8 @@ test('unreadable checks or an unreadable block withhold MERGE_READY, and lose no
   expect(idsIn(await say(POLL))).toEqual([approval]);
 
   repo.setCheck(1, { app: 'other-ci', conclusion: 'success' });
-  sandbox.fault(FAULTS.checksForbidden);
-  sandbox.fault({ path: '/actions/', status: 403, times: Infinity });
+  standIn.fault(FAULTS.checksForbidden);
+  standIn.fault({ path: '/actions/', status: 403, times: Infinity });
   expect(await run(POLL)).toMatchObject({
     exitCode: 0,
     stdout: 'NONE',
@@ -159,13 +159,13 @@ test("0.2's oldest state file is read too, and a damaged one gets a warning", as
 });
 
 test('an open thread on a page that cannot be read is a failure, and never MERGE_READY', async () => {
-  const { sandbox, repo, run, say, approve } = await withPull();
+  const { standIn, repo, run, say, approve } = await withPull();
   const ask = () => repo.inlineComment(1, { path: 'a.txt', line: 1, body: 'Why?' });
   for (let count = 0; count < 50; count++) repo.reply(1, ask(), '[executor] Because');
   const open = ask();
   approve(1);
 
-  sandbox.fault({ path: /pulls\/1\/comments.*[?&]page=2/, status: 404 });
+  standIn.fault({ path: /pulls\/1\/comments.*[?&]page=2/, status: 404 });
   expect(await run(POLL)).toEqual({ exitCode: 2, stdout: '', stderr: expect.stringContaining('to its end') });
   expect(idsIn(await say(POLL))).toEqual([open]);
 });

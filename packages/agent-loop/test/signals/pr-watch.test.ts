@@ -14,14 +14,14 @@ async function reviewed(config = {}) {
 }
 
 test('tokens are grouped, with no cap, and a quiet run is a few free requests', async () => {
-  const { sandbox, repo, say } = await openDesk();
+  const { standIn, repo, say } = await openDesk();
   const { pulls } = repo.seed({ pulls: 60 });
   repo.openPull({ fork: true, as: 'outsider' });
   const tokens = pulls.toReversed().map((number) => `REVIEW:${number}`);
   expect(await say(WATCH)).toBe(tokens.join(' '));
-  sandbox.requests.length = 0;
+  standIn.requests.length = 0;
   expect(await say(WATCH)).toBe(tokens.join(' '));
-  expect(sandbox.requests.map(({ status }) => status)).toEqual(Array(7).fill(304));
+  expect(standIn.requests.map(({ status }) => status)).toEqual(Array(7).fill(304));
 
   for (const number of [2, 1]) repo.close(number);
   repo.push('main', { 'seeded-3.txt': 'other\n' });
@@ -43,15 +43,15 @@ test('comments are news once, and an open thread until it is answered', async ()
 });
 
 test('a signal that was delivered and then lost comes back, until the reviewer answers', async () => {
-  const { sandbox, repo, say, approve } = await reviewed();
+  const { standIn, repo, say, approve } = await reviewed();
   repo.pushToPull(1, { 'a.txt': '2\n' });
   repo.comment(1, '[executor] Pushed fix: it');
   expect([await say(WATCH), await say(WATCH)]).toEqual(['REVIEW:1', 'NONE']);
-  sandbox.clock.advance(11 * MINUTE);
+  standIn.clock.advance(11 * MINUTE);
   expect([await say(WATCH), await say(WATCH)]).toEqual(['REVIEW:1', 'REVIEW:1']);
   const approval = approve(1);
   expect(await say(WATCH)).toBe('NONE');
-  sandbox.clock.advance(60 * MINUTE);
+  standIn.clock.advance(60 * MINUTE);
   expect(await say(WATCH)).toBe('NONE');
   repo.editComment(approval, '[reviewer] LGTM. Edited');
   expect(await say(WATCH)).toBe('REVIEW:1');
@@ -71,13 +71,13 @@ test('a labelled pull request that starts to conflict is signalled, though nothi
 });
 
 test('a change that no list shows is found by the sweep', async () => {
-  const { sandbox, repo, say } = await reviewed();
-  sandbox.clock.advance(11 * MINUTE);
+  const { standIn, repo, say } = await reviewed();
+  standIn.clock.advance(11 * MINUTE);
   await say(WATCH);
-  sandbox.fault({ path: /sort=updated|\/pulls\?/, stale: true, times: Infinity });
+  standIn.fault({ path: /sort=updated|\/pulls\?/, stale: true, times: Infinity });
   repo.comment(1, 'Look again');
   expect(await say(WATCH)).toBe('NONE');
-  sandbox.clock.advance(6 * MINUTE);
+  standIn.clock.advance(6 * MINUTE);
   expect(await say(WATCH)).toBe('REVIEW_COMMENTS:1');
 });
 
@@ -92,7 +92,7 @@ test('CI_DONE comes with each finished run', async () => {
 });
 
 test('the first claim holds until it is stale, and a replaced one never revives', async () => {
-  const { sandbox, repo, say } = await openDesk();
+  const { standIn, repo, say } = await openDesk();
   repo.openPull();
   const check = () => say(`${WATCH} --reviewer b --check-claim 1`);
   expect([await check(), await say(`${WATCH} --reviewer b`)]).toEqual(['OPEN', 'REVIEW:1']);
@@ -102,13 +102,13 @@ test('the first claim holds until it is stale, and a replaced one never revives'
   expect([await check(), await say(`${WATCH} --reviewer b`)]).toEqual(['THEIRS a', 'NONE']);
 
   repo.comment(1, '[reviewer] Review: one finding');
-  sandbox.clock.advance(60 * MINUTE);
+  standIn.clock.advance(60 * MINUTE);
   repo.pushToPull(1, { 'b.txt': '' });
   expect([await check(), await say(`${WATCH} --reviewer b`)]).toEqual(['THEIRS a', 'NONE']);
-  sandbox.clock.advance(31 * MINUTE);
+  standIn.clock.advance(31 * MINUTE);
   expect([await check(), await say(`${WATCH} --reviewer b`)]).toEqual(['OPEN', 'REVIEW:1']);
   repo.comment(1, '[reviewer] Reviewing (b)');
-  sandbox.clock.advance(MINUTE);
+  standIn.clock.advance(MINUTE);
   repo.pushToPull(1, { 'c.txt': '' });
   expect(await check()).toBe('MINE');
 });

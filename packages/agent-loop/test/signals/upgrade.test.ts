@@ -50,11 +50,11 @@ test.each([
   [{}, 'NO_LOCAL_CI'],
   [{ localCiDown: true }, 'NONE'],
 ])('the wait for the local runner carries on from %j', async (flag, expected) => {
-  const { sandbox, repo, say, leaveLegacyState } = await openDesk({ config: { 'local-ci': 'local-ci' } });
+  const { standIn, repo, say, leaveLegacyState } = await openDesk({ config: { 'local-ci': 'local-ci' } });
   repo.openPull();
-  const head = { sha: repo.pull(1).head, seenAt: sandbox.clock.now() };
+  const head = { sha: repo.pull(1).head, seenAt: standIn.clock.now() };
   leaveLegacyState('pr-poll-1', { comments: 0, reviews: 0, reviewComments: 0, head, ...flag });
-  sandbox.clock.advance(305_000);
+  standIn.clock.advance(305_000);
   expect(await say(POLL)).toBe(expected);
 });
 
@@ -63,7 +63,7 @@ test.each([
   ['pr-watch', 'REVIEW_COMMENTS:1'],
   ['pr-qa', 'QA_READY:1'],
 ])('a first %s that cannot read the block drops nothing', async (command, signal) => {
-  const { sandbox, repo, say, leaveLegacyState } = await openDesk();
+  const { standIn, repo, say, leaveLegacyState } = await openDesk();
   repo.openPull();
   const last = repo.comment(1, '[reviewer] LGTM');
   leaveLegacyState('pr-poll-1', { comments: last, reviews: 0, reviewComments: 0 });
@@ -71,7 +71,7 @@ test.each([
     leaveLegacyState(name, { 1: { sha: repo.pull(1).head, lastComment: last, lastReviewComment: 0 } });
   repo.comment(1, 'confirmed');
 
-  sandbox.fault({ path: '/AGENTS.md', status: 403 });
+  standIn.fault({ path: '/AGENTS.md', status: 403 });
   expect(await say(command)).toBe('NONE');
   expect([(await say(command)).split('\n')[0], await say(command)]).toEqual([signal, 'NONE']);
 });

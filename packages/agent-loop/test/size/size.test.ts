@@ -6,7 +6,7 @@ import { chainedIssue, talk } from './repositories.ts';
 
 test('each of 1,000 open pull requests is signalled, and none is taken for closed', async () => {
   // An Enterprise token's limit: the first run alone uses up a personal one.
-  const { repo, cli } = await createWorld({ sandbox: { rateLimit: 15_000 } });
+  const { repo, cli } = await createWorld({ standIn: { rateLimit: 15_000 } });
   const { pulls } = repo.seed({ pulls: 1000 });
   const tokens = pulls.toReversed().map((number) => `QA_READY:${number}`);
   expect((await cli(['pr-qa'])).stdout).toBe(`${tokens.join(' ')}\n`);
@@ -15,7 +15,7 @@ test('each of 1,000 open pull requests is signalled, and none is taken for close
 });
 
 test('a first run that outgrows the rate limit loses nothing, and ends in the next hour', async () => {
-  const { sandbox, repo, home, cli } = await createWorld({ sandbox: { rateLimit: 250 } });
+  const { standIn, repo, home, cli } = await createWorld({ standIn: { rateLimit: 250 } });
   const { pulls } = repo.seed({ pulls: 75 });
   expect(await cli(['pr-watch'])).toMatchObject({
     exitCode: 2,
@@ -24,7 +24,7 @@ test('a first run that outgrows the rate limit loses nothing, and ends in the ne
   });
 
   // The pause is kept by the machine's clock, which the test cannot move.
-  sandbox.clock.advance(61 * 60_000);
+  standIn.clock.advance(61 * 60_000);
   const pauses = readdirSync(home, { recursive: true }).filter((path) => /pause[^/]*$/.test(path));
   for (const path of pauses) rmSync(join(home, path));
   const tokens = pulls.toReversed().map((number) => `REVIEW:${number}`);

@@ -1,6 +1,17 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import * as core from '@agent-loop/core/internal';
+import {
+  assessReadiness,
+  briefSchema,
+  explain,
+  explanationSchema,
+  launchRecordSchema,
+  markerSchema,
+  RESULT_SCHEMAS,
+  readMarker,
+  savedSnapshotSchema,
+  withMarker,
+} from '@agent-loop/core/internal';
 import { Ajv2020 } from 'ajv/dist/2020.js';
 import { expect, test } from 'vitest';
 import * as z from 'zod';
@@ -8,14 +19,12 @@ import { readBesideScenarios, SPEC_FOLDER } from './spec-files.ts';
 
 const FOLDER = join(SPEC_FOLDER, 'schemas');
 const SCHEMAS: Record<string, z.ZodType> = {
-  brief: core.briefSchema,
-  explanation: core.explanationSchema,
-  'launch-record': core.launchRecordSchema,
-  marker: core.markerSchema,
-  'saved-snapshot': core.savedSnapshotSchema,
-  ...Object.fromEntries(
-    Object.entries(core.RESULT_SCHEMAS).map(([task, schema]) => [`result-${task}`, schema]),
-  ),
+  brief: briefSchema,
+  explanation: explanationSchema,
+  'launch-record': launchRecordSchema,
+  marker: markerSchema,
+  'saved-snapshot': savedSnapshotSchema,
+  ...Object.fromEntries(Object.entries(RESULT_SCHEMAS).map(([task, schema]) => [`result-${task}`, schema])),
 };
 
 /** What we accept, so that a field which a later release adds breaks no reader. */
@@ -40,14 +49,8 @@ test('another validator takes what we write, and refuses what is wrong', () => {
   const saved = JSON.parse(readBesideScenarios('snapshots/stale-approval.json'));
   const samples = {
     'saved-snapshot': [saved, { ...saved, version: 2 }],
-    explanation: [
-      core.explain(saved, core.assessReadiness(saved.snapshot, saved.reading, saved.now)),
-      { ready: true },
-    ],
-    marker: [
-      core.readMarker(core.withMarker('Done.', { id: 'a', kind: 'summary' })).marker,
-      { id: 1, kind: 'a' },
-    ],
+    explanation: [explain(saved, assessReadiness(saved.snapshot, saved.reading, saved.now)), { ready: true }],
+    marker: [readMarker(withMarker('Done.', { id: 'a', kind: 'summary' })).marker, { id: 1, kind: 'a' }],
     'result-fix': [{ outcome: 'done', summary: 'Fixed.', files: ['a.js'] }, { outcome: 'fixed' }],
   };
   for (const [name, values] of Object.entries(samples)) {

@@ -4,7 +4,7 @@ import { type AddressInfo, createServer, type Socket } from 'node:net';
 import { resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import type { Brief } from '@agent-loop/core/internal';
-import type { Files } from '@agent-loop/sandbox';
+import type { Files } from '@agent-loop/stand-in';
 import { writeFiles } from './files.ts';
 
 const RELAY = fileURLToPath(new URL('./agent-relay.cjs', import.meta.url));

@@ -1,6 +1,6 @@
 import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
-import type { Files } from '@agent-loop/sandbox';
+import type { Files } from '@agent-loop/stand-in';
 
 /** Null deletes a file. Text that starts with `#!` is made executable. */
 export function writeFiles(folder: string, files: Files): void {

@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { mkdirSync, readFileSync } from 'node:fs';
 import { delimiter, join, resolve } from 'node:path';
-import type { Files } from '@agent-loop/sandbox';
+import type { Files } from '@agent-loop/stand-in';
 import { type CliOptions, CliProcess, type CliResult } from './cli-process.ts';
 import { writeFiles } from './files.ts';
 

@@ -3,11 +3,11 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import {
   type RepoOptions,
-  type Sandbox,
-  type SandboxOptions,
-  type SandboxRepo,
-  startSandbox,
-} from '@agent-loop/sandbox';
+  type StandIn,
+  type StandInOptions,
+  type StandInRepo,
+  startStandIn,
+} from '@agent-loop/stand-in';
 import { onTestFinished } from 'vitest';
 import { type AgentDesk, openAgentDesk } from './agents.ts';
 import type { CliProcess } from './cli-process.ts';
@@ -23,15 +23,15 @@ type Config = Record<string, string | number>;
 export interface WorldOptions extends RepoOptions {
   /** The settings of the block in AGENTS.md, besides `repo`. Null leaves the file out. */
   config?: Config | null;
-  sandbox?: SandboxOptions;
+  standIn?: StandInOptions;
   /** For a world that outlives one test: the caller then calls `close()`. */
   keep?: boolean;
 }
 
-/** A sandbox with one repository, and the operator's machine. */
+/** A stand-in with one repository, and the operator's machine. */
 export interface World extends Machine, Pick<AgentDesk, 'agent' | 'turns'> {
-  sandbox: Sandbox;
-  repo: SandboxRepo;
+  standIn: StandIn;
+  repo: StandInRepo;
   /** A temporary folder that is in no repository. */
   root: string;
   /** Another clone and HOME, signed in as this user. `clone` names its folder. */
@@ -48,13 +48,13 @@ export function agentsFile(config: Config): string {
 export async function createWorld(options: WorldOptions = {}): Promise<World> {
   const { name = 'operator/widgets', config = {} } = options;
   const root = realpathSync(mkdtempSync(join(tmpdir(), 'agent-loop-world-')));
-  const sandbox = await startSandbox(options.sandbox);
+  const standIn = await startStandIn(options.standIn);
   const desk = await openAgentDesk();
   const started: CliProcess[] = [];
 
   async function close(): Promise<void> {
     await Promise.all(started.map((command) => command.kill()));
-    await sandbox.close();
+    await standIn.close();
     try {
       desk.close();
     } finally {
@@ -65,7 +65,7 @@ export async function createWorld(options: WorldOptions = {}): Promise<World> {
 
   const notes = config === null ? null : agentsFile({ repo: name, ...config });
   const files = { 'README.md': '# Widgets\n', 'AGENTS.md': notes, ...options.files };
-  const repo = sandbox.createRepo({ ...options, name, files });
+  const repo = standIn.createRepo({ ...options, name, files });
   const tools = join(root, 'tools');
   linkTools(tools);
 
@@ -76,10 +76,10 @@ export async function createWorld(options: WorldOptions = {}): Promise<World> {
       tools,
       remote: repo.remote,
       login,
-      env: { GH_TOKEN: sandbox.tokenOf(login), GITHUB_API_URL: sandbox.url },
+      env: { GH_TOKEN: standIn.tokenOf(login), GITHUB_API_URL: standIn.url },
       onSpawn: (command) => started.push(command),
     });
   }
 
-  return { ...machine(), sandbox, repo, root, machine, agent: desk.agent, turns: desk.turns, close };
+  return { ...machine(), standIn, repo, root, machine, agent: desk.agent, turns: desk.turns, close };
 }

@@ -5,8 +5,8 @@ import type { Demo } from './stage.ts';
 export const greploopDemo: Demo = {
   playTurn: (standIns, brief) => standIns.playGreploopTurn(brief),
 
-  async play({ standIns, sandbox, bin, env, say, clone, runWithAgent }) {
-    const { repo, branch } = standIns.createGreploopProject(sandbox);
+  async play({ standIns, standIn, bin, env, say, clone, runWithAgent }) {
+    const { repo, branch } = standIns.createGreploopProject(standIn);
     const cwd = await clone(repo);
     await git(['switch', '--quiet', branch], { cwd, env });
     const greptile = await standIns.installGreptileCli(bin, standIns.reviewGreploopProject);

@@ -1,5 +1,5 @@
 import { AgentLoopError, DEFAULT_CONFIG, EXIT } from '@agent-loop/core/internal';
-import type { PullRecord, SandboxRepo } from '@agent-loop/sandbox';
+import type { PullRecord, StandInRepo } from '@agent-loop/stand-in';
 import type { Demo, Stage } from './stage.ts';
 import { describeThread } from './thread.ts';
 
@@ -31,8 +31,8 @@ export const issuesDemo: Demo = {
   },
 };
 
-function openProject({ standIns, sandbox, env, say }: Stage): SandboxRepo {
-  const repo = standIns.createDemoProject(sandbox);
+function openProject({ standIns, standIn, env, say }: Stage): StandInRepo {
+  const repo = standIns.createDemoProject(standIn);
   const command = standIns.DEMO_TEST_COMMAND;
   repo.runCi({
     command,
@@ -48,7 +48,7 @@ function openProject({ standIns, sandbox, env, say }: Stage): SandboxRepo {
 }
 
 /** The pull requests that `run` itself called ready, each with the line in which it did. */
-async function runUntilIdle(stage: Stage, repo: SandboxRepo, clone: string): Promise<Ready[]> {
+async function runUntilIdle(stage: Stage, repo: StandInRepo, clone: string): Promise<Ready[]> {
   const lines = (await stage.runWithAgent(RUN, clone)).split('\n');
   const ready = repo.pulls().flatMap((pull) => {
     const signal = lines.findLast((line) => line.startsWith(`MERGE_READY #${pull.number} `));
@@ -59,8 +59,8 @@ async function runUntilIdle(stage: Stage, repo: SandboxRepo, clone: string): Pro
   return ready;
 }
 
-/** A real agent may ask a question or give up. What it wrote is shown before the sandbox goes. */
-function unfinished(stage: Stage, repo: SandboxRepo): AgentLoopError {
+/** A real agent may ask a question or give up. What it wrote is shown before the stand-in goes. */
+function unfinished(stage: Stage, repo: StandInRepo): AgentLoopError {
   for (const item of repo.state.items) {
     if (item.state === 'open' && item.comments.length > 0) stage.say(`\n${describeThread(item)}`);
   }

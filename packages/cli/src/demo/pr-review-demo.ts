@@ -5,8 +5,8 @@ import type { Demo } from './stage.ts';
 export const prReviewDemo: Demo = {
   playTurn: (standIns, brief) => standIns.playVoucherTurn(brief),
 
-  async play({ standIns, sandbox, env, say, clone, runWithAgent }) {
-    const repo = standIns.createDemoProject(sandbox);
+  async play({ standIns, standIn, env, say, clone, runWithAgent }) {
+    const repo = standIns.createDemoProject(standIn);
     repo.runCi({ command: standIns.DEMO_TEST_COMMAND, env: { PATH: env.PATH ?? '' } });
     const bot = standIns.installGreptileBot(repo, standIns.reviewVoucherPull, { delayMs: 500 });
     try {

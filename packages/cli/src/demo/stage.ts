@@ -3,13 +3,13 @@ import { devNull, tmpdir } from 'node:os';
 import { delimiter, dirname, join } from 'node:path';
 import { AgentLoopError, EXIT, findAdapter, terminalText } from '@agent-loop/core/internal';
 import { git, ownNodeArguments } from '@agent-loop/runtime';
-import type { Sandbox, SandboxRepo } from '@agent-loop/sandbox';
+import type { StandIn, StandInRepo } from '@agent-loop/stand-in';
 import { type Context, isTerminal } from '../context.ts';
 import { createCli } from '../create-cli.ts';
 import type { AgentFlags } from '../options.ts';
 import { CLEAR_BELOW, layOut } from '../terminal/layout.ts';
 
-export type StandIns = typeof import('@agent-loop/sandbox');
+export type StandIns = typeof import('@agent-loop/stand-in');
 
 export interface Demo {
   play(stage: Stage): Promise<void>;
@@ -17,10 +17,10 @@ export interface Demo {
   playTurn(standIns: StandIns, brief: unknown): object | Promise<object>;
 }
 
-/** A sandbox and a temporary folder. Nothing that a demo does outlives them. */
+/** A stand-in and a temporary folder. Nothing that a demo does outlives them. */
 export interface Stage {
   standIns: StandIns;
-  sandbox: Sandbox;
+  standIn: StandIn;
   /** An empty folder that is first on the commands' PATH. */
   bin: string;
   /** The commands' environment. A demo may add to it. */
@@ -29,7 +29,7 @@ export interface Stage {
   self: string;
   say(text: string): void;
   /** Returns the clone's folder. */
-  clone(repo: SandboxRepo): Promise<string>;
+  clone(repo: StandInRepo): Promise<string>;
   /** Runs a real command with the demo's agent, shows its output and returns its stdout. Throws if it fails. */
   runWithAgent(args: string[], cwd: string): Promise<string>;
 }
@@ -38,7 +38,7 @@ export interface Stage {
 const FOREIGN_VARIABLE = /^(GH_|GITHUB_|GIT_|AGENT_LOOP_(?!DEBUG))/;
 
 export function loadStandIns(): Promise<StandIns> {
-  return import('@agent-loop/sandbox');
+  return import('@agent-loop/stand-in');
 }
 
 export async function withStage(
@@ -49,9 +49,9 @@ export async function withStage(
   if (flags.agent !== undefined) findAdapter(context.adapters, flags.agent);
   const standIns = await loadStandIns();
   const folder = await realpath(await mkdtemp(join(tmpdir(), 'agent-loop-demo-')));
-  const sandbox = await standIns.startSandbox();
+  const standIn = await standIns.startStandIn();
   const bin = join(folder, 'bin');
-  const env = demoEnvironment(context, sandbox, folder, bin);
+  const env = demoEnvironment(context, standIn, folder, bin);
   const self = [process.execPath, ...ownNodeArguments()].map(quoteForShell).join(' ');
   const agentArgs =
     flags.agent === undefined
@@ -65,7 +65,7 @@ export async function withStage(
     else context.print(text);
   }
 
-  async function clone(repo: SandboxRepo): Promise<string> {
+  async function clone(repo: StandInRepo): Promise<string> {
     const target = join(folder, repo.name);
     const identity = ['-c', 'user.name=operator', '-c', 'user.email=operator@example.invalid'];
     await git(['clone', '--quiet', ...identity, repo.remote, target], { cwd: folder, env });
@@ -80,9 +80,9 @@ export async function withStage(
   try {
     await mkdir(bin);
     say(introduction(flags));
-    await play({ standIns, sandbox, bin, env, self, say, clone, runWithAgent });
+    await play({ standIns, standIn, bin, env, self, say, clone, runWithAgent });
   } finally {
-    await sandbox.close();
+    await standIn.close();
     await rm(folder, { recursive: true, force: true, maxRetries: 3 });
   }
 }
@@ -97,12 +97,12 @@ function introduction({ agent, agentCommand }: AgentFlags): string {
 }
 
 /** The rest of the user's environment stays, since a real agent needs its login. */
-function demoEnvironment(context: Context, sandbox: Sandbox, folder: string, bin: string): Stage['env'] {
+function demoEnvironment(context: Context, standIn: StandIn, folder: string, bin: string): Stage['env'] {
   return {
     ...Object.fromEntries(Object.entries(context.env).filter(([name]) => !FOREIGN_VARIABLE.test(name))),
     PATH: [bin, dirname(process.execPath), context.env.PATH].join(delimiter),
-    GH_TOKEN: sandbox.tokenOf(),
-    GITHUB_API_URL: sandbox.url,
+    GH_TOKEN: standIn.tokenOf(),
+    GITHUB_API_URL: standIn.url,
     AGENT_LOOP_HOME: join(folder, 'state'),
     // Commit signing or a global hook would stop the demo to ask for something.
     GIT_CONFIG_GLOBAL: devNull,

@@ -1,5 +1,5 @@
 import { visibleText } from '@agent-loop/core/internal';
-import type { IssueRecord } from '@agent-loop/sandbox';
+import type { IssueRecord } from '@agent-loop/stand-in';
 
 const RULE = '-'.repeat(78);
 

@@ -1,6 +1,6 @@
 import type { Files } from '../server/git/write-commits.ts';
-import type { SandboxRepo } from '../server/stand-in-repo.ts';
-import type { Sandbox } from '../server/start-stand-in.ts';
+import type { StandInRepo } from '../server/stand-in-repo.ts';
+import type { StandIn } from '../server/start-stand-in.ts';
 import { DEMO_ISSUES, issueBody } from './issues.ts';
 
 const NAME = 'operator/split-bill';
@@ -51,8 +51,8 @@ test('rounds the tip to a whole cent', () => {
 };
 
 /** A small real project with its open issues. CI is not started. */
-export function createDemoProject(sandbox: Sandbox): SandboxRepo {
-  const repo = sandbox.createRepo({ name: NAME, files: FILES });
+export function createDemoProject(standIn: StandIn): StandInRepo {
+  const repo = standIn.createRepo({ name: NAME, files: FILES });
   for (const issue of DEMO_ISSUES) repo.createIssue({ title: issue.title, body: issueBody(issue) });
   return repo;
 }

@@ -1,14 +1,14 @@
 import { execFileSync, spawnSync } from 'node:child_process';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { expect, onTestFinished, test } from 'vitest';
-import { startSandbox } from '../server/start-stand-in.ts';
+import { startStandIn } from '../server/start-stand-in.ts';
 import { createDemoProject } from './project.ts';
 import { playDemoTurn } from './scripted-agent.ts';
 
 test('the first attempt passes its own tests, and the reviewer finds its bug by running it', async () => {
-  const sandbox = await startSandbox();
-  onTestFinished(sandbox.close);
-  const { remote } = createDemoProject(sandbox);
+  const standIn = await startStandIn();
+  onTestFinished(standIn.close);
+  const { remote } = createDemoProject(standIn);
   const workdir = `${remote}-clone`;
   execFileSync('git', ['clone', '-q', remote, workdir]);
   const turn = (task, issue) => playDemoTurn({ task, issue, workdir });

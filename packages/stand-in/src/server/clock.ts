@@ -1,5 +1,5 @@
 /** The forge's clock. It runs with the real one, and a test can move it. */
-export class SandboxClock {
+export class StandInClock {
   private offset: number;
   private readonly beforeMove: () => void;
 

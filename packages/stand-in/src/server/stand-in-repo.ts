@@ -40,7 +40,7 @@ export interface PullOptions extends Actor, Partial<issues.NewIssue> {
 }
 
 /** One repository, as its people use it. Every call is synchronous; the records it returns are live. */
-export class SandboxRepo {
+export class StandInRepo {
   readonly name: string;
   /** The bare repository, to be used as a git remote. */
   readonly remote: string;

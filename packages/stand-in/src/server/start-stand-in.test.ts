@@ -1,20 +1,20 @@
 import { execFileSync } from 'node:child_process';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { FAULTS } from './http/faults.ts';
-import { startSandbox } from './start-stand-in.ts';
+import { startStandIn } from './start-stand-in.ts';
 
 async function setUp(options = {}) {
-  const sandbox = await startSandbox();
-  onTestFinished(sandbox.close);
-  const repo = sandbox.createRepo({ files: { 'a.txt': 'one\n' }, ...options });
+  const standIn = await startStandIn();
+  onTestFinished(standIn.close);
+  const repo = standIn.createRepo({ files: { 'a.txt': 'one\n' }, ...options });
   async function call(route, { body, etag, as = 'operator' } = {}) {
     const [method, path] = route.split(' ');
     const response = await fetch(
-      path.startsWith('http') ? path : `${sandbox.url}/repos/${repo.name}/${path}`,
+      path.startsWith('http') ? path : `${standIn.url}/repos/${repo.name}/${path}`,
       {
         method,
         body: JSON.stringify(body),
-        headers: { authorization: `token ${sandbox.tokenOf(as)}`, ...(etag && { 'if-none-match': etag }) },
+        headers: { authorization: `token ${standIn.tokenOf(as)}`, ...(etag && { 'if-none-match': etag }) },
       },
     );
     const text = await response.text();
@@ -25,7 +25,7 @@ async function setUp(options = {}) {
       data: headers['content-type']?.includes('json') ? JSON.parse(text) : text,
     };
   }
-  return { sandbox, repo, call };
+  return { standIn, repo, call };
 }
 
 describe('git', () => {
@@ -50,12 +50,12 @@ describe('git', () => {
   });
 
   test('a push is dated by its arrival, whatever its commit says', async () => {
-    const { sandbox, repo, call } = await setUp();
+    const { standIn, repo, call } = await setUp();
     const backdated = repo.push('topic', { 'b.txt': 'b' }, { date: Date.UTC(2001, 0) });
-    sandbox.clock.advance(3_600_000);
+    standIn.clock.advance(3_600_000);
     const other = repo.push('other', { 'c.txt': 'c' });
     execFileSync('git', ['-C', repo.remote, 'push', '-qf', repo.remote, `${other}:refs/heads/topic`]);
-    sandbox.clock.advance(3_600_000);
+    standIn.clock.advance(3_600_000);
 
     const { data, headers } = await call('GET activity?ref=refs/heads/topic');
     expect(data).toMatchObject([
@@ -85,13 +85,13 @@ describe('git', () => {
   });
 
   test('a fork has a pull ref and no branch', async () => {
-    const { sandbox, repo, call } = await setUp();
+    const { standIn, repo, call } = await setUp();
     const pr = repo.openPull({ branch: 'theirs', fork: true, as: 'outsider' });
     const refs = execFileSync('git', ['ls-remote', repo.remote], { encoding: 'utf8' });
     expect(refs.match(/refs\S+/g)).toEqual(['refs/heads/main', `refs/pull/${pr}/head`]);
     expect((await call(`GET pulls/${pr}`)).data.head.repo.full_name).toBe('outsider/widgets');
     const head = repo.pushToPull(pr, { 'b.txt': 'b' });
-    const { data } = await call(`GET ${sandbox.url}/repos/outsider/widgets/activity`);
+    const { data } = await call(`GET ${standIn.url}/repos/outsider/widgets/activity`);
     expect(data).toMatchObject([{ after: head }, { activity_type: 'branch_creation' }]);
     expect((await call('GET pulls?head=operator:theirs')).data).toEqual([]);
   });
@@ -117,23 +117,23 @@ describe('HTTP', () => {
   });
 
   test('a spent quota answers 403 until it resets, for that user alone', async () => {
-    const { sandbox, call } = await setUp();
-    sandbox.setQuota('operator', 1, 600_000);
+    const { standIn, call } = await setUp();
+    standIn.setQuota('operator', 1, 600_000);
     expect((await call('GET issues')).status).toBe(200);
     expect(await call('GET issues')).toMatchObject({
       status: 403,
       headers: { 'x-ratelimit-remaining': '0' },
     });
     expect((await call('GET issues', { as: 'teammate' })).status).toBe(200);
-    sandbox.clock.advance(602_000);
+    standIn.clock.advance(602_000);
     expect((await call('GET issues')).status).toBe(200);
   });
 
   test('keeps strangers out, drafts private and texts within their limits', async () => {
-    const { sandbox, repo, call } = await setUp();
+    const { standIn, repo, call } = await setUp();
     const pr = repo.openPull();
     repo.review(pr, { state: 'PENDING', comments: [{ path: 'a.txt', line: 1, body: 'Draft' }] });
-    expect((await fetch(`${sandbox.url}/user`)).status).toBe(401);
+    expect((await fetch(`${standIn.url}/user`)).status).toBe(401);
     expect((await call('GET issues', { as: 'outsider' })).status).toBe(404);
     expect((await call(`GET pulls/${pr}/comments`)).data).toHaveLength(1);
     expect((await call(`GET pulls/${pr}/comments`, { as: 'teammate' })).data).toHaveLength(0);
@@ -155,23 +155,23 @@ describe('HTTP', () => {
 
 describe('faults', () => {
   test('a write can be stored and still fail', async () => {
-    const { sandbox, repo, call } = await setUp();
+    const { standIn, repo, call } = await setUp();
     const issue = repo.createIssue({ title: 'Talk' });
     const post = () => call(`POST issues/${issue}/comments`, { body: { body: 'Hello' } });
-    sandbox.fault({ ...FAULTS.storedThen502, skip: 1 });
+    standIn.fault({ ...FAULTS.storedThen502, skip: 1 });
     expect([(await post()).status, (await post()).status, (await post()).status]).toEqual([201, 502, 201]);
-    sandbox.fault({ drop: true });
+    standIn.fault({ drop: true });
     await expect(post()).rejects.toThrow();
     expect(repo.comments(issue)).toHaveLength(3);
   });
 
   test('reads can be stale, undecided or behind the branch', async () => {
-    const { sandbox, repo, call } = await setUp();
+    const { standIn, repo, call } = await setUp();
     const pr = repo.openPull({ branch: 'topic', title: 'Old' });
     const read = async () => (await call(`GET pulls/${pr}`)).data;
     const { head } = await read();
     repo.edit(pr, { title: 'New' });
-    sandbox.fault({ stale: true });
+    standIn.fault({ stale: true });
     expect([(await read()).title, (await read()).title]).toEqual(['Old', 'New']);
 
     repo.delayMergeable(pr);
@@ -180,7 +180,7 @@ describe('faults', () => {
     const catchUp = repo.lagHead(pr);
     const pushed = repo.push('topic', { 'b.txt': 'b' });
     expect((await read()).head.sha).toBe(head.sha);
-    sandbox.fault({ before: catchUp });
+    standIn.fault({ before: catchUp });
     expect((await read()).head.sha).toBe(pushed);
   });
 });

@@ -4,17 +4,17 @@ import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { SandboxClock } from './clock.ts';
+import { StandInClock } from './clock.ts';
 import type { Files } from './git/write-commits.ts';
 import { Api } from './http/api.ts';
 import type { LoggedRequest } from './http/exchange.ts';
 import type { Fault } from './http/faults.ts';
-import { SandboxRepo } from './stand-in-repo.ts';
+import { StandInRepo } from './stand-in-repo.ts';
 import { noticePushes } from './state/branches.ts';
 import { type Host, type RepoSettings, RepoState } from './state/repo-state.ts';
 import { type UserOptions, Users } from './users.ts';
 
-export interface SandboxOptions {
+export interface StandInOptions {
   /** Where the clock starts, in epoch milliseconds. */
   now?: number;
   latencyMs?: number;
@@ -27,13 +27,13 @@ export interface RepoOptions extends Partial<RepoSettings> {
   files?: Files;
 }
 
-export interface Sandbox {
+export interface StandIn {
   /** The value for `GITHUB_API_URL`. */
   url: string;
-  clock: SandboxClock;
+  clock: StandInClock;
   /** Every request so far, oldest first. A test may empty it. */
   requests: LoggedRequest[];
-  createRepo(options?: RepoOptions): SandboxRepo;
+  createRepo(options?: RepoOptions): StandInRepo;
   /** Returns the user's token. */
   addUser(login: string, options?: UserOptions): string;
   tokenOf(login?: string): string;
@@ -46,18 +46,18 @@ export interface Sandbox {
 }
 
 /** A GitHub-shaped server on a free loopback port, over real bare repositories. */
-export async function startSandbox(options: SandboxOptions = {}): Promise<Sandbox> {
+export async function startStandIn(options: StandInOptions = {}): Promise<StandIn> {
   const server = createServer({ keepAliveTimeout: 0 });
   await once(server.listen(0, '127.0.0.1'), 'listening');
-  const folder = realpathSync(mkdtempSync(join(tmpdir(), 'agent-loop-sandbox-')));
+  const folder = realpathSync(mkdtempSync(join(tmpdir(), 'agent-loop-stand-in-')));
   const states: RepoState[] = [];
-  const repos: SandboxRepo[] = [];
+  const repos: StandInRepo[] = [];
   const watchers: FSWatcher[] = [];
   let lastId = 1_000_000;
   const host: Host = {
     url: `http://127.0.0.1:${(server.address() as AddressInfo).port}`,
     // A push must get the time at which it arrived, not the time after the move.
-    clock: new SandboxClock(options.now ?? Date.now(), () => states.forEach(noticePushes)),
+    clock: new StandInClock(options.now ?? Date.now(), () => states.forEach(noticePushes)),
     users: new Users(),
     nextId: () => ++lastId,
   };
@@ -65,7 +65,7 @@ export async function startSandbox(options: SandboxOptions = {}): Promise<Sandbo
   api.latencyMs = options.latencyMs ?? 0;
   server.on('request', (request, response) => api.serve(request, response));
 
-  function createRepo({ files = { 'README.md': '# Widgets\n' }, ...chosen }: RepoOptions = {}): SandboxRepo {
+  function createRepo({ files = { 'README.md': '# Widgets\n' }, ...chosen }: RepoOptions = {}): StandInRepo {
     const settings: RepoSettings = {
       name: chosen.name ?? 'operator/widgets',
       defaultBranch: chosen.defaultBranch ?? 'main',
@@ -74,7 +74,7 @@ export async function startSandbox(options: SandboxOptions = {}): Promise<Sandbo
       deleteBranchOnMerge: chosen.deleteBranchOnMerge ?? false,
     };
     const state = new RepoState(host, settings, join(folder, `${settings.name}.git`));
-    const repo = new SandboxRepo(state);
+    const repo = new StandInRepo(state);
     states.push(state);
     repos.push(repo);
     watchers.push(watch(state.git.pushLog, { persistent: false }, () => noticePushes(state)));

@@ -39,7 +39,7 @@ export interface PushOptions {
   merge?: string;
 }
 
-/** One repository in memory, as its people and its CI use it. The methods are named as the sandbox's are. */
+/** One repository in memory, as its people and its CI use it. The methods are named as the stand-in's are. */
 export class MemoryRepo {
   readonly state: RepoState;
 

@@ -1,6 +1,31 @@
 // The commands as calls of core's functions over the in-memory forge: no process, git or HTTP.
 import { parseArgs } from 'node:util';
-import * as core from '@agent-loop/core/internal';
+import {
+  assessReadiness,
+  computePollSignals,
+  computeWatchSignals,
+  configOf,
+  DEFAULT_STALE_AFTER_MS,
+  decideSession,
+  explain,
+  type Forge,
+  formatClaim,
+  formatPollSignals,
+  formatWatchSignals,
+  holderOf,
+  NO_SESSION,
+  OutsideCallError,
+  type PollCursor,
+  type PullSnapshot,
+  parseSavedSnapshot,
+  pickNext,
+  readConfig,
+  type SessionRecord,
+  type SignalContext,
+  sessionLine,
+  type WatchCursor,
+  type WatchingRole,
+} from '@agent-loop/core/internal';
 import { VirtualClock } from '../memory/clock.ts';
 import { MemoryRepo } from '../memory/repo.ts';
 import type { Stage } from './stage.ts';
@@ -17,15 +42,15 @@ const OPTIONS = Object.fromEntries([
 ]);
 
 interface Call {
-  forge: core.Forge;
-  context: core.SignalContext;
+  forge: Forge;
+  context: SignalContext;
   flag(name: string): string | undefined;
   positionals: string[];
   /** What earlier commands stored. */
   stored: {
-    polls: Map<number, core.PollCursor>;
-    watches: Map<string, core.WatchCursor>;
-    session: core.SessionRecord;
+    polls: Map<number, PollCursor>;
+    watches: Map<string, WatchCursor>;
+    session: SessionRecord;
   };
   warn(line: string): void;
   readFile(path: string): string;
@@ -36,10 +61,10 @@ export function coreStage(readFile: (path: string) => string): Stage {
   const clock = new VirtualClock();
   const repo = new MemoryRepo(clock, { files: FIRST_FILES });
   const forge = repo.forge();
-  const stored = { polls: new Map(), watches: new Map(), session: core.NO_SESSION };
+  const stored = { polls: new Map(), watches: new Map(), session: NO_SESSION };
   const shows = Object.assign(repo.state.shows, { block: true });
-  const file: core.Forge['file'] = async (path) => {
-    if (!shows.block) throw new core.OutsideCallError('the forge refused', 'refused');
+  const file: Forge['file'] = async (path) => {
+    if (!shows.block) throw new OutsideCallError('the forge refused', 'refused');
     return forge.file(path);
   };
 
@@ -56,7 +81,7 @@ export function coreStage(readFile: (path: string) => string): Stage {
     async run([name = '', ...args]) {
       const { values, positionals } = parseArgs({ args, options: OPTIONS, allowPositionals: true });
       const flags = new Map(Object.entries(values).map(([key, value]) => [key, String(value)]));
-      const context = { reading: await core.readConfig({ file }), now: clock.now() };
+      const context = { reading: await readConfig({ file }), now: clock.now() };
       const warnings: string[] = [];
       const call = { forge, context, positionals, stored, readFile };
       const command = known(COMMANDS[name], `the tag (process) for ${name}`);
@@ -73,66 +98,58 @@ export function coreStage(readFile: (path: string) => string): Stage {
 const numbersIn = (text = ''): number[] => text.match(/\d+/g)?.map(Number) ?? [];
 const milliseconds = (seconds?: string): number | undefined => (seconds ? Number(seconds) * 1000 : undefined);
 
-async function snapshotOf({ forge }: Call, number: unknown): Promise<core.PullSnapshot> {
+async function snapshotOf({ forge }: Call, number: unknown): Promise<PullSnapshot> {
   return known((await forge.snapshot(Number(number))) ?? undefined, `#${number}`);
 }
 
-async function watch(call: Call, role: core.WatchingRole): Promise<string> {
+async function watch(call: Call, role: WatchingRole): Promise<string> {
   const { forge, context, flag, stored } = call;
   const reviewer = flag('reviewer');
-  const staleAfterMs = milliseconds(flag('stale-after')) ?? core.DEFAULT_STALE_AFTER_MS;
+  const staleAfterMs = milliseconds(flag('stale-after')) ?? DEFAULT_STALE_AFTER_MS;
   if (reviewer !== undefined && flag('check-claim')) {
     const snapshot = await snapshotOf(call, flag('check-claim'));
-    const holder = core.holderOf(snapshot, core.configOf(context.reading), context.now, staleAfterMs);
-    return core.formatClaim(holder, reviewer);
+    const holder = holderOf(snapshot, configOf(context.reading), context.now, staleAfterMs);
+    return formatClaim(holder, reviewer);
   }
   const snapshots = await Promise.all(
     (await forge.openPulls()).map(({ number }) => snapshotOf(call, number)),
   );
   const key = `${role} ${reviewer}`;
-  const { signals, cursor } = core.computeWatchSignals(
-    role,
-    snapshots,
-    stored.watches.get(key) ?? null,
-    context,
-    {
-      reviewer,
-      staleAfterMs,
-      skip: numbersIn(flag('skip')),
-      needsOperatorLabel: flag('needs-operator-label'),
-    },
-  );
+  const { signals, cursor } = computeWatchSignals(role, snapshots, stored.watches.get(key) ?? null, context, {
+    reviewer,
+    staleAfterMs,
+    skip: numbersIn(flag('skip')),
+    needsOperatorLabel: flag('needs-operator-label'),
+  });
   stored.watches.set(key, cursor);
-  return core.formatWatchSignals(signals, context.now);
+  return formatWatchSignals(signals, context.now);
 }
 
 const COMMANDS: Record<string, (call: Call) => Promise<string>> = {
   async explain(call) {
     const from = call.flag('from');
     const saved = from
-      ? core.parseSavedSnapshot(call.readFile(from), from)
+      ? parseSavedSnapshot(call.readFile(from), from)
       : { ...call.context, snapshot: await snapshotOf(call, call.positionals[0]) };
-    return JSON.stringify(
-      core.explain(saved, core.assessReadiness(saved.snapshot, saved.reading, saved.now)),
-    );
+    return JSON.stringify(explain(saved, assessReadiness(saved.snapshot, saved.reading, saved.now)));
   },
   async 'pr-poll'(call) {
     const { context, flag, stored } = call;
     const snapshot = await snapshotOf(call, flag('pr'));
     const { number } = snapshot.pull;
-    const { signals, cursor } = core.computePollSignals(snapshot, stored.polls.get(number) ?? null, context, {
+    const { signals, cursor } = computePollSignals(snapshot, stored.polls.get(number) ?? null, context, {
       requireQa: Boolean(flag('require-qa')),
       requireGate: Boolean(flag('require-gate')),
       localCi: flag('local-ci'),
       localCiWindowMs: milliseconds(flag('local-ci-window')),
     });
     stored.polls.set(number, cursor);
-    return core.formatPollSignals(signals, context.now);
+    return formatPollSignals(signals, context.now);
   },
   'pr-watch': (call) => watch(call, 'reviewer'),
   'pr-qa': (call) => watch(call, 'qa'),
   async 'pick-next'({ forge, context, flag, warn }) {
-    const { line, notes } = await core.pickNext(forge, core.configOf(context.reading), {
+    const { line, notes } = await pickNext(forge, configOf(context.reading), {
       milestone: flag('milestone'),
       clone: flag('clone'),
       skip: numbersIn(flag('skip')),
@@ -144,12 +161,8 @@ const COMMANDS: Record<string, (call: Call) => Promise<string>> = {
   },
   async session({ context, flag, stored }) {
     const action = known((['start', 'beat', 'release'] as const).find(flag), 'a flag');
-    const { record, answer } = core.decideSession(
-      stored.session,
-      { action, id: flag(action) ?? '' },
-      context.now,
-    );
+    const { record, answer } = decideSession(stored.session, { action, id: flag(action) ?? '' }, context.now);
     stored.session = record;
-    return core.sessionLine(answer);
+    return sessionLine(answer);
   },
 };

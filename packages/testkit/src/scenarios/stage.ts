@@ -1,6 +1,6 @@
 import type { MemoryRepo } from '../memory/repo.ts';
 
-/** What people and CI can do, alike in memory and in the sandbox. */
+/** What people and CI can do, alike in memory and in the stand-in. */
 export type People = Pick<
   MemoryRepo,
   | 'createIssue'

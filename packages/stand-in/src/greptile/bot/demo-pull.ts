@@ -1,10 +1,10 @@
 // The branch of the greploop demo, as a pull request that the stand-in bot reviews.
 import * as z from 'zod';
-import type { SandboxRepo } from '../../server/stand-in-repo.ts';
+import type { StandInRepo } from '../../server/stand-in-repo.ts';
 import { PATH, playGreploopTurn, REMARKS, SOURCE } from '../cli/demo-branch.ts';
 import type { BotRemark, BotScript } from './greptile-bot.ts';
 
-export function openVoucherPull(repo: SandboxRepo): number {
+export function openVoucherPull(repo: StandInRepo): number {
   return repo.openPull({
     branch: 'vouchers',
     title: 'Add vouchers',

@@ -1,5 +1,5 @@
 // A stand-in for Greptile's GitHub app. It writes the current format, as the samples show it.
-import type { SandboxRepo } from '../../server/stand-in-repo.ts';
+import type { StandInRepo } from '../../server/stand-in-repo.ts';
 import type { PullRecord } from '../../server/state/records.ts';
 import { type BotRemark, inlineBody, NOTICES, summaryBody } from './bodies.ts';
 
@@ -37,7 +37,7 @@ export interface GreptileBot {
 
 /** It answers when a pull request opens, and when a comment mentions it. */
 export function installGreptileBot(
-  repo: SandboxRepo,
+  repo: StandInRepo,
   script: BotScript,
   options: BotOptions = {},
 ): GreptileBot {

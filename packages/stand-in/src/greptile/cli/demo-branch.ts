@@ -2,8 +2,8 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import * as z from 'zod';
 import { createDemoProject } from '../../demo-project/project.ts';
-import type { SandboxRepo } from '../../server/stand-in-repo.ts';
-import type { Sandbox } from '../../server/start-stand-in.ts';
+import type { StandInRepo } from '../../server/stand-in-repo.ts';
+import type { StandIn } from '../../server/start-stand-in.ts';
 import type { CliReviewScript } from './greptile-cli.ts';
 import type { CliComment } from './review-json.ts';
 
@@ -64,8 +64,8 @@ export const REMARKS: Remark[] = [
   },
 ];
 
-export function createGreploopProject(sandbox: Sandbox): { repo: SandboxRepo; branch: string } {
-  const repo = createDemoProject(sandbox);
+export function createGreploopProject(standIn: StandIn): { repo: StandInRepo; branch: string } {
+  const repo = createDemoProject(standIn);
   repo.push(BRANCH, { [PATH]: SOURCE });
   return { repo, branch: BRANCH };
 }

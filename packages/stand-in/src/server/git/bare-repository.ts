@@ -36,7 +36,7 @@ const CONFIG = `[core]
   autogc = false
   hideRefs = refs/pull
 [transfer]
-  hideRefs = refs/sandbox
+  hideRefs = refs/stand-in
 [uploadpack]
   allowAnySHA1InWant = true
 `;
@@ -61,7 +61,7 @@ export class BareRepository {
 
   run(args: string[], call: GitCall = {}): string {
     const result = this.spawn(args, call);
-    if (result.status !== 0) throw new Error(`git ${args[0]} failed in the sandbox: ${result.stderr}`);
+    if (result.status !== 0) throw new Error(`git ${args[0]} failed in the stand-in: ${result.stderr}`);
     return result.stdout;
   }
 

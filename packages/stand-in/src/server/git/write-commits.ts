@@ -15,7 +15,7 @@ export interface NewCommit {
   by: Signature;
 }
 
-const SCRATCH_REF = 'refs/sandbox/scratch';
+const SCRATCH_REF = 'refs/stand-in/scratch';
 
 /** Any number of commits with one git process. */
 export function writeCommits(git: BareRepository, commits: NewCommit[]): string[] {

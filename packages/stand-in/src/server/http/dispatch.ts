@@ -40,7 +40,7 @@ export function dispatch(host: Host, repos: RepoState[], request: LoggedRequest,
     return jsonReply(profileShape(host, user));
   } catch (error) {
     const refusal = error instanceof z.ZodError ? invalid(z.prettifyError(error)) : error;
-    if (!(refusal instanceof Refusal)) return errorReply(500, `The sandbox failed: ${String(error)}`);
+    if (!(refusal instanceof Refusal)) return errorReply(500, `The stand-in failed: ${String(error)}`);
     const errors = refusal.detail === null ? undefined : [{ code: 'custom', message: refusal.detail }];
     return errorReply(refusal.status, refusal.message, errors);
   }

@@ -11,7 +11,7 @@ export interface LoggedRequest {
   body: unknown;
   /** Null without a valid token. */
   login: string | null;
-  /** When it arrived, by the sandbox's clock. */
+  /** When it arrived, by the stand-in's clock. */
   at: number;
   /** 0 until it is answered, and for a dropped connection. */
   status: number;

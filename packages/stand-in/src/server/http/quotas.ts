@@ -1,4 +1,4 @@
-import type { SandboxClock } from '../clock.ts';
+import type { StandInClock } from '../clock.ts';
 import type { User } from '../users.ts';
 
 const HOUR = 3_600_000;
@@ -16,7 +16,7 @@ export class Quotas {
   private readonly byUser = new Map<User, Quota>();
 
   constructor(
-    private readonly clock: SandboxClock,
+    private readonly clock: StandInClock,
     private readonly limit: number,
   ) {}
 

@@ -1,4 +1,4 @@
-// What the sandbox stores. Times are epoch milliseconds by its clock.
+// What the stand-in stores. Times are epoch milliseconds by its clock.
 import type { User } from '../users.ts';
 
 export type MergeMethod = 'merge' | 'squash' | 'rebase';

@@ -1,5 +1,5 @@
 import { EventEmitter } from 'node:events';
-import type { SandboxClock } from '../clock.ts';
+import type { StandInClock } from '../clock.ts';
 import { BareRepository } from '../git/bare-repository.ts';
 import { found } from '../refusal.ts';
 import type { Users } from '../users.ts';
@@ -20,7 +20,7 @@ import {
 
 export interface Host {
   url: string;
-  clock: SandboxClock;
+  clock: StandInClock;
   users: Users;
   /** Ids are never issue numbers, so that a client that mixes them up fails. */
   nextId(): number;
