@@ -19,7 +19,7 @@ export class UsageError extends AgentLoopError {
 
 /**
  * `transient`: worth another try (offline, a 5xx, a rate limit). `credentials`: nothing works until the
- * user signs in. `refused`: this one request will never work.
+ * user acts, as by signing in. `refused`: this one request will never work.
  */
 export type OutsideFailure = 'transient' | 'credentials' | 'refused';
 
@@ -31,6 +31,21 @@ export class OutsideCallError extends AgentLoopError {
     readonly retryAt: number | null = null,
   ) {
     super(message, EXIT.outsideCall);
+  }
+}
+
+/**
+ * A "no" that neither another try nor an agent can change. With the scope `item` it goes to the operator and
+ * the queue goes on. With `run` nothing can work until it is mended, so the run stops.
+ */
+export class RefusalError extends OutsideCallError {
+  constructor(
+    /** What was refused, and why in the other side's own words. They are outside text. */
+    readonly words: string,
+    readonly remedy: string,
+    readonly scope: 'item' | 'run' = 'item',
+  ) {
+    super(`${words}: ${remedy}`, scope === 'run' ? 'credentials' : 'refused');
   }
 }
 

@@ -1,8 +1,18 @@
 // What a forge says, in our own types. Every time is epoch milliseconds by the forge's clock.
+// An optional field is absent where a forge does not offer it, and null where it could not be read.
 import * as z from 'zod';
 
 /** Null stands for a deleted account. A bot's login ends in `[bot]`. */
-const authorSchema = z.object({ login: z.string(), isBot: z.boolean(), association: z.string() }).nullable();
+const authorSchema = z
+  .object({
+    login: z.string(),
+    isBot: z.boolean(),
+    /** Somebody with write access is at least a `COLLABORATOR`, even if the forge hides their membership. */
+    association: z.string(),
+    /** Whether they have write access. Looked up for the author of a review that requests changes. */
+    canWrite: z.boolean().nullable().optional(),
+  })
+  .nullable();
 
 const commentSchema = z.object({
   id: z.number(),
@@ -54,6 +64,25 @@ const checkSchema = z.object({
   url: z.string(),
   startedAt: z.number().nullable(),
   completedAt: z.number().nullable(),
+  /** Set when it is not the project's CI: a job that the forge runs by itself, or agent-loop's own workflow. */
+  notCi: z.enum(['forge', 'own']).optional(),
+  /**
+   * Set on a failed check of which no step ran, so that no change to the code can be blamed. `approval`: it
+   * waits for a person to let it start. `summary` has the forge's words, if it gave any.
+   */
+  neverStarted: z.enum(['approval', 'other']).optional(),
+});
+
+/** What the base branch asks of a pull request: every rule that the token may read, taken together. */
+const branchRulesSchema = z.object({
+  /** Names of checks. */
+  requiredChecks: z.array(z.string()),
+  mustBeUpToDate: z.boolean(),
+  /** How many people must approve. A code owner's review counts as at least one. */
+  requiredApprovals: z.number(),
+  mustResolveThreads: z.boolean(),
+  /** True when the branch has more rules, which the token may not read. */
+  isPartial: z.boolean(),
 });
 
 const itemSchema = z.object({
@@ -65,6 +94,8 @@ const itemSchema = z.object({
   url: z.string(),
   createdAt: z.number(),
   updatedAt: z.number(),
+  /** A locked conversation may refuse our posts. */
+  isLocked: z.boolean().optional(),
 });
 
 const issueSchema = itemSchema.extend({
@@ -73,6 +104,10 @@ const issueSchema = itemSchema.extend({
   milestone: z.string().nullable(),
   /** False only when the forge says that no "blocked by" link is open. */
   mayHaveBlockers: z.boolean(),
+  /** Logins. */
+  assignees: z.array(z.string()).optional(),
+  /** How many of its sub-issues are open. */
+  openSubIssues: z.number().optional(),
 });
 
 const pullSchema = itemSchema.extend({
@@ -110,6 +145,16 @@ export const pullSnapshotSchema = z.object({
   hasWorkflows: z.boolean(),
   /** The first issue that the body closes; null when it names none that exists. */
   linkedIssue: issueSnapshotSchema.nullable(),
+  /** The forge's own verdict on a merge. `blocked` can hide `behind`. Absent while it has none. */
+  mergeState: z.enum(['clear', 'behind', 'blocked']).optional(),
+  /** Absent when the base has no rules. */
+  branchRules: branchRulesSchema.nullable().optional(),
+  /** How many commits of the base the head lacks. Read only where it must be up to date. */
+  behindBy: z.number().nullable().optional(),
+  /** The id of the first comment of each unresolved thread. Read only where they may hold up a merge. */
+  unresolvedThreads: z.array(z.number()).nullable().optional(),
+  /** Whether the forge still wants an approving review. Read only when `mergeState` is `blocked`. */
+  needsApproval: z.boolean().nullable().optional(),
 });
 
 export type Author = z.infer<typeof authorSchema>;
@@ -117,6 +162,7 @@ export type Comment = z.infer<typeof commentSchema>;
 export type Review = z.infer<typeof reviewSchema>;
 export type InlineComment = z.infer<typeof inlineCommentSchema>;
 export type Check = z.infer<typeof checkSchema>;
+export type BranchRules = z.infer<typeof branchRulesSchema>;
 export type Issue = z.infer<typeof issueSchema>;
 export type Pull = z.infer<typeof pullSchema>;
 export type IssueSnapshot = z.infer<typeof issueSnapshotSchema>;

@@ -60,7 +60,19 @@ export type ForgeEffect =
  * A write that is already in place is `done`. `id` is the new comment's id or the pull request's number.
  * Only `merge` and `rerun-check` answer `declined`; any other failure is thrown.
  */
-export type ForgeOutcome = { kind: 'done'; id?: number } | { kind: 'declined'; reason: string };
+export type ForgeOutcome =
+  | { kind: 'done'; id?: number }
+  /** With `isTooEarly`, the same write can work later: a rerun, once the other jobs of its run have ended. */
+  | { kind: 'declined'; reason: string; isTooEarly?: boolean };
+
+/** Why a check failed, as far as the forge can tell. All of it is outside text. */
+export interface CheckFailure {
+  /** The name of the step that failed. */
+  step: string | null;
+  annotations: { path: string; line: number | null; message: string }[];
+  /** The log up to its last error, without the clean-up that follows. */
+  log: string | null;
+}
 
 /**
  * One repository on a forge. Lists are whole. What cannot be read is thrown as an `OutsideCallError`;
@@ -82,6 +94,9 @@ export interface Forge {
   changesSince?(bookmark: string | null): Promise<Changes & { bookmark: string }>;
 
   branchHead(branch: string): Promise<string | null>;
+  isProtected?(branch: string): Promise<boolean>;
+  /** Whether this login has write access; null when the forge does not say. */
+  canWrite?(login: string): Promise<boolean | null>;
   /** A text file on the default branch. */
   file(path: string): Promise<string | null>;
   /** The paths of the files under a folder of the default branch, at any depth. */
@@ -93,7 +108,7 @@ export interface Forge {
   /** Issues only, lowest number first. */
   openIssues(): Promise<Issue[]>;
   closedIssuesLabelled(label: string): Promise<Issue[]>;
-  /** Null also when the number is a pull request's. */
+  /** Null also when the number is a pull request's, or the issue has moved to another repository. */
   issue(number: number): Promise<IssueSnapshot | null>;
   /** The state of an issue or a pull request; a merged one is closed. */
   stateOf(number: number): Promise<'open' | 'closed' | null>;
@@ -116,8 +131,11 @@ export interface Forge {
   checks(commit: string): Promise<Check[] | null>;
   /** The end of a check's log; null when it has none that we can read. */
   checkLog(check: Check): Promise<string | null>;
+  checkFailure?(check: Check): Promise<CheckFailure>;
   /** How many commits of `base` the commit lacks; null when the forge does not say. */
   commitsBehind(commit: string, base: string): Promise<number | null>;
 
   apply(effect: ForgeEffect): Promise<ForgeOutcome>;
+  /** `thread` is the id of its first comment. One that is resolved or gone is left as it is. */
+  resolveThread?(pull: number, thread: number): Promise<void>;
 }
