@@ -170,6 +170,7 @@ export { DENIED_COMMANDS, guardCommandIn, LOOP_COMMANDS } from './rules/skills/g
 export { jsonFile } from './rules/skills/json-file.ts';
 export { skillText } from './rules/skills/skill-files.ts';
 export { SKILLS } from './rules/skills/skills.ts';
+export { openRecord, refuseNewer, withUnknownFields } from './rules/stored/records.ts';
 export { agentLine, agentText } from './rules/text/agent-text.ts';
 export { oneLine, terminalText } from './rules/text/characters.ts';
 export { counted } from './rules/text/counted.ts';

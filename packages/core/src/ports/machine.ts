@@ -18,6 +18,8 @@ export interface Clock {
 export interface StoredFormat<Value> {
   version: number;
   schema: z.ZodType<Value>;
+  /** Under each earlier version, what turns a value of it into one of the next. It may throw on a damaged one. */
+  migrations?: Readonly<Record<number, (value: unknown) => unknown>>;
 }
 
 /** Any text may be a part of a key; different keys never share a record. */
@@ -25,9 +27,9 @@ export type StoreKey = readonly string[];
 
 /** Small records that outlive the process. */
 export interface Store {
-  /** Null when there is none. A damaged record is set aside with a warning; a newer version is an error. */
+  /** Null when there is none. An older one is migrated, a damaged one set aside, and a newer one an error. */
   read<Value>(key: StoreKey, format: StoredFormat<Value>): Promise<Value | null>;
-  /** Atomic. */
+  /** Atomic. It never replaces a record of a newer version. */
   write<Value>(key: StoreKey, format: StoredFormat<Value>, value: Value): Promise<void>;
   delete(key: StoreKey): Promise<void>;
   /** The last part of each key that is `prefix` plus one part. */

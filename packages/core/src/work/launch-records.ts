@@ -2,16 +2,18 @@
 import * as z from 'zod';
 import { shortSha } from '../model/reason.ts';
 import { roleSchema } from '../model/roles.ts';
-import { spendSchema } from '../ports/agents.ts';
+import { spendSchema, UNKNOWN_SPEND } from '../ports/agents.ts';
 import type { ForgeEffect } from '../ports/forge.ts';
-import { withMarker } from '../rules/protocol/marker.ts';
+import { type Marker, withMarker } from '../rules/protocol/marker.ts';
 import type { Post } from '../rules/protocol/post.ts';
+import { withUnknownFields } from '../rules/stored/records.ts';
 
 /** Keeps a comment far below the forge's limit. */
 const RECORDS_PER_COMMENT = 100;
 
 export const launchRecordSchema = z.object({
   id: z.string(),
+  /** Released runners drop a whole log over a role or a state that they do not know, so neither list may grow. */
   role: roleSchema,
   task: z.string(),
   /** Null before there is a pull request. */
@@ -31,12 +33,15 @@ export const launchRecordSchema = z.object({
   wasRefused: z.boolean().optional(),
 });
 
-const logSchema = z.object({
-  id: z.string(),
-  runner: z.string(),
-  /** Ties the runner to its claim. */
-  clone: z.string().optional(),
-  launches: z.array(launchRecordSchema),
+const { shape } = launchRecordSchema;
+/**
+ * A launch as a later release may write it. In doubt it is under way and paid for. An unknown role reads as
+ * a reviewer, who holds the lease and draws on the budget, and gives nobody a right to the branch.
+ */
+const laterLaunchSchema = launchRecordSchema.extend({
+  role: shape.role.catch('reviewer'),
+  state: shape.state.catch('open'),
+  spend: shape.spend.catch(UNKNOWN_SPEND),
 });
 
 export type LaunchRecord = z.infer<typeof launchRecordSchema>;
@@ -48,15 +53,53 @@ export interface Runner {
   clone: string;
 }
 
-export interface LaunchLog extends z.infer<typeof logSchema> {
+export interface LaunchLog {
+  id: string;
+  runner: string;
+  /** Ties the runner to its claim. */
+  clone?: string;
+  launches: LaunchRecord[];
   commentId: number;
+  /** As it stands on the forge, so that an edit keeps what we do not know. */
+  marker: Marker;
 }
 
+const logsRead = new WeakMap<Post, LaunchLog>();
+
 export function readLaunchLogs(posts: readonly Post[]): LaunchLog[] {
-  return posts.flatMap(({ marker, id }) => {
-    const log = marker?.kind === 'launches' ? logSchema.safeParse(marker).data : undefined;
-    return log ? { ...log, commentId: id } : [];
-  });
+  const logs: LaunchLog[] = [];
+  for (const post of posts) {
+    if (post.marker?.kind !== 'launches') continue;
+    const log = logsRead.get(post) ?? readLog(post, post.marker);
+    logsRead.set(post, log);
+    logs.push(log);
+  }
+  return logs;
+}
+
+function readLog(post: Post, marker: Marker): LaunchLog {
+  const { id, runner, clone } = marker;
+  return {
+    id,
+    runner: typeof runner === 'string' ? runner : id,
+    clone: typeof clone === 'string' ? clone : undefined,
+    launches: entriesOf(marker).flatMap((entry) => laterLaunchSchema.safeParse(entry).data ?? []),
+    commentId: post.id,
+    marker,
+  };
+}
+
+function entriesOf({ launches }: Marker): unknown[] {
+  return Array.isArray(launches) ? launches : [launches];
+}
+
+function isWhole({ marker, launches }: LaunchLog): boolean {
+  return launches.length === entriesOf(marker).length;
+}
+
+/** A post whose record we cannot read. It may hold a lease or a spend, so nothing may start beside it. */
+export function findUnreadableRecord(posts: readonly Post[]): Post | null {
+  return posts.find((post) => !readLaunchLogs([post]).every(isWhole)) ?? null;
 }
 
 /** Every runner's launches, oldest first. */
@@ -90,8 +133,19 @@ export function nextLogWrite(wanted: readonly LaunchRecord[], place: LogPlace): 
     if (record.state === 'withdrawn') launches.delete(record.id);
     else launches.set(record.id, record);
   }
-  if (log && launches.size === 0) return { type: 'delete-comment', id: log.commentId };
-  const body = logBody(log?.id ?? `launches-${place.runner.id}-${first.id}`, [...launches.values()], place);
+  const unread = log
+    ? entriesOf(log.marker).filter((entry) => !laterLaunchSchema.safeParse(entry).success)
+    : [];
+  if (log && launches.size + unread.length === 0) return { type: 'delete-comment', id: log.commentId };
+  const records = [...launches.values()];
+  const body = withMarker(logText(records, place), {
+    ...log?.marker,
+    id: log?.id ?? `launches-${place.runner.id}-${first.id}`,
+    kind: 'launches',
+    runner: place.runner.id,
+    clone: place.runner.clone,
+    launches: [...unread, ...records.map((record) => (log ? asEntry(record, log) : record))],
+  });
   return log
     ? { type: 'edit-comment', id: log.commentId, body }
     : { type: 'comment', number: place.number, body };
@@ -101,7 +155,14 @@ function isSameRecord(stored: LaunchRecord | undefined, record: LaunchRecord): b
   return JSON.stringify(stored) === JSON.stringify(launchRecordSchema.parse(record));
 }
 
-function logBody(id: string, launches: LaunchRecord[], { isPull, runner }: LogPlace): string {
+/** A record that we have not changed stays as it was written. */
+function asEntry(record: LaunchRecord, { launches, marker }: LaunchLog): unknown {
+  const known = launches.find(({ id }) => id === record.id);
+  const entry = entriesOf(marker).find((stored) => Object(stored).id === record.id);
+  return record === known ? entry : withUnknownFields(record, entry, known);
+}
+
+function logText(launches: LaunchRecord[], { isPull, runner }: LogPlace): string {
   // On a pull request, protocol 0.2 reads any other reviewer's comment as a finding.
   const role = launches[0]?.role ?? 'executor';
   const heading =
@@ -109,11 +170,5 @@ function logBody(id: string, launches: LaunchRecord[], { isPull, runner }: LogPl
   const lines = launches.map(({ role, task, head, state }) => {
     return `- ${role}: ${task}${head ? ` on ${shortSha(head)}` : ''}${state === 'open' ? ' (under way)' : ''}`;
   });
-  return withMarker(`${heading}\n\n${lines.join('\n')}`, {
-    id,
-    kind: 'launches',
-    runner: runner.id,
-    clone: runner.clone,
-    launches,
-  });
+  return `${heading}\n\n${lines.join('\n')}`;
 }

@@ -2,12 +2,13 @@ import { randomUUID } from 'node:crypto';
 import { rename, rmdir, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
-import { OutsideCallError } from '@agent-loop/core/internal';
+import { OutsideCallError, refuseNewer } from '@agent-loop/core/internal';
 import * as z from 'zod';
 import { processIdentity } from '../processes/liveness.ts';
 import { errorCode, makePrivateFolder, namesIn, parseJson, readText, removeAll } from './files.ts';
 
 const holderSchema = z.object({ pid: z.number().int().positive(), identity: z.string() });
+const VERSION = 1;
 const RETRY_MS = 25;
 
 type LockAttempt = { kind: 'taken'; release(): Promise<void> } | { kind: 'held'; pid: number };
@@ -19,7 +20,7 @@ type LockAttempt = { kind: 'taken'; release(): Promise<void> } | { kind: 'held';
 export async function tryLock(path: string): Promise<LockAttempt> {
   const name = randomUUID();
   const draft = join(dirname(path), `.${name}.tmp`);
-  const holder = { version: 1, pid: process.pid, identity: processIdentity(process.pid) };
+  const holder = { version: VERSION, pid: process.pid, identity: processIdentity(process.pid) };
   await makePrivateFolder(draft);
   try {
     await writeFile(join(draft, name), JSON.stringify(holder), { mode: 0o600 });
@@ -70,7 +71,9 @@ async function moveOntoEmpty(draft: string, path: string): Promise<boolean> {
 /** Clears the lock of a holder that is gone. */
 async function liveHolder(path: string): Promise<number | null> {
   for (const name of await namesIn(path)) {
-    const holder = holderSchema.safeParse(parseJson(await readText(join(path, name)))).data;
+    const json = parseJson(await readText(join(path, name)));
+    const holder = holderSchema.safeParse(json).data;
+    if (!holder) refuseNewer(path, json, VERSION);
     if (holder && processIdentity(holder.pid) === holder.identity) return holder.pid;
     await removeAll(join(path, name));
   }

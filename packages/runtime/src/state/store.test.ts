@@ -76,3 +76,46 @@ test.each([
 ])('AGENT_LOOP_HOME=%s is %s', (chosen, folder) => {
   expect(homeFolder({ HOME: '/u', AGENT_LOOP_HOME: chosen })).toBe(folder);
 });
+
+const ROLE = { version: 1, schema: z.object({ job: z.object({ id: z.string(), role: z.enum(['qa']) }) }) };
+const stored = (version, value) => JSON.stringify({ version, key: ['a'], value });
+
+test('a record of an older version is migrated step by step, and never set aside', async () => {
+  const { home, store, warnings } = open();
+  await store.write(['a'], FORMAT, 2);
+  const third = { version: 3, schema: z.array(z.string()), migrations: { 1: String, 2: (text) => [text] } };
+  expect(await store.read(['a'], third)).toEqual(['2']);
+  await expect(store.read(['a'], { ...third, migrations: {} })).rejects.toThrow('cannot migrate');
+  expect([readdirSync(join(home, 'store')), warnings]).toEqual([['a.json'], []]);
+});
+
+test.each([
+  ['a later version', stored(2, 'anything')],
+  ['a later version that is laid out differently', '{"version":2,"key":"a"}'],
+  ['a role that we do not know', stored(1, { job: { id: 'j', role: 'planner' } })],
+])('a record with %s is neither read as absent nor replaced', async (_, text) => {
+  const { home, store } = open();
+  write(home, { 'store/a.json': text });
+  await expect(store.read(['a'], ROLE)).rejects.toThrow('newer agent-loop');
+  await expect(store.write(['a'], ROLE, { job: { id: 'k', role: 'qa' } })).rejects.toThrow(
+    'newer agent-loop',
+  );
+  expect(read(join(home, 'store/a.json'))).toBe(text);
+});
+
+test('fields that we do not know outlive our writes, for as long as what they belong to', async () => {
+  const { home, store } = open();
+  write(home, { 'store/a.json': stored(1, { note: 1, job: { id: 'j', role: 'qa', plan: 2 } }) });
+  const onDisk = () => JSON.parse(read(join(home, 'store/a.json'))).value;
+  await store.write(['a'], ROLE, await store.read(['a'], ROLE));
+  expect(onDisk()).toEqual({ note: 1, job: { id: 'j', role: 'qa', plan: 2 } });
+  await store.write(['a'], ROLE, { job: { id: 'k', role: 'qa' } });
+  expect(onDisk()).toEqual({ note: 1, job: { id: 'k', role: 'qa' } });
+});
+
+test("a newer release's lock is not cleared", async () => {
+  const { home, store } = open();
+  write(home, { 'store/run.lock/new': '{"version":2,"holder":"elsewhere"}' });
+  await expect(store.lock(['run'])).rejects.toThrow('newer agent-loop');
+  expect(readdirSync(join(home, 'store/run.lock'))).toEqual(['new']);
+});

@@ -2,18 +2,25 @@ import { rename, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import {
   LockHeldError,
+  openRecord,
   type Reporter,
   type Store,
   type StoredFormat,
   type StoreKey,
   UsageError,
+  withUnknownFields,
 } from '@agent-loop/core/internal';
 import * as z from 'zod';
-import { namesIn, parseJson, readText, unlessMissing, writePrivateFile } from './files.ts';
+import { fullDisk, namesIn, parseJson, readText, unlessMissing, writePrivateFile } from './files.ts';
 import { nameOfPart, partOfName } from './key-names.ts';
 import { tryLock } from './lock.ts';
 
-const recordSchema = z.object({ version: z.number(), key: z.array(z.string()), value: z.unknown() });
+// A newer release may lay the rest out differently.
+const recordSchema = z.object({
+  version: z.number(),
+  key: z.array(z.string()).catch([]),
+  value: z.unknown().optional(),
+});
 const RECORD = '.json';
 
 /** One JSON file a record, under `<home>/store/`. `<home>/state/` belongs to protocol 0.2's tools. */
@@ -24,19 +31,24 @@ export function createStore(home: string, reporter: Reporter): Store {
     const path = pathOf(key) + RECORD;
     const text = await readText(path);
     if (text === null) return null;
-    const json = parseJson(text);
-    const version = recordSchema.pick({ version: true }).safeParse(json).data?.version;
-    if (version !== undefined && version > format.version) {
-      throw new UsageError(`${path} was written by a newer agent-loop (format ${version}): upgrade this one`);
-    }
-    const value = format.schema.safeParse(recordSchema.safeParse(json).data?.value);
-    if (version === format.version && value.success) return value.data;
+    const record = recordSchema.safeParse(parseJson(text)).data;
+    const value = record && openRecord(path, record, format);
+    if (value !== undefined) return value;
 
     const aside = `${path}.damaged-${Date.now()}`;
     await unlessMissing(rename(path, aside));
     const message = `a stored record could not be read; carrying on without it (kept as ${aside})`;
     reporter.report({ level: 'warning', event: 'damaged-record', message });
     return null;
+  }
+
+  async function write<Value>(key: StoreKey, format: StoredFormat<Value>, value: Value): Promise<void> {
+    const path = pathOf(key) + RECORD;
+    const { version } = format;
+    const before = recordSchema.safeParse(parseJson(await readText(path))).data;
+    const known = before && openRecord(path, before, format);
+    const kept = before?.version === version ? withUnknownFields(value, before.value, known) : value;
+    await writePrivateFile(path, `${JSON.stringify({ version, key, value: kept })}\n`);
   }
 
   async function list(prefix: StoreKey): Promise<string[]> {
@@ -59,10 +71,7 @@ export function createStore(home: string, reporter: Reporter): Store {
 
   return {
     read: (key, format) => explainingFileErrors(home, read(key, format)),
-    write(key, { version }, value) {
-      const text = `${JSON.stringify({ version, key, value })}\n`;
-      return explainingFileErrors(home, writePrivateFile(pathOf(key) + RECORD, text));
-    },
+    write: (key, format, value) => explainingFileErrors(home, write(key, format, value)),
     delete: (key) => explainingFileErrors(home, rm(pathOf(key) + RECORD, { force: true })),
     list: (prefix) => explainingFileErrors(home, list(prefix)),
     lock: (key) => explainingFileErrors(home, lock(key)),
@@ -79,6 +88,9 @@ export async function explainingFileErrors<Value>(home: string, operation: Promi
     return await operation;
   } catch (error) {
     if (!(error instanceof Error && 'syscall' in error)) throw error;
-    throw new UsageError(`cannot keep files in ${home} (${error.message}): fix that, or set AGENT_LOOP_HOME`);
+    throw (
+      fullDisk(error, home) ??
+      new UsageError(`cannot keep files in ${home} (${error.message}): fix that, or set AGENT_LOOP_HOME`)
+    );
   }
 }

@@ -1,9 +1,10 @@
 import {
   LockHeldError,
+  openRecord,
+  refuseNewer,
   type Store,
   type StoredFormat,
   type StoreKey,
-  UsageError,
 } from '@agent-loop/core/internal';
 
 interface StoredRecord {
@@ -20,12 +21,22 @@ export class MemoryStore implements Store {
   async read<Value>(key: StoreKey, format: StoredFormat<Value>): Promise<Value | null> {
     const record = this.records.get(JSON.stringify(key));
     if (record === undefined) return null;
-    if (record.version > format.version) throw new UsageError(`${key.join(' ')} is of a newer format`);
-    // Nothing damages a record here, so one that does not parse was written wrongly.
-    return format.schema.parse(JSON.parse(record.json));
+    const value = openRecord(
+      key.join(' '),
+      { version: record.version, value: JSON.parse(record.json) },
+      format,
+    );
+    // Nothing damages a record here, so one that does not open was written wrongly, and zod says how.
+    return value === undefined ? format.schema.parse(JSON.parse(record.json)) : value;
   }
 
-  async write<Value>(key: StoreKey, { version }: StoredFormat<Value>, value: Value): Promise<void> {
+  async write<Value>(
+    key: StoreKey,
+    { version }: Pick<StoredFormat<Value>, 'version'>,
+    value: Value,
+  ): Promise<void> {
+    const before = this.records.get(JSON.stringify(key));
+    if (before && before.version > version) refuseNewer(key.join(' '), before, version);
     this.records.set(JSON.stringify(key), { key, version, json: JSON.stringify(value) });
   }
 

@@ -21,6 +21,8 @@ export interface MarkedBody {
   text: string;
   /** Null when the marker is of a later version, or damaged. */
   marker: Marker | null;
+  /** True when a later release wrote it. What it records is unknown, which is not the same as nothing. */
+  isNewer: boolean;
   /** False when the text is not what was posted. */
   isIntact: boolean;
 }
@@ -50,7 +52,7 @@ export function readMarker(body: string): MarkedBody | null {
   if (version === undefined) return null;
   const text = lines.toSpliced(index, 1).join('\n').trim();
   const marker = version === '1' ? (markerSchema.safeParse(parseJson(json)).data ?? null) : null;
-  return { text, marker, isIntact: marker?.hash === hashText(text) };
+  return { text, marker, isNewer: Number(version) > 1, isIntact: marker?.hash === hashText(text) };
 }
 
 function parseJson(json: string): unknown {
