@@ -1,6 +1,16 @@
+import * as z from 'zod';
 import type { Brief, BriefFinding } from '../model/brief.ts';
+import {
+  blockedSchema,
+  fixReportSchema,
+  optionalWordsSchema,
+  questionSchema,
+  wordsSchema,
+} from '../model/result-parts.ts';
 import type { LedgerEntry } from '../rules/findings/ledger.ts';
 import { briefFinding, briefFor, type FindingsJob } from './findings-brief.ts';
+import { defineTask } from './task.ts';
+import { COMMIT_MESSAGE } from './writing-code.ts';
 
 const FIX = `Fix these review findings, in the order given. Each has been triaged and found real. Fix nothing else.
 
@@ -10,6 +20,7 @@ const FIX = `Fix these review findings, in the order given. Each has been triage
 - Never disable a rule or weaken a test to clear a finding. A fix that adds a suppression comment, skips or deletes a test, or edits the configuration of a linter or of Greptile is set aside and not committed.
 - Do not commit, stage, stash or push, and leave git's configuration and hooks alone.
 - If git status shows edits of an earlier try at these findings, carry on from them.
+${COMMIT_MESSAGE}
 
 List in "files" every file that you changed, created or deleted, relative to the repository (both names of a renamed one). Only those are committed. Also add "fixes": [{"id", "files", "note"}], which says for each finding which files hold its fix and, in one line, what you did.`;
 
@@ -26,6 +37,21 @@ const GUIDE = `Common kinds of feedback, and how to fix each:
 - A wrong bound or condition: correct it, and cover the edge with a test where tests exist.
 - A type error: correct the type or the value. Add no cast.
 - Slow code: remove the repeated work that the finding names, and keep the behaviour.`;
+
+const done = z.object({
+  outcome: z.literal('done'),
+  summary: wordsSchema,
+  commitMessage: optionalWordsSchema,
+  ...fixReportSchema.shape,
+});
+
+export const fix = defineTask({
+  instructions: FIX,
+  result: z.discriminatedUnion('outcome', [done, questionSchema, blockedSchema]),
+  examples: [
+    '{"outcome":"done","commitMessage":"…","summary":"what you changed","files":["path/of/each/changed/file"]}',
+  ],
+});
 
 interface FixJob extends FindingsJob {
   /** In triage order, as `toFix` gives them. */

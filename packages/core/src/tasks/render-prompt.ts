@@ -1,24 +1,6 @@
-import type { Brief, Task } from '../model/brief.ts';
+import type { Brief } from '../model/brief.ts';
 import { fenceAsData } from '../rules/text/excerpts.ts';
-
-const CRITERIA = '"criteria":[{"criterion":"…","evidence":"path/to/file::test name"}]';
-const VERDICTS = [
-  `{"outcome":"approve","summary":"one line of evidence",${CRITERIA},"beforeMerge":["criterion — steps; expect result"]}`,
-  '{"outcome":"findings","findings":[{"title":"what is wrong","evidence":"what you ran or read, and what it showed","fix":"…"}]}',
-];
-
-const SHAPES: Record<Task, string[]> = {
-  implement: [`{"outcome":"done","summary":"what and why",${CRITERIA},"decisions":["…"],"limits":["…"]}`],
-  address: [
-    '{"outcome":"done","summary":"what you did about each item","replies":[{"id":123,"text":"…"}],"flakes":[{"check":"name","evidence":"…"}]}',
-  ],
-  review: VERDICTS,
-  qa: VERDICTS,
-  triage: [
-    '{"outcome":"triaged","verdicts":[{"id":"…","verdict":"fix|rejected|deferred|escalate","basis":"fact|reachability|user","evidence":"…"}]}',
-  ],
-  fix: ['{"outcome":"done","summary":"what you changed","files":["path/of/each/changed/file"]}'],
-};
+import { TASKS } from './tasks.ts';
 
 const ANY_TASK = [
   '{"outcome":"question","question":"one line","context":"two or three lines","replyWith":"the replies you accept"}',
@@ -34,7 +16,7 @@ const GROUND_RULES = `## Ground rules
 
 /** Everything in a prompt that is our own text, and the same for every turn of a task. */
 export function fixedInstructions(brief: Pick<Brief, 'task' | 'instructions'>): string {
-  const shapes = [...SHAPES[brief.task], ...ANY_TASK].map((shape) => `- ${shape}`).join('\n');
+  const shapes = [...TASKS[brief.task].examples, ...ANY_TASK].map((shape) => `- ${shape}`).join('\n');
   const result = `## Result\nYour turn counts only if you write one JSON object, in one of these shapes, to the result file:\n${shapes}`;
   return [brief.instructions, GROUND_RULES, result].join('\n\n');
 }

@@ -6,6 +6,9 @@ import { visibleText } from '../rules/text/visible-text.ts';
 
 const MAX_RULES_CHARACTERS = 150_000;
 
+/** Where projects also keep their conventions. A launched agent does not load the branch's own copies. */
+const CONVENTION_FILES = ['CLAUDE.md', 'GEMINI.md', '.claude/rules/'];
+
 type RulesSource = Pick<Forge, 'file' | 'filesUnder'>;
 
 export interface RuleFile {
@@ -14,7 +17,7 @@ export interface RuleFile {
 }
 
 /** `AGENTS.md` and the `rules` files, from the default branch, so that a pull request cannot rewrite them. */
-export async function readRuleFiles(forge: RulesSource, config: Config): Promise<RuleFile[]> {
+export async function readRuleFiles(forge: RulesSource, config: Pick<Config, 'rules'>): Promise<RuleFile[]> {
   const listed = config.rules.map((entry) =>
     entry.endsWith('/') ? forge.filesUnder(entry.slice(0, -1)) : [entry],
   );
@@ -27,7 +30,10 @@ export async function readRuleFiles(forge: RulesSource, config: Config): Promise
 }
 
 export async function readRules(forge: RulesSource, config: Config): Promise<Section[]> {
-  const files = (await readRuleFiles(forge, config)).map(({ path, text }) => `==> ${path}\n${text}`);
+  const all = await readRuleFiles(forge, { rules: [...config.rules, ...CONVENTION_FILES] });
+  // One such file is often a link to another.
+  const distinct = all.filter(({ text }, index) => all.findIndex((file) => file.text === text) === index);
+  const files = distinct.map(({ path, text }) => `==> ${path}\n${text}`);
   if (files.length === 0) return [];
   return [
     {

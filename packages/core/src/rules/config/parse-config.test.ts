@@ -1,7 +1,7 @@
 import * as fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { OutsideCallError } from '../../model/errors.ts';
-import { DEFAULT_CONFIG } from './config.ts';
+import { configSchema, DEFAULT_CONFIG } from './config.ts';
 import { CONFIG_KEYS } from './keys.ts';
 import { parseConfig } from './parse-config.ts';
 import { readConfig } from './read-config.ts';
@@ -146,8 +146,16 @@ it.each([null, '', '## Agent tools\ninstall: npm ci', '## How the agent loop wor
 
 it('has a key for every setting, and each stated default is the real one', () => {
   const fields = CONFIG_KEYS.flatMap(({ field }) => field ?? []);
-  expect(fields.toSorted()).toEqual(Object.keys(DEFAULT_CONFIG).toSorted());
-  expect(parseConfig(block(...CONFIG_KEYS.map((key) => `${key.name}: ${key.default}`)))).toEqual(reading({}));
+  expect(fields.toSorted()).toEqual(Object.keys(configSchema.shape).toSorted());
+  const stated = parseConfig(block(...CONFIG_KEYS.map((key) => `${key.name}: ${key.default}`)));
+  expect(stated).toMatchObject(reading({}));
+  // A field that may be absent is off or empty then, but for these.
+  const later = Object.entries(stated.config).filter(([field]) => !(field in DEFAULT_CONFIG));
+  expect(Object.fromEntries(later.filter(([, value]) => value && value.length !== 0))).toEqual({
+    forge: 'github',
+    proof: 'on',
+    proofBudgetMs: 300_000,
+  });
 });
 
 it('answers any value with a reading or a one-line problem', () => {

@@ -1,4 +1,5 @@
 import { distance } from 'fastest-levenshtein';
+import { closesFence, type Fence, fenceOn } from '../text/fences.ts';
 import { lettersOf } from './keys.ts';
 
 export interface Line {
@@ -23,7 +24,6 @@ export interface Sections {
 
 const TITLE = 'agentloop';
 const HEADING = /^\s*(#{1,6})(?:\s+|(?=agent))(\S.*)$/i;
-const FENCE = /^\s*(`{3,}(?=[^`]*$)|~{3,})(.*)$/;
 
 /** Sorts the lines of `AGENTS.md` by whether they are in the `## Agent loop` block. */
 export function readSections(file: string): Sections {
@@ -34,12 +34,12 @@ export function readSections(file: string): Sections {
   let hasExample = false;
   let place: Line['place'] = 'outside';
   let level = 0;
-  let fence: string | null = null;
+  let fence: Fence | null = null;
 
   for (const [index, text] of texts.entries()) {
-    const [, marks, info = ''] = FENCE.exec(text) ?? [];
-    if (marks && (fence === null || (marks.startsWith(fence) && info.trim() === ''))) {
-      fence = fence === null ? marks : null;
+    // People indent a closing fence as they like.
+    if (fence === null ? fenceOn(text) : closesFence(fence, text.trimStart())) {
+      fence = fence === null ? fenceOn(text) : null;
       if (place === 'example') place = 'outside';
       continue;
     }

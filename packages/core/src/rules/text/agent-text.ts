@@ -1,41 +1,21 @@
 import { oneLine, withoutInvisible } from './characters.ts';
 import { codeSpanFinder } from './code-spans.ts';
+import { languageOf, splitAtFences } from './fences.ts';
 import { withoutForgeries, withoutProseForgeries } from './forgeries.ts';
-
-const FENCE = /^([ \t]*)(`{3,}(?=[^`]*$)|~{3,})(.*)$/;
 
 /**
  * An agent's text, made safe for a post or a commit message. It may be placed anywhere in a line: a code
  * block at either end brings its own line break.
  */
 export function agentText(text: string): string {
-  const lines = withoutForgeries(withoutInvisible(text).trim()).split('\n');
-  const safe: string[] = [];
-  let open: { fence: string; indent: number } | null = null;
-  let endsInFence = false;
-
+  const parts = splitAtFences(withoutForgeries(withoutInvisible(text).trim()));
   // Fences move to the margin, where they mean the same whatever list the text is placed in.
-  for (const line of lines) {
-    const [, indent = '', fence, info = ''] = FENCE.exec(line) ?? [];
-    endsInFence = open !== null || fence !== undefined;
-    if (open === null && fence === undefined) safe.push(safeLine(line));
-    else if (open === null && fence !== undefined) {
-      if (safe.length === 0) safe.push('');
-      safe.push(fence + (/^[\w+#.-]*/.exec(info.trim())?.[0] ?? ''));
-      open = { fence, indent: indent.length };
-    } else if (
-      open &&
-      fence?.startsWith(open.fence) &&
-      info.trim() === '' &&
-      indent.length < open.indent + 4
-    ) {
-      safe.push(open.fence);
-      open = null;
-    } else safe.push(dedent(line, open?.indent ?? 0));
-  }
-  if (open) safe.push(open.fence);
-  if (endsInFence) safe.push('');
-  return safe.join('\n');
+  const safe = parts.flatMap(({ fence, lines }) =>
+    fence === null
+      ? lines.map(safeLine)
+      : [fence.marks + languageOf(fence), ...lines.map((line) => dedent(line, fence.indent)), fence.marks],
+  );
+  return [...(parts[0]?.fence ? [''] : []), ...safe, ...(parts.at(-1)?.fence ? [''] : [])].join('\n');
 }
 
 /** As `agentText`, on one line. */

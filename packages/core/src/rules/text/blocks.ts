@@ -1,5 +1,6 @@
 // CommonMark's block structure, as far as it decides what is code. Markdown libraries take quadratic
 // time on some input, and this runs on every comment.
+import { closesFence, fenceOn } from './fences.ts';
 
 export interface Block {
   kind: 'fenced' | 'indented' | 'html' | 'text';
@@ -15,7 +16,7 @@ type Container = 'quote' | number;
 interface Leaf {
   kind: Block['kind'];
   /** Matches the block's last line. Null for a paragraph. */
-  end: RegExp | null;
+  end: Pick<RegExp, 'test'> | null;
 }
 
 const MAX_DEPTH = 32;
@@ -26,7 +27,6 @@ const ITEM_THAT_ENDS_A_PARAGRAPH = /^ {0,3}(?:[-+*]|1[.)]) +[^ ]/;
 const RULE = /^ {0,3}(?:(?:- *){3,}|(?:\* *){3,}|(?:_ *){3,})$/;
 const HEADING = /^ {0,3}#{1,6}(?: |$)/;
 const UNDERLINE = /^ {0,3}(?:=+|-+) *$/;
-const FENCE = /^ {0,3}(?:(`{3,})[^`]*$|(~{3,}))/;
 const LONE_TAG =
   /^ {0,3}<\/?[a-z][a-z\d-]*(?: +[a-z_:][\w.:-]*(?: *= *(?:"[^"]*"|'[^']*'|[^ "'=<>`]+))?)* *\/?> *$/i;
 const HTML_BLOCKS: [start: RegExp, end: RegExp][] = [
@@ -93,10 +93,9 @@ const PARAGRAPH: Start = { kind: 'text', leaf: { kind: 'text', end: null } };
 function startOf(line: string, isInParagraph: boolean): Start {
   if (BLANK.test(line) || HEADING.test(line) || RULE.test(line)) return ONE_LINE;
   if (line.startsWith('    ')) return isInParagraph ? PARAGRAPH : { kind: 'indented', leaf: null };
-  const [, backticks, tildes] = FENCE.exec(line) ?? [];
-  const fence = backticks ?? tildes;
+  const fence = fenceOn(line);
   if (fence) {
-    const end = new RegExp(`^ {0,3}${fence[0]}{${fence.length},} *$`);
+    const end = { test: (later: string): boolean => closesFence({ ...fence, indent: 0 }, later) };
     return { kind: 'fenced', leaf: { kind: 'fenced', end } };
   }
   const isLoneTag = !isInParagraph && LONE_TAG.test(line);

@@ -20,6 +20,15 @@ export function tail(text: string, max: number): string {
   return note + text.slice(text.length - max + note.length).replace(/^[\udc00-\udfff]/, '');
 }
 
+/** Both ends of the text, in at most `max` characters together with a note of the cut. */
+export function withoutMiddle(text: string, max: number): string {
+  if (text.length <= max) return text;
+  const note = cutNote(text, max, (count) => `\n[… ${count} characters cut …]\n`);
+  const room = Math.max(0, max - note.length);
+  const start = text.slice(0, Math.ceil(room / 2)).replace(/[\ud800-\udbff]$/, '');
+  return start + note + text.slice(text.length - Math.floor(room / 2)).replace(/^[\udc00-\udfff]/, '');
+}
+
 /** Where the note would take up much of the room, an ellipsis says it. */
 function cutNote(text: string, max: number, word: (count: number) => string): string {
   const room = word(text.length).length;

@@ -1,0 +1,34 @@
+// What the tasks that give a verdict have in common.
+import * as z from 'zod';
+import {
+  blockedSchema,
+  criterionSchema,
+  notesSchema,
+  questionSchema,
+  reviewFindingSchema,
+  wordsSchema,
+} from '../model/result-parts.ts';
+import { CRITERIA_EXAMPLE } from './writing-code.ts';
+
+export const JUDGING = `- The working folder is a clean checkout of the head. The pull request's block has the command that shows the change. Write any probe you like: all that you change here is thrown away.
+- A green suite and the executor's own table are claims, not evidence. For each criterion, open the test, see that it would fail without the behaviour, and see that CI runs it. Name it as \`file::test name\`.
+- Where the issue has no criteria, or there is no issue, judge by what the issue or the description asks for.
+- What only a person can check goes under \`beforeMerge\`, with steps and the result to expect. It never blocks and is never a question.
+- If you could not run the tests, do not approve: answer \`blocked\`, and say what stopped you.`;
+
+export const verdictResultSchema = z.discriminatedUnion('outcome', [
+  z.object({
+    outcome: z.literal('approve'),
+    summary: wordsSchema,
+    criteria: z.array(criterionSchema),
+    beforeMerge: notesSchema,
+  }),
+  z.object({ outcome: z.literal('findings'), findings: z.array(reviewFindingSchema).min(1) }),
+  questionSchema,
+  blockedSchema,
+]);
+
+export const VERDICT_EXAMPLES = [
+  `{"outcome":"approve","summary":"one line of evidence",${CRITERIA_EXAMPLE},"beforeMerge":["criterion — steps; expect result"]}`,
+  '{"outcome":"findings","findings":[{"title":"what is wrong","evidence":"what you ran or read, and what it showed","fix":"…"}]}',
+];
