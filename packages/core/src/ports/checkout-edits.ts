@@ -18,6 +18,8 @@ export interface CommitFacts {
 export interface EditsCommitRequest {
   paths: string[];
   message: string;
+  /** Adds the committer's `Signed-off-by` line. */
+  signOff?: boolean;
   /** Nothing is committed, and no hook runs, unless the checkout still has this head and setup. */
   expected: Pick<WorkingCopy, 'head' | 'setup'>;
   timeoutMs: number;

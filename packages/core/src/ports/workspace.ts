@@ -5,6 +5,8 @@ export interface CommandResult {
   timedOut: boolean;
   /** The end of stdout and stderr together, without terminal escapes. */
   output: string;
+  /** It was not run again: it has already passed on these very files. */
+  wasRemembered?: boolean;
 }
 
 export interface WorktreeRequest {
@@ -37,6 +39,8 @@ export interface CommandRequest {
   workdir: string;
   command: string;
   timeoutMs: number;
+  /** A pass is remembered for the worktree's files, and new files that it leaves are not committed. */
+  isGate?: boolean;
 }
 
 export interface CommitRequest {
@@ -44,6 +48,8 @@ export interface CommitRequest {
   message: string;
   /** Stage only these. Without it, everything that is not ignored. */
   paths?: string[];
+  /** Adds the committer's `Signed-off-by` line. */
+  signOff?: boolean;
   timeoutMs: number;
 }
 
@@ -51,7 +57,7 @@ export interface CommitRequest {
 export type CommitOutcome =
   /** With `paths`, `leftOut` are the other changed files. */
   | { kind: 'committed'; head: string; leftOut?: string[] }
-  /** A hook said no, or conflict markers are left. An agent can fix it. */
+  /** An agent can fix it: a hook said no, a conflict is left, a file is too large, or the files were lost. */
   | { kind: 'refused'; output: string };
 
 export interface PushRequest {
@@ -59,15 +65,20 @@ export interface PushRequest {
   /** The commit that passed the gates, so that nothing else can be pushed in its place. */
   commit: string;
   branch: string;
+  /** Files, folders and globs that the secret scan passes over. */
+  allowSecrets?: string[];
   timeoutMs: number;
 }
 
 export type PushOutcome =
   | { kind: 'pushed' }
-  /** The branch has commits that ours lacks. We never force. */
+  /** The branch has moved or was rewritten, or the commit was lost: prepare, and commit again. */
   | { kind: 'behind' }
-  /** A hook, the secret scan or the remote said no. */
-  | { kind: 'refused'; output: string };
+  /**
+   * A hook or the secret scan said no, which an agent can fix. With `remedy` it was the server, and only
+   * the operator can: `output` is then the server's own words. After either, commit again before a push.
+   */
+  | { kind: 'refused'; output: string; remedy?: string };
 
 export interface DiffRequest {
   workdir: string;
@@ -77,7 +88,11 @@ export interface DiffRequest {
   sinceMergeBase?: boolean;
 }
 
-/** Detached worktrees and the commands run in them. Commands and hooks get no forge credential. */
+/**
+ * Detached worktrees and the commands run in them. Commands and hooks get no forge credential. Each call
+ * rebuilds what was deleted or damaged. An `OutsideCallError` says by its `failure` whether the trouble
+ * will pass (`transient`), is this item's (`refused`), or is the whole run's (`credentials`).
+ */
 export interface Workspace {
   prepare(request: WorktreeRequest): Promise<WorktreeOutcome>;
   /** Passes at once when the command and the lockfiles are those of this folder's last good install. */
