@@ -31,6 +31,8 @@ export const launchRecordSchema = z.object({
   spend: spendSchema.nullable(),
   /** Set when the provider turned the agent away, or it never started. It is no round, and a turn only if it was paid for. */
   wasRefused: z.boolean().optional(),
+  /** The operator asked for this turn, so it is no round. */
+  isRequested: z.boolean().optional(),
 });
 
 const { shape } = launchRecordSchema;
