@@ -15,20 +15,21 @@ import {
   readConfig,
   UsageError,
 } from '@agent-loop/core/internal';
-import { apiUrlFor, findToken, parseRemote } from '@agent-loop/github';
+import { parseRemote } from '@agent-loop/github';
 import { greptileBot } from '@agent-loop/greptile';
-import { type Checkout, findCheckout, runProcess } from '@agent-loop/runtime';
+import { type Checkout, findCheckout } from '@agent-loop/runtime';
 import type { Context } from './context.ts';
+import type { ForgeName } from './forges/forge-kind.ts';
+import { findForge } from './forges/index.ts';
 
-const GH_TIMEOUT_MS = 30_000;
-
-/** A command's connection to one repository. Opening it sends no request. */
+/** A command's connection to one repository. Opening it sends the token nowhere. */
 export interface Session {
   /** `owner/repo`. */
   repo: string;
   /** Null outside a working copy. */
   checkout: Checkout | null;
   forge: Forge;
+  forgeName: ForgeName;
   token: string;
   apiUrl: string;
   /** Readiness now. Every command goes through this, so that none can disagree with another. */
@@ -37,25 +38,20 @@ export interface Session {
 
 export async function openSession(context: Context, flags: { repo?: string }): Promise<Session> {
   const checkout = await findCheckout(context.cwd, context.env);
-  const remote = checkout?.originUrl ? parseRemote(checkout.originUrl) : null;
-  const repo = flags.repo?.trim() ?? (await findRepo(checkout, remote?.repo));
-  const token = await findToken(context.env, () => ghAuthToken(context, remote?.host));
-  const apiUrl = apiUrlFor(context.env, remote);
+  const originUrl = checkout?.originUrl ?? null;
+  const local = await readCheckoutConfig(checkout);
+  const repo = flags.repo?.trim() ?? findRepo(local, originUrl);
+  const access = await findForge(context, 'config' in local ? local.config.forge : undefined, originUrl);
   const { clock, reporter } = context;
-  const forge = context.factories.forge({
-    repo,
-    token,
-    apiUrl,
-    cacheFolder: join(context.home, 'cache'),
-    clock,
-    reporter,
-  });
+  const cacheFolder = join(context.home, 'cache');
+  const forge = context.factories.forge({ ...access, repo, cacheFolder, clock, reporter });
   return {
     repo,
     checkout,
     forge,
-    token,
-    apiUrl,
+    forgeName: access.forge,
+    token: access.token,
+    apiUrl: access.apiUrl,
     assess: (snapshot, reading, options) =>
       assessAt({ now: forge.now(), gaps: clock.gaps() }, snapshot, reading, options),
   };
@@ -72,21 +68,13 @@ export function assessAt(
   return assess(snapshot, reading, moment.now, { gaps: moment.gaps, botReasons, ...options });
 }
 
-async function findRepo(checkout: Checkout | null, fromOrigin: string | undefined): Promise<string> {
-  const reading = await readCheckoutConfig(checkout);
-  const repo = ('config' in reading ? reading.config.repo : null) ?? fromOrigin;
+function findRepo(local: ConfigReading, originUrl: string | null): string {
+  const repo = ('config' in local ? local.config.repo : null) ?? parseRemote(originUrl ?? '')?.repo;
   if (repo) return repo;
-  if ('problem' in reading) throw new UsageError(reading.problem);
+  if ('problem' in local) throw new UsageError(local.problem);
   throw new UsageError(
-    'no repository: run this in a clone whose origin is on GitHub, or pass --repo OWNER/REPO',
+    'no repository: run this in a clone whose origin is on your forge, or pass --repo OWNER/REPO',
   );
-}
-
-async function ghAuthToken({ cwd, env }: Context, host: string | undefined): Promise<string | null> {
-  const isEnterprise = host?.includes('.') && !host.includes('github.com');
-  const args = ['auth', 'token', ...(host && isEnterprise ? ['--hostname', host] : [])];
-  const result = await runProcess({ command: 'gh', args, cwd, env, timeoutMs: GH_TIMEOUT_MS });
-  return result.exitCode === 0 ? result.stdout : null;
 }
 
 /** The block as the user's own working copy has it. Only the default branch's steers work on the forge. */
