@@ -9,7 +9,6 @@ import type {
   Reporter,
   Store,
 } from '@agent-loop/core/internal';
-import { connectGitHub, type GitHubOptions } from '@agent-loop/github';
 import { createCliReviewer, type GreptileOptions } from '@agent-loop/greptile';
 import {
   type AgentsOptions,
@@ -26,12 +25,14 @@ import {
   type NotifierOptions,
   type WorkspaceOptions,
 } from '@agent-loop/runtime';
+import type { ForgeOptions } from './forges/forge-kind.ts';
+import { connectForge } from './forges/index.ts';
 
 /** How the commands make their ports. Replace one through `createCli({ ports })`. */
 export interface PortFactories {
   clock(signal: AbortSignal): Clock;
   store(home: string, reporter: Reporter): Store;
-  forge(options: GitHubOptions): Forge;
+  forge(options: ForgeOptions): Forge;
   workspace(options: WorkspaceOptions): GitWorkspace;
   agents(options: AgentsOptions): Promise<Agents>;
   notifier(options: NotifierOptions): Notifier;
@@ -43,7 +44,7 @@ export interface PortFactories {
 export const defaultPorts: PortFactories = {
   clock: createClock,
   store: createStore,
-  forge: connectGitHub,
+  forge: connectForge,
   workspace: createWorkspace,
   agents: createAgents,
   notifier: createNotifier,
