@@ -15,9 +15,13 @@ function signalGroup(leader: number, signal: NodeJS.Signals | 0): boolean {
   }
 }
 
-/** SIGTERM to the whole group, then SIGKILL to whatever outlives the grace. */
-export async function endProcessGroup(leader: number, graceMs = 2000): Promise<void> {
-  if (!signalGroup(leader, 'SIGTERM')) return;
+/** Asks the whole group to stop, then sends SIGKILL to whatever outlives the grace. */
+export async function endProcessGroup(
+  leader: number,
+  graceMs = 2000,
+  signal: NodeJS.Signals = 'SIGTERM',
+): Promise<void> {
+  if (!signalGroup(leader, signal)) return;
   for (let waited = 0; waited < graceMs; waited += POLL_MS) {
     await delay(POLL_MS);
     if (!signalGroup(leader, 0)) return;

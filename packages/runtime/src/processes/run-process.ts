@@ -1,5 +1,6 @@
 import { type ChildProcessWithoutNullStreams, spawn } from 'node:child_process';
 import { existsSync } from 'node:fs';
+import { Readable } from 'node:stream';
 import { OutsideCallError } from '@agent-loop/core/internal';
 import { afterTimeAwake } from '../machine/awake-timer.ts';
 import { Capture } from './capture.ts';
@@ -12,11 +13,13 @@ export interface ProcessOptions {
   /** The whole environment: nothing is inherited. */
   env: Environment;
   /** Without it, stdin is empty. */
-  stdin?: string;
+  stdin?: string | Uint8Array | Readable;
   /** Counts time awake only. */
   timeoutMs: number;
   signal?: AbortSignal;
-  /** Between SIGTERM and SIGKILL. Default 2 s. */
+  /** What asks it to stop. Default SIGTERM. */
+  stopSignal?: 'SIGTERM' | 'SIGINT' | 'SIGHUP';
+  /** Between that and SIGKILL. Default 2 s. */
   graceMs?: number;
   /** How much of the end of each stream is kept. Default 4 MiB. */
   maxCaptureBytes?: number;
@@ -86,13 +89,15 @@ async function supervise(
   const captured = captureStreams(child, request);
   const closed = new Promise<void>((resolve) => child.once('close', () => resolve()));
   // A program need not read its input.
-  child.stdin.on('error', () => {}).end(request.stdin);
+  child.stdin.on('error', () => {});
+  if (request.stdin instanceof Readable) request.stdin.pipe(child.stdin);
+  else child.stdin.end(request.stdin);
 
   let stopReason: 'timed-out' | 'aborted' | undefined;
   let groupEnded: Promise<void> | undefined;
   function stop(reason: typeof stopReason): void {
     stopReason ??= reason;
-    groupEnded ??= endProcessGroup(pid, request.graceMs);
+    groupEnded ??= endProcessGroup(pid, request.graceMs, request.stopSignal);
   }
   const onAbort = (): void => stop('aborted');
   const cancelDeadline = afterTimeAwake(request.timeoutMs, () => stop('timed-out'));
