@@ -1,10 +1,9 @@
-import { writeFileSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
-import { spendSchema } from '@agent-loop/core/internal';
+import { refuseNewer, spendSchema } from '@agent-loop/core/internal';
 import * as z from 'zod';
 import { processIdentity } from '../processes/liveness.ts';
 import { endProcessGroup } from '../processes/process-group.ts';
-import { namesIn, parseJson, readText } from '../state/files.ts';
+import { namesIn, parseJson, readText, writePrivateFileSync } from '../state/files.ts';
 import type { TurnFolder } from './turn-folder.ts';
 
 const recordSchema = z.object({
@@ -24,11 +23,13 @@ function recordPath(folder: TurnFolder): string {
 }
 
 export function writeRecord(folder: TurnFolder, record: Omit<LaunchRecord, 'version'>): void {
-  writeFileSync(recordPath(folder), JSON.stringify({ version: 1, ...record }), { mode: 0o600 });
+  writePrivateFileSync(recordPath(folder), JSON.stringify({ version: 1, ...record }));
 }
 
 export async function readRecord(folder: TurnFolder): Promise<LaunchRecord | undefined> {
-  return recordSchema.safeParse(parseJson(await readText(recordPath(folder)))).data;
+  const json = parseJson(await readText(recordPath(folder)));
+  refuseNewer(recordPath(folder), json, 1);
+  return recordSchema.safeParse(json).data;
 }
 
 /** Ends an agent that outlived us. A pid alone proves nothing: by now it may be somebody else's. */
