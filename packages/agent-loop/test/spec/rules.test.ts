@@ -1,4 +1,4 @@
-import { readFileSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Scenario } from '@agent-loop/testkit/internal';
 import { expect, test } from 'vitest';
@@ -44,9 +44,10 @@ test('the check sees a new rule, a lost pair and a wrong citation', () => {
 });
 
 test('the specification names every code that readiness can give', () => {
-  const files = ['rules/readiness/assess.ts', 'rules/readiness/ci.ts', 'loops/pr-review/reasons.ts'];
-  const source = files
-    .map((file) => readFileSync(join(SPEC_FOLDER, '../packages/core/src', file), 'utf8'))
+  const core = join(SPEC_FOLDER, '../packages/core/src');
+  const source = readdirSync(core, { recursive: true, encoding: 'utf8' })
+    .filter((file) => /^rules\/readiness\/.*(?<!\.test)\.ts$|reasons\.ts$/.test(file))
+    .map((file) => readFileSync(join(core, file), 'utf8'))
     .join('');
   const codes = [...source.matchAll(/(?:code: |halt\()'([a-z-]+)'/g)].map(([, code]) => code);
   expect(codes).toEqual(expect.arrayContaining(['draft', 'ci-failing', 'bot-pending']));

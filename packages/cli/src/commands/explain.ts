@@ -1,4 +1,4 @@
-import { explain, type Readiness, readConfig, type SavedSnapshot } from '@agent-loop/core/internal';
+import { type Assessment, explain, readConfig, type SavedSnapshot } from '@agent-loop/core/internal';
 import { type Command, Option } from 'commander';
 import type { Context } from '../context.ts';
 import { loadSnapshot, saveSnapshot } from '../explain/snapshot-file.ts';
@@ -49,10 +49,10 @@ async function readNow(context: Context, number: number, flags: Flags): Promise<
 async function print(
   context: Context,
   saved: SavedSnapshot,
-  readiness: Readiness,
+  assessment: Assessment,
   flags: Flags,
 ): Promise<void> {
-  const explanation = explain(saved, readiness);
+  const explanation = explain(saved, assessment);
   if (flags.json) return context.print(JSON.stringify(explanation));
   const { showExplanation } = await import('../explain/show-explanation.ts');
   showExplanation(explanation, context);

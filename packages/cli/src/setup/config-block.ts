@@ -7,6 +7,10 @@ import { confirm } from '../terminal/confirm.ts';
 import type { Changes } from './changes.ts';
 import { proposeChecks, readWorkflows } from './project-ci.ts';
 import { proposeCommands } from './project-commands.ts';
+import { asksForSignOff } from './sign-off.ts';
+
+/** Without one, a first `run` would start on the whole backlog. */
+const PICK_LABEL = 'agent-loop';
 
 export async function proposeBlock(
   { forge }: Session,
@@ -15,14 +19,17 @@ export async function proposeBlock(
   agent: string | undefined,
 ): Promise<string> {
   const { install, gates } = await proposeCommands(root);
-  const checks = await proposeChecks(await readWorkflows(root), forge, defaultBranch);
+  const workflows = await readWorkflows(root);
+  const checks = await proposeChecks(workflows, forge, defaultBranch);
   const settings = {
     repo: name,
     'trusted-authors': await forge.viewer(),
     agents: agent,
+    'pick-label': PICK_LABEL,
     install,
     'quality-gates': gates.join(' && '),
     'required-checks': checks.map((check) => (check.includes(',') ? `"${check}"` : check)).join(', '),
+    'sign-off': (await asksForSignOff(root, workflows)) && 'on',
   };
   const lines = Object.entries(settings).flatMap(([key, value]) => (value ? [`${key}: ${value}`] : []));
   return ['## Agent loop', '', ...lines, ''].join('\n');

@@ -1,6 +1,6 @@
 import { readdir } from 'node:fs/promises';
 import { join } from 'node:path';
-import type { Forge } from '@agent-loop/core/internal';
+import { type Check, currentChecks, type Forge } from '@agent-loop/core/internal';
 import { readText } from '@agent-loop/runtime';
 import { parseDocument } from 'yaml';
 import * as z from 'zod';
@@ -8,7 +8,13 @@ import * as z from 'zod';
 const WORKFLOWS = '.github/workflows';
 export const OWN_WORKFLOW = `${WORKFLOWS}/agent-loop.yml`;
 
+const PULLS_COMPARED = 3;
+const EVERY_HEAD = ['opened', 'synchronize'];
+
+const namesSchema = z.union([z.string().transform((name) => [name]), z.array(z.string())]).optional();
+const filtersSchema = z.looseObject({ types: namesSchema, branches: namesSchema });
 const jobSchema = z.object({
+  needs: namesSchema,
   name: z.string().optional(),
   if: z.unknown().optional(),
   uses: z.string().optional(),
@@ -24,6 +30,8 @@ const workflowSchema = z.object({
   jobs: z.record(z.string(), jobSchema),
 });
 
+type Filters = z.infer<typeof filtersSchema>;
+type Job = z.infer<typeof jobSchema>;
 export type Workflow = z.infer<typeof workflowSchema> & { name: string };
 
 /** The project's own workflows that can be read. */
@@ -47,26 +55,63 @@ export async function proposeChecks(
   forge: Forge,
   defaultBranch: string,
 ): Promise<string[]> {
-  const certain = workflows.filter(runsOnEveryPull).flatMap(plainJobNames);
+  const regular = workflows.filter((workflow) => runsOnEveryPull(workflow, defaultBranch));
+  const certain = regular.flatMap(plainJobNames);
   if (certain.length > 0) return [...new Set(certain)];
 
-  const merged = (await forge.recentlyClosedPulls()).find(({ state }) => state === 'merged');
-  const commit = merged?.head ?? (workflows.length === 0 ? await forge.branchHead(defaultBranch) : null);
-  const checks = commit === null ? [] : ((await forge.checks(commit)) ?? []);
-  const passed = checks.filter(({ state, app, name }) => state === 'passed' && !/greptile/i.test(app + name));
-  return [...new Set(passed.map(({ name }) => name))];
+  // The default branch's own checks show nothing: a deployment runs there alone.
+  const merged = (await forge.recentlyClosedPulls()).filter(({ state }) => state === 'merged');
+  const heads = await Promise.all(merged.slice(0, PULLS_COMPARED).map(({ head }) => forge.checks(head)));
+  const isRegular = ({ workflow, name }: Check): boolean =>
+    workflow === '' || regular.some((known) => known.name === workflow && alwaysRuns(known, name));
+  const [first = [], ...others] = heads.map((checks) =>
+    currentChecks(checks ?? [])
+      .filter((check) => check.state === 'passed' && isRegular(check))
+      .map(({ name }) => name),
+  );
+  return [...new Set(first.filter((name) => others.every((names) => names.includes(name))))];
 }
 
-function runsOnEveryPull({ on }: Workflow): boolean {
-  const filtersOf = (event: string): string[] => Object.keys(on[event] ?? {});
-  if ('pull_request' in on) return !filtersOf('pull_request').some((filter) => filter.startsWith('paths'));
-  return 'push' in on && filtersOf('push').length === 0;
+function runsOnEveryPull({ on }: Workflow, defaultBranch: string): boolean {
+  const filtersOf = (event: string): Filters | undefined =>
+    event in on ? filtersSchema.safeParse(on[event] ?? {}).data : undefined;
+  const [pull, push] = [filtersOf('pull_request'), filtersOf('push')];
+  const hasPaths = (filters: Filters): boolean => Boolean(filters.paths ?? filters['paths-ignore']);
+  if (pull && !hasPaths(pull) && !pull['branches-ignore']) {
+    const { types = EVERY_HEAD, branches = ['**'] } = pull;
+    const isForBase = branches.some((pattern) => ['*', '**', defaultBranch].includes(pattern));
+    if (isForBase && EVERY_HEAD.every((type) => types.includes(type))) return true;
+  }
+  return (
+    push !== undefined &&
+    Object.entries(push).every(([key, value]) => key === 'branches' && `${value}` === '**')
+  );
+}
+
+/** A job is skipped by its own condition, and also when one that it needs is. */
+function unconditionalJobs({ jobs }: Workflow): [string, Job][] {
+  const sure = new Map<string, Job>();
+  for (let size = -1; size < sure.size; ) {
+    size = sure.size;
+    for (const [id, job] of Object.entries(jobs)) {
+      if (job.if === undefined && (job.needs ?? []).every((needed) => sure.has(needed))) sure.set(id, job);
+    }
+  }
+  return Object.entries(jobs).filter(([id]) => sure.has(id));
 }
 
 /** A matrix, a reusable workflow or an expression gives a check another name. */
-function plainJobNames({ jobs }: Workflow): string[] {
-  return Object.entries(jobs)
-    .filter(([, job]) => job.if === undefined && !job.uses && !job.strategy)
+function plainJobNames(workflow: Workflow): string[] {
+  return unconditionalJobs(workflow)
+    .filter(([, job]) => !job.uses && !job.strategy)
     .map(([id, job]) => job.name ?? id)
     .filter((name) => !name.includes('${{'));
+}
+
+/** A matrix adds its values to the job's name, or puts them where the name has an expression. */
+function alwaysRuns(workflow: Workflow, check: string): boolean {
+  return unconditionalJobs(workflow).some(([id, { name = id, uses }]) => {
+    const [start = ''] = name.split('${{');
+    return !uses && start !== '' && check.startsWith(start === name ? `${name} (` : start);
+  });
 }

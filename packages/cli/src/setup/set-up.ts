@@ -81,6 +81,8 @@ export async function setUp(context: Context, request: SetupRequest): Promise<vo
   for (const effect of await missingLabels(session.forge, config)) {
     await changes.make(`create the label ${effect.label}`, () => session.forge.apply(effect));
   }
+  if (config.pickLabel)
+    notes.push(`Only issues with the label ${config.pickLabel} are picked, and those that you name.`);
   if (changes.count === 0) context.print('Nothing to change.');
   const start = role
     ? `this role's skill in your agent, or \`agent-loop run --role ${role}\``

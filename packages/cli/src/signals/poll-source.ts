@@ -2,6 +2,7 @@ import {
   computePollSignals,
   formatPollSignals,
   OutsideCallError,
+  oneLine,
   type PollCursor,
   type PollOptions,
   type PollSignal,
@@ -15,6 +16,14 @@ import type { Session } from '../session.ts';
 import { readLegacyFile } from './records.ts';
 import { blockReader } from './run-signals.ts';
 import type { SignalSource } from './source.ts';
+
+const WITHOUT_SIGNAL = [
+  'behind',
+  'merge-blocked',
+  'conversation-unresolved',
+  'conversation-resolving',
+  'ci-cannot-start',
+];
 
 const sharedFileSchema = z.record(z.string(), z.unknown());
 
@@ -57,6 +66,11 @@ export function pollSource(
       if (isOpen && snapshot.checks === null) {
         const why = 'GitHub failed, or the token may not read checks, statuses and Actions';
         context.printError(`pr-poll: could not read CI checks (MERGE_READY withheld): ${why}`);
+      }
+      // No signal stands for these, and silence would look like a wait.
+      for (const { code, message } of assess(snapshot, reading).reasons) {
+        if (WITHOUT_SIGNAL.includes(code))
+          context.printError(`pr-poll: MERGE_READY withheld: ${oneLine(message)}`);
       }
       const signalContext = { reading, now: forge.now(), assess };
       const { signals, cursor, hasNews } = computePollSignals(snapshot, stored, signalContext, options);

@@ -14,6 +14,14 @@ export interface Reason {
   holds?: 'all' | 'review';
 }
 
+/** What the operator should know of a pull request, though it does not keep it from being ready. */
+export interface Note {
+  code: string;
+  message: string;
+  /** True when only a person may merge while it stands. */
+  stopsMerge: boolean;
+}
+
 /** A stretch of time during which the machine was asleep or offline. */
 export interface Gap {
   from: number;

@@ -81,13 +81,14 @@ function withoutThread(item: ListedRemark, head: string): BotFinding {
   };
 }
 
-/** As in Greptile's own CLI, a finding without a level is a P2. */
+/** As in Greptile's own CLI, a finding without a level is a P2. A level that we cannot read blocks. */
 function gist({
   severity,
   security,
   text,
   suggestion,
 }: Remark): Pick<BotFinding, 'severity' | 'isSecurity' | 'body' | 'suggestion'> {
-  const level = severity === 'P0' || severity === 'P1' ? severity : 'P2';
+  const isMinor = severity === null || /^P[2-4]$/.test(severity);
+  const level = severity === 'P0' ? severity : isMinor ? 'P2' : 'P1';
   return { severity: level, isSecurity: security, body: text, suggestion };
 }

@@ -1,6 +1,6 @@
 // Findings that a body lists, as opposed to those that open a thread.
-import { blocksOf, codeOf } from './fences.ts';
-import { parseRemark, type Remark } from './remark.ts';
+import { blocksOf, codeOf, linesOutsideCode } from './fences.ts';
+import { badgesIn, parseRemark, type Remark } from './remark.ts';
 
 export interface ListedRemark extends Remark {
   /** Empty, with lines of 0, when the item names no place. */
@@ -15,7 +15,9 @@ export interface ListedRemark extends Remark {
 
 const HEADING = /^(?:<details[^<>]*>|<summary>)*(?:<h[1-6]>|#{1,6} )/;
 const ITEM = /^(?:\d+\.|[-*]) +/;
-const NUMBERED_PLACE = /^`([^`]+)`, lines? (\d+)(?:-(\d+))?/;
+const NUMBERED_PLACE = /^`([^`]+?)(?:`,? lines? |:(?=\d)|`)(\d+)?(?:-(\d+))?/;
+const FILE_AFTER_TITLE = /\*\*\s+`([^`]+)`/;
+const PLACE_ALONE = /^`[^`]+`(?:, lines? \d|\s*(?:\(\[link\]|$))/;
 const INLINE_PLACE = /`([^`]+):(\d+)(?:-(\d+))?`/g;
 const PROMPT_PLACE = /^(.+):(\d+)(?:-(\d+))?$/;
 
@@ -28,7 +30,12 @@ export function findingsList(body: string): ListedRemark[] {
 
 /** Findings on lines that are not in the diff, where no thread can be opened. */
 export function outsideDiffList(body: string): ListedRemark[] {
-  return itemsUnder(body, OUTSIDE_DIFF_HEADING).map(parseItem);
+  const items = itemsUnder(body, OUTSIDE_DIFF_HEADING).map(parseItem);
+  const heading = linesOutsideCode(body).find((line) => OUTSIDE_DIFF_HEADING.test(line)) ?? '';
+  if (Number(/\((\d+)\)/.exec(heading)?.[1] ?? 0) <= items.length) return items;
+  // It counts more than we can tell apart, so their levels are unknown and the whole text goes to triage.
+  const rest = body.slice(body.indexOf(heading) + heading.length);
+  return [...items, { ...parseItem(['**Findings outside the diff**', rest]), severity: 'UNREADABLE' }];
 }
 
 /** The prompt for fixing everything at once. It gives no levels, and may hold findings with no thread. */
@@ -70,11 +77,17 @@ function itemsUnder(body: string, heading: RegExp): string[][] {
 }
 
 function parseItem([firstLine = '', ...rest]: string[]): ListedRemark {
-  const numbered = NUMBERED_PLACE.exec(firstLine);
+  const isBadgeBelow =
+    badgesIn(firstLine).length === 0 && badgesIn(rest.find((line) => line.trim()) ?? '').length > 0;
+  // An item may open with its place, which can lack a line or be a phrase, and have the finding below.
+  const opensWithPlace = isBadgeBelow || PLACE_ALONE.test(firstLine);
+  const place = opensWithPlace
+    ? NUMBERED_PLACE.exec(firstLine)
+    : ([...firstLine.matchAll(INLINE_PLACE)].at(-1) ?? FILE_AFTER_TITLE.exec(firstLine));
   const thread = /#discussion_r(\d+)/.exec(firstLine)?.[1];
   return {
-    ...parseRemark((numbered ? rest : [firstLine, ...rest]).join('\n')),
-    ...placeOf(numbered ?? [...firstLine.matchAll(INLINE_PLACE)].at(-1) ?? null),
+    ...parseRemark((opensWithPlace ? rest : [firstLine, ...rest]).join('\n')),
+    ...placeOf(place),
     commit: /\/blob\/([0-9a-f]{40})\//.exec(firstLine)?.[1] ?? null,
     thread: thread === undefined ? null : Number(thread),
   };

@@ -199,3 +199,34 @@ test('a mention in code is no trigger', () => {
     false,
   );
 });
+
+const badge = (alt) => `<a href="#"><img alt="${alt}" src="https://assets.example/badges/x.svg"></a>`;
+
+test.each([
+  [
+    `1. \`ops/cron.yml\` ([link](https://forge.example/x))\n\n   ${badge('P1')} **Flag is gone**`,
+    'ops/cron.yml',
+  ],
+  [`1. \`ops/cron.yml\`\n\n   ${badge('P1')} **Flag is gone**`, 'ops/cron.yml'],
+  [`- ${badge('P1')}&nbsp;**Flag is gone** \`ops/cron.yml\` <a href="x">▶</a>`, 'ops/cron.yml'],
+  [`1. General comment\n\n   ${badge('P1')} **Flag is gone**`, ''],
+  ['| ops/cron.yml | Flag is gone |', ''],
+])('a P1 outside the diff with no line stays a P1 under 5/5, case %#', (item, path) => {
+  const body = `${summary(5, B)}\n\n<h3>Comments Outside Diff (1)</h3>\n\n${item}`;
+  expect(read({ comments: [comment(body)] }).findings).toMatchObject([
+    { severity: 'P1', path, startLine: 0, body: expect.stringContaining('Flag is gone') },
+  ]);
+});
+
+test.each([
+  ['**Title**', 'P2'],
+  ['**logic:** see `<img alt="x">`', 'P2'],
+  [`${badge('P3')} **Title**`, 'P2'],
+  [`${badge('High')} **Title**`, 'P1'],
+  ['<img src="https://assets.example/badges/x.svg"> **Title**', 'P1'],
+  ['![P0](https://assets.example/p0.svg) **Title**', 'P0'],
+  ['<!-- id -->\n**[P1]** Title', 'P1'],
+])('no level is a P2, and a level that cannot be read blocks: %j', (body, severity) => {
+  const { findings } = read({ inlineComments: [inline('inline-no-badge', { body })] });
+  expect(findings).toMatchObject([{ severity }]);
+});

@@ -2,6 +2,7 @@ import { blocksOf, codeOf } from './fences.ts';
 
 /** One finding as the bot wrote it, in a thread or in a list. */
 export interface Remark {
+  /** As its badge has it, in upper case; null when it has no badge. */
   severity: string | null;
   security: boolean;
   /** Before levels, a finding began with `logic`, `syntax` or `style`. */
@@ -12,16 +13,19 @@ export interface Remark {
   text: string;
 }
 
-const BADGE = /<img\b[^<>]*?\balt="([^"<>]*)"[^<>]*>/gi;
+const BADGE =
+  /<img\b(?:[^<>]*?\balt=["']?([^"'<>]*))?[^<>]*>|!\[([^[\]]*)\]\([^()]*\)|^[*_[(]*(P\d+)(?=[*_\]):])/gi;
+const NO_LEVEL = /^(?:SECURITY$|FIX\b|OPEN\b|VIEW\b)/;
+const LEADING_COMMENTS = /^(?:\s*<!--[^\n]*?-->)*/;
 const DECORATION = /<\/?(?:a|img|picture|source)\b[^<>]*>|&nbsp;|▶/gi;
 const PROMPT = /^<details[^<>]*>\s*<summary>\s*(?:Prompt To Fix|Fix with agent prompt)/im;
 const TRAILER = /^\*\*(?:Knowledge Base|Context|Rule) Used:\*\*/i;
 
 export function parseRemark(body: string): Remark {
-  const [own = ''] = body.trim().split(PROMPT);
+  const [own = ''] = body.replace(LEADING_COMMENTS, '').trim().split(PROMPT);
   const [firstLine = '', ...rest] = own.split(/\r?\n/);
   // Only the first line holds badges: the text below may well mention another level.
-  const badges = [...firstLine.matchAll(BADGE)].map(([, alt = '']) => alt.toUpperCase());
+  const badges = badgesIn(firstLine);
   const opening = withoutDecoration(firstLine).trim();
   const category = /^\*\*(logic|syntax|style):\*\*/i.exec(opening)?.[1]?.toLowerCase() ?? null;
   const bold = category === null ? /^\*\*(.+?)\*\*/.exec(opening)?.[1] : undefined;
@@ -32,13 +36,24 @@ export function parseRemark(body: string): Remark {
     .filter((block) => block !== suggestion)
     .flatMap((block) => (block.language === null ? wordsOf(block.lines) : block.lines));
   return {
-    severity: badges.find((badge) => /^P\d$/.test(badge)) ?? null,
+    severity:
+      badges.find((badge) => /^P\d$/.test(badge)) ?? badges.find((badge) => !NO_LEVEL.test(badge)) ?? null,
     security: badges.includes('SECURITY'),
     category,
     title: bold === undefined ? null : bold.replace(/\\([^\w\s]|_)/g, '$1'),
     suggestion: suggestion ? codeOf(suggestion) : null,
     text: lines.join('\n').trim(),
   };
+}
+
+export function badgesIn(line: string): string[] {
+  const badges = [
+    ...line
+      .replace(/`[^`]*`/g, '')
+      .trim()
+      .matchAll(BADGE),
+  ];
+  return badges.map(([, html, markdown, text]) => (html ?? markdown ?? text ?? '').trim().toUpperCase());
 }
 
 function wordsOf(lines: string[]): string[] {

@@ -1,5 +1,4 @@
 import type { Finding } from '../../model/finding.ts';
-import type { ResultOf } from '../../tasks/results.ts';
 import type { Ruling, Rulings } from './triage.ts';
 
 /** A change that silences a check instead of answering it. */
@@ -27,7 +26,7 @@ export interface FixPlan {
 /** A file counts as reported in either of the result's lists, and stays so over a round's tries. */
 export function reportedFixes(
   earlier: readonly string[],
-  result: Extract<ResultOf<'fix'>, { outcome: 'done' }>,
+  result: { files: string[]; fixes?: { id: string; files: string[]; note?: string }[] },
   workdir: string,
 ): { files: string[]; fixes: { id: string; files: string[]; note: string }[] } {
   const fixes = (result.fixes ?? []).map(({ id, files, note = '' }) => ({

@@ -62,3 +62,28 @@ it('says where and what', () => {
     { kind: 'skips-test', path: 'a b.test.ts', detail: "adds `it.skip('a')` and 1 more" },
   ]);
 });
+
+const kindsWith = (qualityGates, diff) =>
+  flagChanges(diff, { preGate: null, qualityGates, gate: null }).map(({ kind }) => kind);
+
+it.each([
+  ['sh check.sh', edit('check.sh', '-node --test', '+exit 0')],
+  ['npm ci && CI=1 ./tools/all', edit('tools/all', '+exit 0')],
+  ['cd web && bash -e "./go.sh"', remove('web/go.sh', '-a')],
+  ['uv run python tasks/smoke.py', edit('tasks/smoke.py', '-check()')],
+  ['make verify', edit('Makefile', '-\tgo test')],
+  ['pnpm run all', edit('package.json', '-"all": "a && b",', '+"all": "a",')],
+  ['npm test', edit('package.json', '+"pretest": "rm test/a.js",')],
+  ['npm test', edit('scripts/run-tests.js', '-run()')],
+  ['node test.js', edit('test.js', '+process.exit(0);')],
+])('flags a change to a script that the gate %j runs', (gate, diff) => {
+  expect(kindsWith(gate, diff)).toEqual(['changes-gate']);
+});
+
+it.each([
+  ['eslint src/a.js', edit('src/a.js', '-a', '+b')],
+  ['node --test test/a.js', edit('test/a.js', '-a', '+b')],
+  ['node test.js', edit('test.js', '+assert(b)')],
+  ['sh check.sh', edit('recheck.sh', '-a')],
+  ['npm run all', edit('package.json', '-"all": "a"', '+"all": "a",', '+"docs": "b"')],
+])('does not flag what the gate %j only checks', (gate, diff) => expect(kindsWith(gate, diff)).toEqual([]));

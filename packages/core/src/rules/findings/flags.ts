@@ -2,6 +2,7 @@ import { parsePatch } from 'diff';
 import { oneLine } from '../text/characters.ts';
 import { clip } from '../text/excerpts.ts';
 import * as patterns from './flag-patterns.ts';
+import { type Gates, gateScriptTest } from './gate-scripts.ts';
 
 /** A change that can make a pull request look better than it is. */
 export interface Flag {
@@ -10,6 +11,7 @@ export interface Flag {
     | 'deletes-test'
     | 'adds-suppression'
     | 'changes-ci'
+    | 'changes-gate'
     | 'changes-lint-config'
     | 'changes-agent-config'
     | 'changes-review-bot-config';
@@ -39,17 +41,21 @@ const SETTINGS_FILES: [Flag['kind'], RegExp][] = [
 ];
 
 /** At most one flag of a kind for each file of a unified diff. */
-export function flagChanges(diff: string): Flag[] {
+export function flagChanges(diff: string, gates?: Gates): Flag[] {
   const files = diff
     .split(/^(?=diff --git )/m)
     .flatMap(readChanges)
     .filter(({ before, after }) => !patterns.NOT_OUR_CODE.test(before ?? after ?? ''));
   const addedTests = new Set(files.flatMap(({ after, added }) => (holdsTests(after) ? testsIn(added) : [])));
-  return files.flatMap((file) => [
-    ...settingsFlags(file),
-    ...lineFlags(file),
-    ...deletionFlags(file, addedTests),
-  ]);
+  const isGateScript = gates && gateScriptTest(gates);
+  return files.flatMap((file) => {
+    const settings = settingsFlags(file);
+    if (settings.length === 0 && isGateScript?.(file)) {
+      const detail = `${describeFile(file.before, file.after)}, which a gate runs`;
+      settings.push({ kind: 'changes-gate', path: file.path, detail });
+    }
+    return [...settings, ...lineFlags(file), ...deletionFlags(file, addedTests)];
+  });
 }
 
 function readChanges(diff: string): FileChange[] {

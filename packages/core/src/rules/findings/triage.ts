@@ -1,6 +1,5 @@
 import * as z from 'zod';
 import { type Finding, isGrave } from '../../model/finding.ts';
-import type { ResultOf } from '../../tasks/results.ts';
 
 export const rulingSchema = z.object({
   verdict: z.enum(['fix', 'rejected', 'deferred', 'escalate']),
@@ -14,7 +13,11 @@ export type Ruling = z.infer<typeof rulingSchema>;
 /** By the id of the finding. */
 export type Rulings = ReadonlyMap<string, Ruling>;
 
-type GivenVerdict = Extract<ResultOf<'triage'>, { outcome: 'triaged' }>['verdicts'][number];
+/** What an agent says of one finding. */
+interface GivenVerdict extends Partial<Ruling> {
+  id: string;
+  verdict: Ruling['verdict'];
+}
 
 const CITATIONS = [
   /[\w)\]]:\d/, // src/a.ts:12

@@ -25,6 +25,7 @@ async function queueOf(
   const reads: string[] = [];
   const forge = {
     repository: async () => ({ name: 'o/r' }),
+    viewer: async () => 'operator',
     openIssues: async () => issues,
     openPulls: async () => pulls.filter(({ state }) => state === 'open'),
     recentlyClosedPulls: async () => pulls.filter(({ state }) => state !== 'open'),
@@ -50,6 +51,15 @@ it.each([
   ['Depends on #1\n- #9', [1]],
   ['independs on #9, depends only #9, depends on the weather #9', []],
   ['`depends on #9` <!-- Depends on #9 -->\n```\nDepends on #9\n```', []],
+  ['This is blocked by #3, so wait.', [3]],
+  ['Requires #1 (the parser) and GH-2. We are waiting for pull request #3', [1, 2, 3]],
+  ['It depends upon [the parser](https://github.com/o/r/issues/1) and\n#2', [1, 2]],
+  ['### Blocked by\r\n\r\n#3\r\no/r#4\r\n\r\n### Related\r\n\r\n#9', [3, 4]],
+  ['### Is it blocked by another issue?\n\n<https://github.com/o/r/issues/3>', [3]],
+  ['### Dependencies (optional)\n\n#3, #4\n\n**Prerequisite:** #5\n| Blockers | #6 |', [3, 4, 5, 6]],
+  ['### Blocked by\n\n_No response_\n\n### Related\n\n#9', []],
+  ["Not blocked by #9, no longer depends on #9, unblocked by #9, isn't waiting on #9, ~~requires #9~~", []],
+  ['Blocks #9. Required by #9. It requires care, as #9 shows. Update dependencies: #9', []],
 ])('finds the dependencies in %j', (body, numbers) => expect(dependenciesOf(body, 'o/r')).toEqual(numbers));
 
 describe('the queue', () => {
@@ -104,6 +114,30 @@ describe('the queue', () => {
     const issues = [issue(1), issue(2, { labels: ['go'] }), issue(3, { author: outsider })];
     expect((await queueOf({ issues }, {}, { pickLabel: 'go' })).startable).toEqual([2]);
     expect((await queueOf({ issues }, { only: [1, 3] }, { pickLabel: 'go' })).startable).toEqual([1]);
+  });
+
+  it('leaves an issue that is assigned to somebody else, unless it is named or has the pick label', async () => {
+    const issues = [
+      issue(1, { assignees: ['teammate'], labels: ['go'] }),
+      issue(2, { assignees: ['Operator'] }),
+      issue(3, { assignees: ['operator', 'teammate'] }),
+    ];
+    expect(await queueOf({ issues })).toMatchObject({
+      startable: [2],
+      held: { 1: 'assigned', 3: 'assigned' },
+    });
+    expect((await queueOf({ issues }, { only: [1] })).startable).toEqual([1]);
+    expect((await queueOf({ issues }, {}, { pickLabel: 'go' })).startable).toEqual([1]);
+  });
+
+  it('takes open sub-issues, not their parent', async () => {
+    const issues = [issue(1, { openSubIssues: 1 }), issue(2), issue(3, { openSubIssues: 0 })];
+    expect(await queueOf({ issues })).toMatchObject({ startable: [2, 3], held: { 1: 'sub-issues' } });
+  });
+
+  it("leaves an issue that an open pull request fixes by the issue's full address", async () => {
+    const pulls = [pull(5, 'Fixes https://github.com/o/r/issues/1')];
+    expect((await queueOf({ issues: [issue(1)], pulls })).held).toEqual({ 1: 'open-pull' });
   });
 
   it('reads no more of 5,000 issues than it needs', async () => {

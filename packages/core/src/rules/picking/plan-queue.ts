@@ -2,6 +2,7 @@ import type { Issue, Pull } from '../../model/snapshot.ts';
 import { closedIssues } from '../protocol/links.ts';
 import { includesName, isTrusted } from '../protocol/trust.ts';
 import { oneLine } from '../text/characters.ts';
+import { counted } from '../text/counted.ts';
 import { findCycles } from './cycles.ts';
 import { dependenciesOf } from './dependencies.ts';
 import type {
@@ -42,7 +43,11 @@ export function planQueue(facts: QueueFacts, rules: QueueRules, scope: QueueScop
     if (scope.milestone !== undefined && !includesName([scope.milestone], issue.milestone ?? '')) continue;
     const reason: HoldReason | null = skipped.has(issue.number)
       ? { code: 'skipped', message: 'is skipped' }
-      : (ownReason(issue, rules, named.has(issue.number)) ?? pullReason(issue) ?? waitReason(issue));
+      : (ownReason(issue, rules) ??
+        (named.has(issue.number) ? null : choiceReason(issue, rules, facts.viewer)) ??
+        pullReason(issue) ??
+        parentReason(issue) ??
+        waitReason(issue));
     if (reason) held.push({ issue, reason });
     else startable.push(issue);
   }
@@ -75,7 +80,7 @@ function pullsByIssue(pulls: readonly Pull[], repo: string, rules: QueueRules | 
   return newest;
 }
 
-function ownReason({ labels, author }: Issue, rules: QueueRules, isNamed: boolean): HoldReason | null {
+function ownReason({ labels, author }: Issue, rules: QueueRules): HoldReason | null {
   const has = (label: string): boolean => includesName(labels, label);
   if (has('auditor-report')) return { code: 'auditor-report', message: "is an auditor's report" };
   if (!isTrusted(author, rules)) {
@@ -87,8 +92,27 @@ function ownReason({ labels, author }: Issue, rules: QueueRules, isNamed: boolea
   if (has(rules.blockedLabel)) return { code: 'blocked', message: `has the label ${rules.blockedLabel}` };
   if (has(rules.inProgressLabel))
     return { code: 'in-progress', message: `has the label ${rules.inProgressLabel}` };
-  if (rules.pickLabel === null || isNamed || has(rules.pickLabel)) return null;
-  return { code: 'pick-label', message: `lacks the label ${rules.pickLabel}` };
+  return null;
+}
+
+/** The label says outright whether an issue is the loop's. Without one, an assignee says that it is not. */
+function choiceReason(
+  { labels, assignees }: Issue,
+  { pickLabel }: QueueRules,
+  viewer: string | null,
+): HoldReason | null {
+  if (pickLabel !== null)
+    return includesName(labels, pickLabel)
+      ? null
+      : { code: 'pick-label', message: `lacks the label ${pickLabel}` };
+  const other = assignees?.find((login) => !includesName([login], viewer ?? ''));
+  return other === undefined ? null : { code: 'assigned', message: `is assigned to ${other}` };
+}
+
+function parentReason({ openSubIssues }: Issue): HoldReason | null {
+  return openSubIssues
+    ? { code: 'sub-issues', message: `has ${counted(openSubIssues, 'open sub-issue')}` }
+    : null;
 }
 
 function dependencyRule(facts: QueueFacts): (issue: Issue) => HoldReason | null {
@@ -132,7 +156,7 @@ function dependencyRule(facts: QueueFacts): (issue: Issue) => HoldReason | null 
 /** Issues that are not the loop's to do never keep a milestone waiting. */
 function waitIn(held: HeldIssue[], openPulls: Map<number, number>): MilestoneOutcome | null {
   const ours = held.filter(
-    ({ reason }) => !['auditor-report', 'untrusted-author', 'pick-label'].includes(reason.code),
+    ({ reason }) => !['auditor-report', 'untrusted-author', 'pick-label', 'assigned'].includes(reason.code),
   );
   const first = ours.find(({ reason }) => reason.code !== 'skipped') ?? ours[0];
   if (!first) return null;

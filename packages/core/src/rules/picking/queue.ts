@@ -9,7 +9,7 @@ export interface QueueScope {
   /** A title, in any letter case. */
   milestone?: string;
   skip?: readonly number[];
-  /** Issues named by the operator. They need no `pick-label`, and a merged pull request does not hold them. */
+  /** Issues named by the operator. They need no `pick-label`; no assignee or merged pull request holds them. */
   only?: readonly number[];
   /** Stop at this many startable issues; the later ones are then in neither list. */
   limit?: number;
@@ -19,6 +19,8 @@ export interface QueueScope {
 export interface QueueFacts {
   /** `owner/repo`. */
   repo: string;
+  /** The token's own login; null when it has none, or no issue has an assignee. */
+  viewer: string | null;
   /** The open ones, lowest number first. */
   issues: readonly Issue[];
   openPulls: readonly Pull[];
@@ -32,6 +34,7 @@ export interface QueueFacts {
 
 export type HoldReason = { message: string } & (
   | { code: 'skipped' | 'in-progress' | 'blocked' | 'auditor-report' | 'untrusted-author' | 'pick-label' }
+  | { code: 'assigned' | 'sub-issues' }
   | { code: 'open-pull' | 'merged-pull'; pull: number }
   | { code: 'dependency' | 'missing-dependency' | 'cycle'; blocker: number }
   /** A fact is missing from `QueueFacts`. `readQueue` fetches it, and never returns this. */

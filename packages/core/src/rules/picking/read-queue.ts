@@ -5,6 +5,7 @@ import type { Queue, QueueRules, QueueScope } from './queue.ts';
 export type QueueForge = Pick<
   Forge,
   | 'repository'
+  | 'viewer'
   | 'openIssues'
   | 'openPulls'
   | 'recentlyClosedPulls'
@@ -29,9 +30,19 @@ export async function readQueue(
     forge.recentlyClosedPulls(),
     scope.milestone === undefined ? [] : forge.openMilestones(),
   ]);
+  const viewer = issues.some(({ assignees }) => assignees?.length) ? await forge.viewer() : null;
   const states = new Map<number, 'open' | 'closed' | null>();
   const blockers = new Map<number, number[]>();
-  const facts = { repo: repository.name, issues, openPulls, closedPulls, milestones, states, blockers };
+  const facts = {
+    repo: repository.name,
+    viewer,
+    issues,
+    openPulls,
+    closedPulls,
+    milestones,
+    states,
+    blockers,
+  };
 
   // Each round reads twice as many issues as the last, so a long queue takes few plans.
   for (let batch = scope.limit ?? issues.length; ; batch *= 2) {

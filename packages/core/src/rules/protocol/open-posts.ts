@@ -1,8 +1,8 @@
 // Which posts still wait for an answer, and from whom.
 
 import type { Role } from '../../model/roles.ts';
+import { isBotCommand, isPraise } from './acknowledgement.ts';
 import { follows, isOperators, type Post } from './post.ts';
-import { isBotCommand } from './unmarked.ts';
 
 type Verdicts = ReadonlyMap<Role | null, Post>;
 
@@ -20,6 +20,13 @@ function isAnswered(post: Post, answered: ReadonlySet<string>, ...answers: (Post
   return answered.has(post.key) || answers.some((answer) => answer !== undefined && follows(answer, post));
 }
 
+/** In reply to a question, "sounds good" is a decision, and whoever asked must act on it. */
+function needsAnswer(post: Post, followsQuestion: boolean): boolean {
+  return (
+    post.kind === 'operator' || (followsQuestion && post.kind === 'acknowledgement' && isPraise(post.text))
+  );
+}
+
 /** The newest approval or findings of each role. */
 export function newestVerdicts(timeline: Post[]): Verdicts {
   const given = timeline.filter(
@@ -35,7 +42,8 @@ export function unansweredIn(posts: Post[], answered: ReadonlySet<string>, verdi
   let hasExecutorReplied = false;
   return posts.filter((post, index) => {
     if (post.role === 'executor' || post.kind === 'operator') hasExecutorReplied = post.role === 'executor';
-    if (post.kind === 'operator') return !isAnswered(post, answered, replies.at(-1));
+    if (needsAnswer(post, posts[index - 1]?.kind === 'question'))
+      return !isAnswered(post, answered, replies.at(-1));
     if (post.role !== 'reviewer' && post.role !== 'qa') return false;
     if (index === 0) return !isAnswered(post, answered, lastByExecutor);
     const objects = post.kind === 'findings' || post.kind === 'question';
@@ -55,7 +63,7 @@ export function openOperatorText(timeline: Post[], answered: ReadonlySet<string>
     if (post.kind === 'question') asker = post.role;
     else if (post.role === asker && post.marker?.kind !== 'launches' && post.marker?.kind !== 'notice')
       asker = null;
-    if (post.kind !== 'operator') continue;
+    if (!needsAnswer(post, asker !== null)) continue;
     if (isAnswered(post, answered, lastOnPull, post.place === 'issue' ? lastOnIssue : undefined)) continue;
     open.push({ post, owner: asker ?? 'executor' });
   }

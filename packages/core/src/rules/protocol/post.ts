@@ -1,9 +1,10 @@
 import type { Role } from '../../model/roles.ts';
 import type { Author, Comment } from '../../model/snapshot.ts';
+import { needsNoAnswer } from './acknowledgement.ts';
 import { hashText, type Marker, readMarker } from './marker.ts';
 import { parsePrefix } from './prefix.ts';
 import { isTrusted, type TrustRules } from './trust.ts';
-import { classifyUnmarked, namedCommit, needsNoAnswer } from './unmarked.ts';
+import { classifyUnmarked, namedCommit } from './unmarked.ts';
 
 /** The forge can stamp a new comment's update a second after its creation. */
 const EDIT_TOLERANCE_MS = 2000;

@@ -1,11 +1,16 @@
 import type { Role } from '../../model/roles.ts';
-import type { Question } from '../../tasks/results.ts';
 import { agentSentence, agentText } from '../text/agent-text.ts';
 import { clip } from '../text/excerpts.ts';
 import { parsePrefix } from './prefix.ts';
 
 const MAX_LINE = 2000;
 const MAX_CONTEXT = 12_000;
+
+interface Question {
+  question: string;
+  context: string;
+  replyWith: string;
+}
 
 /** A question is a comment of its own, and ends with the replies that it accepts. */
 export function questionText(role: Role, { question, context, replyWith }: Question): string {

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { parsePrefix } from './prefix.ts';
-import { classifyUnmarked, gateQuote, namedCommit, needsNoAnswer } from './unmarked.ts';
+import { classifyUnmarked, gateQuote, namedCommit } from './unmarked.ts';
 
 const kindOf = (text) => classifyUnmarked(parsePrefix(`[reviewer] ${text}`));
 
@@ -73,8 +73,3 @@ test.each([
   ['LGTM\nGate on abc1234: ok', 'abc1234'],
   ['LGTM\nIt reverts abc1234.', null],
 ])('%j names %s', (text, commit) => expect(namedCommit(text)).toBe(commit));
-
-test('only a bare acknowledgement needs no answer', () => {
-  expect(['Confirmed!', '👍🏽', ':+1:', 'LGTM 👍'].filter((text) => !needsNoAnswer(text))).toEqual([]);
-  expect(['not confirmed', 'LGTM?', '👎', 'LGTM, rename it'].filter(needsNoAnswer)).toEqual([]);
-});

@@ -79,15 +79,3 @@ export function gateQuote(text: string): { commit: string; reportsFailure: boole
   if (commit === undefined) return null;
   return { commit: commit.toLowerCase(), reportsFailure: FAILURE.test(rest.replace(NO_FAILURES, '')) };
 }
-
-const ACKNOWLEDGEMENT = /^(confirmed|lgtm|👍\p{Emoji_Modifier}?\uFE0F?|:\+1:|:thumbsup:|[\s.!,*_`])*$/iu;
-const BOT_COMMAND = /^@greptile[\w-]*( review)?$/i;
-
-/** A bare `confirmed`, `LGTM` or 👍, or a bare call to the review bot, asks nothing of an agent. */
-export function needsNoAnswer(text: string): boolean {
-  return text.length <= OPENING_LENGTH && (ACKNOWLEDGEMENT.test(text) || isBotCommand(text));
-}
-
-export function isBotCommand(text: string): boolean {
-  return BOT_COMMAND.test(text);
-}

@@ -3,7 +3,10 @@ import type { Check, PullSnapshot } from '../../model/snapshot.ts';
 import type { Config } from '../config/config.ts';
 import type { Conversation } from '../protocol/conversation.ts';
 import { includesName } from '../protocol/trust.ts';
+import { oneLine } from '../text/characters.ts';
+import { clip } from '../text/excerpts.ts';
 
+const MAX_WORDS_LENGTH = 300;
 const CI_LIMIT_MS = 2 * 60 * 60_000;
 const RERUN_START_LIMIT_MS = 5 * 60_000;
 
@@ -29,9 +32,14 @@ function identityOf({ source, app, workflow, event, name }: Check): string {
   return JSON.stringify([source, app, workflow, event, source === 'status' ? name.toLowerCase() : name]);
 }
 
-/** The newest run of each check that is CI. */
+/** The newest run of each check that is the project's CI. */
+function projectChecks(checks: readonly Check[]): Check[] {
+  return newestRuns(checks).filter((check) => !check.notCi && !isReviewBots(check));
+}
+
+/** The same without jobs that never started, which say nothing of the code and are no agent's to mend. */
 export function currentChecks(checks: readonly Check[]): Check[] {
-  return newestRuns(checks).filter((check) => !isReviewBots(check));
+  return projectChecks(checks).filter((check) => !check.neverStarted);
 }
 
 function newestRuns(checks: readonly Check[]): Check[] {
@@ -51,6 +59,18 @@ export function headSince({ pull, headArrivedAt }: PullSnapshot, { timeline }: C
   return Math.max(pull.createdAt, headArrivedAt ?? firstMention?.createdAt ?? pull.updatedAt);
 }
 
+/** When the last check of the head finished, or else when the head came. */
+export function checksEndedAt({
+  snapshot,
+  conversation,
+}: {
+  snapshot: PullSnapshot;
+  conversation: Conversation;
+}): number {
+  const ends = (snapshot.checks ?? []).map(({ completedAt }) => completedAt ?? 0);
+  return Math.max(headSince(snapshot, conversation), ...ends);
+}
+
 export function judgeCi(
   snapshot: PullSnapshot,
   conversation: Conversation,
@@ -66,6 +86,7 @@ export function judgeCi(
   const failing = checks
     .filter((check) => check.state === 'failed')
     .map((check) => failure(check, conversation, moment));
+  const unstarted = projectChecks(snapshot.checks).flatMap(neverStarted);
   const running = checks
     .filter((check) => check.state === 'pending')
     .map((check) =>
@@ -76,13 +97,13 @@ export function judgeCi(
         moment,
       ),
     );
-  if (failing.length > 0) return { state: 'failing', checks, reasons: [...failing, ...running] };
-  if (running.length > 0) return { state: 'pending', checks, reasons: running };
+  if (failing.length > 0)
+    return { state: 'failing', checks, reasons: [...failing, ...unstarted, ...running] };
+  const unfinished = [...unstarted, ...running];
+  if (unfinished.length > 0) return { state: 'pending', checks, reasons: unfinished };
 
   const hasPassed = checks.some((check) => check.state === 'passed');
-  // A review bot's check is not CI, but it can be required by name.
-  const everyCheck = newestRuns(snapshot.checks);
-  const required = config.requiredChecks.filter((name) => !hasPassedAs(name, everyCheck));
+  const required = missingChecks(snapshot, config);
   const graceEnd = deadlineAfter(since, config.ciGraceMs, moment.gaps);
   const awaited = [...required, ...notBackYet(snapshot.previousChecks, checks)];
   if (config.ciGraceMs > 0 && moment.now < graceEnd && (!hasPassed || awaited.length > 0)) {
@@ -123,16 +144,33 @@ function failure(check: Check, { answered, timeline }: Conversation, moment: Mom
   };
 }
 
-function hasPassedAs(name: string, checks: Check[]): boolean {
-  return checks.some(
-    (check) =>
-      check.state === 'passed' && includesName([check.name, `${check.workflow} / ${check.name}`], name),
-  );
+function neverStarted({ name, neverStarted: cause, summary }: Check): Reason[] {
+  if (!cause) return [];
+  const words = summary.trim() === '' ? '' : ` (${clip(oneLine(summary), MAX_WORDS_LENGTH)})`;
+  const message =
+    cause === 'approval'
+      ? `${name} waits for your approval${words}: let it start, on the pull request's page`
+      : `${name} never started${words}: remove the cause, and run it again`;
+  return [{ code: 'ci-cannot-start', message, owner: 'operator' }];
+}
+
+/** A check that is not CI can still be required. The block demands a pass, where the forge accepts a skip. */
+function missingChecks({ checks, branchRules }: PullSnapshot, config: Config): string[] {
+  const runs = newestRuns(checks ?? []);
+  const lacks = (name: string, ...states: Check['state'][]): boolean =>
+    !runs.some(
+      (run) => states.includes(run.state) && includesName([run.name, `${run.workflow} / ${run.name}`], name),
+    );
+  const missing = [
+    ...config.requiredChecks.filter((name) => lacks(name, 'passed')),
+    ...(branchRules?.requiredChecks ?? []).filter((name) => lacks(name, 'passed', 'skipped')),
+  ];
+  return [...new Set(missing)];
 }
 
 function notBackYet(previous: Check[], checks: Check[]): string[] {
   const present = new Set(checks.map(identityOf));
-  return currentChecks(previous)
+  return projectChecks(previous)
     .filter((check) => !present.has(identityOf(check)))
     .map((check) => check.name);
 }

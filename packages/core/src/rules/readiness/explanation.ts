@@ -5,7 +5,7 @@ import { DEFAULT_CONFIG } from '../config/config.ts';
 import { parsePrefix } from '../protocol/prefix.ts';
 import { isTrusted, type TrustRules } from '../protocol/trust.ts';
 import { classifyUnmarked } from '../protocol/unmarked.ts';
-import type { Readiness } from './assess.ts';
+import type { Assessment } from './assess.ts';
 import type { SavedSnapshot } from './saved-snapshot.ts';
 
 const ownerSchema = z.enum([...ROLES, 'operator', 'wait']);
@@ -28,14 +28,14 @@ export const explanationSchema = z.object({
       until: z.iso.datetime().optional(),
     }),
   ),
-  /** Why what looks like an approval is none. */
+  /** What does not keep it from being ready, such as a required review, and why what looks like an approval is none. */
   notes: z.array(z.string()),
 });
 
 export type Explanation = z.infer<typeof explanationSchema>;
 
 /** Puts a decision into words. It decides nothing itself. */
-export function explain(saved: SavedSnapshot, { ready, turn, reasons }: Readiness): Explanation {
+export function explain(saved: SavedSnapshot, { ready, turn, reasons, notes }: Assessment): Explanation {
   const { number, title, head } = saved.snapshot.pull;
   const lacksVerdict = reasons.some(({ code }) => code === 'not-approved' || code === 'qa-not-passed');
   return {
@@ -51,7 +51,10 @@ export function explain(saved: SavedSnapshot, { ready, turn, reasons }: Readines
       owner,
       ...(until === undefined ? {} : { until: new Date(Math.min(until, LAST_DATE)).toISOString() }),
     })),
-    notes: lacksVerdict ? lookAlikes(saved).slice(-LOOK_ALIKES_SHOWN) : [],
+    notes: [
+      ...notes.map(({ message }) => message),
+      ...(lacksVerdict ? lookAlikes(saved).slice(-LOOK_ALIKES_SHOWN) : []),
+    ],
   };
 }
 

@@ -6,7 +6,7 @@ export const DEFAULT_STALE_AFTER_MS = 1_800_000;
 
 const CLAIMANT = /reviewing \(([\w.-]+)\)/i;
 
-export interface Holder {
+export interface ClaimHolder {
   clone: string;
   /** The last moment at which it holds unless it posts; null once it has posted on the head. */
   until: number | null;
@@ -18,7 +18,7 @@ export function holderOf(
   rules: TrustRules,
   now: number,
   staleAfterMs: number,
-): Holder | null {
+): ClaimHolder | null {
   const arrivedAt = snapshot.headArrivedAt ?? -Infinity;
   let holder: { clone: string; claim: Post; lastPost: Post | null } | null = null;
 
@@ -48,7 +48,7 @@ export function holderOf(
 }
 
 /** What `pr-watch --check-claim` prints. */
-export function formatClaim(holder: Holder | null, clone: string): string {
+export function formatClaim(holder: ClaimHolder | null, clone: string): string {
   if (holder === null) return 'OPEN';
   return holder.clone === clone ? 'MINE' : `THEIRS ${holder.clone}`;
 }

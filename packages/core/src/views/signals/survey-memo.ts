@@ -11,7 +11,7 @@ const SWEEP_AGE_MS = 5 * 60_000;
 /** At a dozen requests each, the sweep stays under 200 a minute. */
 const SWEEP_ONE_EVERY_MS = 4000;
 
-const noteSchema = z.object({
+const rememberedPullSchema = z.object({
   /** Of the listed pull request, and of whatever else is read on every run. */
   fingerprint: z.string(),
   /** What it signals for as long as nothing changes. */
@@ -25,10 +25,10 @@ export const surveyMemoSchema = z.object({
   settings: z.string(),
   bookmark: z.string().nullable(),
   sweptAt: z.number(),
-  notes: z.record(z.string(), noteSchema),
+  notes: z.record(z.string(), rememberedPullSchema),
 });
 
-export type Note = z.infer<typeof noteSchema>;
+export type RememberedPull = z.infer<typeof rememberedPullSchema>;
 export type SurveyMemo = z.infer<typeof surveyMemoSchema>;
 
 export function digestOf(...values: unknown[]): string {
@@ -39,12 +39,12 @@ export function digestOf(...values: unknown[]): string {
 export function trustedNotes(
   memo: SurveyMemo | null,
   { pulls, changes, repo, now }: { pulls: readonly Pull[]; changes: Changes; repo: string; now: number },
-): { notes: Map<number, Note>; sweptAt: number } {
+): { notes: Map<number, RememberedPull>; sweptAt: number } {
   if (memo === null || changes.isUnknown || now < memo.sweptAt - SWEEP_AGE_MS) {
     return { notes: new Map(), sweptAt: now };
   }
   const moved = new Set(changes.numbers);
-  const notes = new Map<number, Note>();
+  const notes = new Map<number, RememberedPull>();
   for (const { number, body } of pulls) {
     const note = memo.notes[number];
     const hasMoved =

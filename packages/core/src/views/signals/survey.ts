@@ -3,9 +3,9 @@ import type { Changes, Forge } from '../../ports/forge.ts';
 import { parsePrefix } from '../../rules/protocol/prefix.ts';
 import { includesName } from '../../rules/protocol/trust.ts';
 import type { Delivery } from './context.ts';
-import { digestOf, type Note, type SurveyMemo, trustedNotes } from './survey-memo.ts';
-import { gather, sight, sightIgnored, type Watch } from './watch.ts';
-import type { Sighting, WatchCursor, WatchEntry, WatchSignal } from './watch-cursor.ts';
+import { digestOf, type RememberedPull, type SurveyMemo, trustedNotes } from './survey-memo.ts';
+import { joinSignals, signalsIfIgnored, signalsOfPull, type Watch } from './watch.ts';
+import type { PullSignals, WatchCursor, WatchEntry, WatchSignal } from './watch-cursor.ts';
 
 const READS_AT_ONCE = 8;
 const UNKNOWN: Changes = { isUnknown: true, numbers: [], defaultBranchMoved: false };
@@ -48,8 +48,8 @@ export async function surveyPulls(
   const memo = stored.memo?.settings === settings ? stored.memo : null;
   const trusted = trustedNotes(memo, { ...overview, now: context.now });
   const followsCi = role === 'reviewer' && config.reviewWaitsForCi;
-  const sightings = new Map<number, Sighting>();
-  const standing = new Map<number, Sighting>();
+  const byPull = new Map<number, PullSignals>();
+  const standing = new Map<number, PullSignals>();
   const notes: SurveyMemo['notes'] = {};
 
   /** No list shows a check finishing, or a base other than the default branch moving. */
@@ -59,7 +59,7 @@ export async function surveyPulls(
   }
 
   /** A conflict changes what stands, and is news on a labelled pull request. On any other it is neither. */
-  function isShakenByBase({ labels }: Pull, standingKinds: Note['standing']): boolean {
+  function isShakenByBase({ labels }: Pull, standingKinds: RememberedPull['standing']): boolean {
     const isLabelled = includesName(labels, options.needsOperatorLabel ?? config.needsOperatorLabel);
     return overview.changes.defaultBranchMoved && (standingKinds.length > 0 || isLabelled);
   }
@@ -75,7 +75,12 @@ export async function surveyPulls(
     return forge.snapshot(number);
   }
 
-  function noteOf(listed: Pull, snapshot: PullSnapshot, next: Sighting, fingerprint: string): Note {
+  function remember(
+    listed: Pull,
+    snapshot: PullSnapshot,
+    next: PullSignals,
+    fingerprint: string,
+  ): RememberedPull {
     // Mergeability can lag behind a base that has just moved, and one read behind another.
     const isUnsettled =
       snapshot.mergeable === null || snapshot.pull.head !== listed.head || isShakenByBase(listed, next.kinds);
@@ -88,15 +93,15 @@ export async function surveyPulls(
     };
   }
 
-  function keep(number: number, now: Sighting, next: Sighting = now): void {
-    sightings.set(number, now);
+  function keep(number: number, now: PullSignals, next: PullSignals = now): void {
+    byPull.set(number, now);
     standing.set(number, next);
   }
 
   async function look(pull: Pull): Promise<void> {
     const { number } = pull;
     const before: WatchEntry | undefined = stored.cursor[number];
-    const ignored = sightIgnored(watch, pull, before);
+    const ignored = signalsIfIgnored(watch, pull, before);
     if (ignored) return keep(number, ignored);
 
     const fingerprint = await fingerprintOf(pull);
@@ -113,9 +118,9 @@ export async function surveyPulls(
 
     const snapshot = await readEnough(pull);
     if (snapshot?.pull.state !== 'open') return;
-    const now = sight(watch, snapshot, before);
-    const next = sight(watch, snapshot, now.entry ?? undefined);
-    notes[number] = noteOf(pull, snapshot, next, fingerprint);
+    const now = signalsOfPull(watch, snapshot, before);
+    const next = signalsOfPull(watch, snapshot, now.entry ?? undefined);
+    notes[number] = remember(pull, snapshot, next, fingerprint);
     keep(number, now, next);
   }
 
@@ -123,16 +128,16 @@ export async function surveyPulls(
   // A list that shifts while it is paged can skip a pull request, so each one that seems gone is asked for.
   const unlisted = Object.keys(stored.cursor)
     .map(Number)
-    .filter((number) => !sightings.has(number));
+    .filter((number) => !byPull.has(number));
   await forEachAtOnce(unlisted, async (number) => {
     const pull = await forge.pull(number);
     if (pull?.state === 'open') await look(pull);
   });
 
-  const delivery = gather(sightings, stored.cursor, options);
+  const delivery = joinSignals(byPull, stored.cursor, options);
   return {
     ...delivery,
-    standing: gather(standing, delivery.cursor, options).signals,
+    standing: joinSignals(standing, delivery.cursor, options).signals,
     memo: { settings, bookmark: overview.bookmark, sweptAt: trusted.sweptAt, notes },
   };
 }

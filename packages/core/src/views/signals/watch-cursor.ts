@@ -42,7 +42,7 @@ export interface WatchOptions {
 }
 
 /** What one open pull request means to a role. */
-export interface Sighting {
+export interface PullSignals {
   kinds: WatchKind[];
   /** Null when it is not this role's to follow. */
   entry: WatchEntry | null;

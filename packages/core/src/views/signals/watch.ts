@@ -2,10 +2,10 @@ import type { Pull, PullSnapshot } from '../../model/snapshot.ts';
 import type { Config } from '../../rules/config/config.ts';
 import { mayCheckOut } from '../../rules/readiness/assess.ts';
 import { assessIn, configOf, type Delivery, type SignalContext } from './context.ts';
-import { sightForQa } from './qa-sighting.ts';
-import { sightForReviewer } from './reviewer-sighting.ts';
+import { qaSignals } from './qa-signals.ts';
+import { reviewerSignals } from './reviewer-signals.ts';
 import {
-  type Sighting,
+  type PullSignals,
   WATCH_KINDS,
   type WatchCursor,
   type WatchEntry,
@@ -39,18 +39,19 @@ export function computeWatchSignals(
   if (config === null) return { signals: [], cursor: before, hasNews: false };
   const watch = { role, context, config, options };
   const open = snapshots.filter(({ pull }) => pull.state === 'open');
-  const sightings = open.map(
-    (snapshot) => [snapshot.pull.number, sight(watch, snapshot, before[snapshot.pull.number])] as const,
+  const byPull = open.map(
+    (snapshot) =>
+      [snapshot.pull.number, signalsOfPull(watch, snapshot, before[snapshot.pull.number])] as const,
   );
-  return gather(new Map(sightings), before, options);
+  return joinSignals(new Map(byPull), before, options);
 }
 
-/** The sighting of a pull request that gives no signal whatever it holds; null for any other. */
-export function sightIgnored(
+/** No signals, for a pull request that gives none whatever it holds; null for any other. */
+export function signalsIfIgnored(
   { config, options, context }: Watch,
   pull: Pull,
   before: WatchEntry | undefined,
-): Sighting | null {
+): PullSignals | null {
   const silent = { kinds: [], hasNews: false, recheckAt: null };
   if (!mayCheckOut(pull, config)) return { ...silent, entry: null };
   if (!options.skip?.includes(pull.number)) return null;
@@ -61,25 +62,29 @@ export function sightIgnored(
   return { ...silent, entry };
 }
 
-export function sight(watch: Watch, snapshot: PullSnapshot, before: WatchEntry | undefined): Sighting {
+export function signalsOfPull(
+  watch: Watch,
+  snapshot: PullSnapshot,
+  before: WatchEntry | undefined,
+): PullSignals {
   const { role, context, config, options } = watch;
-  const ignored = sightIgnored(watch, snapshot.pull, before);
+  const ignored = signalsIfIgnored(watch, snapshot.pull, before);
   if (ignored) return ignored;
-  const scene = { snapshot, assessment: assessIn(context, snapshot), config, options, now: context.now };
-  return role === 'qa' ? sightForQa(scene, before) : sightForReviewer(scene, before);
+  const watched = { snapshot, assessment: assessIn(context, snapshot), config, options, now: context.now };
+  return role === 'qa' ? qaSignals(watched, before) : reviewerSignals(watched, before);
 }
 
-/** Joins the sightings of all open pull requests. */
-export function gather(
-  sightings: ReadonlyMap<number, Sighting>,
+/** Joins the signals of all open pull requests. */
+export function joinSignals(
+  byPull: ReadonlyMap<number, PullSignals>,
   before: WatchCursor,
   { skip = [] }: WatchOptions,
 ): Delivery<WatchSignal, WatchCursor> {
   const closed = Object.keys(before)
     .map(Number)
-    .filter((number) => !sightings.has(number) && !skip.includes(number))
+    .filter((number) => !byPull.has(number) && !skip.includes(number))
     .sort((left, right) => left - right);
-  const newestFirst = [...sightings].sort(([left], [right]) => right - left);
+  const newestFirst = [...byPull].sort(([left], [right]) => right - left);
   const signals = WATCH_KINDS.flatMap((kind) => {
     const numbers = newestFirst.filter(([, { kinds }]) => kinds.includes(kind)).map(([number]) => number);
     return (kind === 'CLOSED' ? closed : numbers).map((number) => ({ kind, number }));

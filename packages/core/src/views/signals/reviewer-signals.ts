@@ -6,14 +6,14 @@ import type { Assessment } from '../../rules/readiness/assess.ts';
 import { DEFAULT_STALE_AFTER_MS, holderOf } from './pull-claims.ts';
 import { isBookkeeping, seenAll, unseen } from './seen.ts';
 import {
+  type PullSignals,
   reminderAt,
-  type Sighting,
   type WatchEntry,
   type WatchKind,
   type WatchOptions,
 } from './watch-cursor.ts';
 
-export interface Scene {
+export interface WatchedPull {
   snapshot: PullSnapshot;
   assessment: Assessment;
   config: Config;
@@ -21,26 +21,26 @@ export interface Scene {
   now: number;
 }
 
-export function sightForReviewer(scene: Scene, before: WatchEntry | undefined): Sighting {
-  const { snapshot, config, options, now } = scene;
+export function reviewerSignals(watched: WatchedPull, before: WatchEntry | undefined): PullSignals {
+  const { snapshot, config, options, now } = watched;
   const holder = options.reviewer
     ? holderOf(snapshot, config, now, options.staleAfterMs ?? DEFAULT_STALE_AFTER_MS)
     : null;
   if (holder && holder.clone !== options.reviewer)
     return { kinds: [], entry: null, hasNews: false, recheckAt: holder.until };
 
-  const { timeline, threads } = scene.assessment.conversation;
+  const { timeline, threads } = watched.assessment.conversation;
   const comments = timeline.filter((post) => post.place === 'comment' && !isBookkeeping(post));
   const heard = [...comments, ...threads.flatMap((thread) => thread.posts)].filter(
     (post) => post.role !== 'reviewer' && !isBookkeeping(post),
   );
-  const finished = config.reviewWaitsForCi ? finishedChecks(scene.assessment) : null;
+  const finished = config.reviewWaitsForCi ? finishedChecks(watched.assessment) : null;
   const entry: WatchEntry = { head: snapshot.pull.head, seen: seenAll(heard), toldAt: now, finished };
   const review = snapshot.mergeable === false ? 'MERGE_CONFLICT' : 'REVIEW';
 
   if (before?.head !== entry.head) {
     const isSilent =
-      before === undefined && scene.assessment.reasons.some(({ code }) => code === 'changes-requested');
+      before === undefined && watched.assessment.reasons.some(({ code }) => code === 'changes-requested');
     return { kinds: isSilent ? [] : [review], entry, hasNews: !isSilent, recheckAt: reminderAt(entry, now) };
   }
 
@@ -49,13 +49,18 @@ export function sightForReviewer(scene: Scene, before: WatchEntry | undefined): 
   const isCiDone = hasFinishedSince(before.finished, finished);
   const hasNews = news.length > 0 || isCiDone;
   const after = { ...entry, toldAt: hasNews ? now : before.toldAt, finished: finished ?? before.finished };
-  const kinds: WatchKind[] = lastPost ? afterFirstPost(scene, after, news, review) : [review];
+  const kinds: WatchKind[] = lastPost ? afterFirstPost(watched, after, news, review) : [review];
   if (isCiDone) kinds.push('CI_DONE');
   return { kinds, entry: after, hasNews, recheckAt: reminderAt(after, now) };
 }
 
-function afterFirstPost(scene: Scene, entry: WatchEntry, news: Post[], review: WatchKind): WatchKind[] {
-  const { snapshot, assessment, config, options, now } = scene;
+function afterFirstPost(
+  watched: WatchedPull,
+  entry: WatchEntry,
+  news: Post[],
+  review: WatchKind,
+): WatchKind[] {
+  const { snapshot, assessment, config, options, now } = watched;
   const { operatorText, threads, timeline } = assessment.conversation;
   const lastWord = timeline.findLast((post) => post.role === 'reviewer' && post.place === 'comment');
   const isOverdue = assessment.turn === 'reviewer' && reminderAt(entry, now) === null;

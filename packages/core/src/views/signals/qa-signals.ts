@@ -1,9 +1,12 @@
 import { isOperators } from '../../rules/protocol/post.ts';
-import type { Scene } from './reviewer-sighting.ts';
+import type { WatchedPull } from './reviewer-signals.ts';
 import { seenAll, unseen } from './seen.ts';
-import { reminderAt, type Sighting, type WatchEntry } from './watch-cursor.ts';
+import { type PullSignals, reminderAt, type WatchEntry } from './watch-cursor.ts';
 
-export function sightForQa({ snapshot, assessment, now }: Scene, before: WatchEntry | undefined): Sighting {
+export function qaSignals(
+  { snapshot, assessment, now }: WatchedPull,
+  before: WatchEntry | undefined,
+): PullSignals {
   const { timeline, operatorText } = assessment.conversation;
   const heard = timeline.filter((post) => post.place === 'comment' && isOperators(post));
   const entry: WatchEntry = { head: snapshot.pull.head, seen: seenAll(heard), toldAt: now, finished: null };

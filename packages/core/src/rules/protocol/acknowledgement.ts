@@ -1,0 +1,45 @@
+// What the operator can write without asking anything of an agent. One word that is not listed makes it a request.
+
+const MAX_LENGTH = 500;
+
+const CONFIRMATION = /^(confirmed|lgtm|👍\p{Emoji_Modifier}?\uFE0F?|:\+1:|:thumbsup:|[\s.!,*_`])*$/iu;
+const BOT_COMMAND =
+  /^(?:@greptile[\w-]*(?: review)?|@coderabbitai (?:(?:full )?review|resume)|@codex review|@?cursor review|bugbot run)$/i;
+
+const VERY = '(?:(?:very|really|so|super|much|all) )*';
+const GOOD =
+  '(?:good|great|nice|awesome|excellent|perfect|amazing|fantastic|brilliant|wonderful|lovely|beautiful|superb|cool|neat|sweet|solid|impressive|helpful)';
+const WORK = '(?:work|job|one|stuff|catch|fix(?:es)?|changes?|update|help|effort|pr|patch|review|turnaround)';
+const THANKS = [
+  '(?:(?:many|big|huge) )?(?:thanks|thank you|thank-you|thankyou|thx|ty|tysm|cheers|kudos)',
+  '(?: (?:a lot|a ton|a bunch|a million|(?:so|very) much|again|all|everyone|team|folks))*',
+  '(?: @[\\w-]+)?',
+  `(?: for (?:(?:the|this|that|your) (?:(?:quick|fast|hard|${GOOD}) )?${WORK}|(?:(?:fixing|doing|handling) )?(?:this|that|it)))?`,
+].join('');
+const PRAISE = [
+  `(?:(?:this|that|it)(?: is|'s) |(?:(?:this|that|it) )?(?:looks?|looking|sounds|works) )?${VERY}${GOOD}(?: ${WORK})?(?: to me| now)?`,
+  '(?:well|nicely) done|(?:i )?love (?:it|this)|(?:much |greatly )?appreciated|(?:i )?(?:really )?appreciate (?:it|this)',
+  'much better|works like a charm|bravo|wow|yay|lgtm|confirmed',
+].join('|');
+const KIND_WORDS = new RegExp(`(?<![\\p{L}\\d])(?:${THANKS}|${PRAISE})(?![\\p{L}\\d])`, 'giu');
+const EMOJI =
+  /\p{Extended_Pictographic}|\p{Emoji_Modifier}|\u200D|\uFE0F|:[a-z][\w-]*:|:?\+1:?|[:;]-?[)D]|<3/gu;
+/** An emoji can say no, or ask why. */
+const OBJECTION =
+  /[👎❌❎✖🛑⛔🚫🙅✋🚧🚨🔴⚠❓❔⁉🤔🤨😕🙁☹😞😟😢😬😠😡🤦🐛🐞💩]|:(?:thumbsdown|x|no_\w+|stop_sign|warning|construction|(?:grey_)?question|thinking\w*|confused|disappointed|\w*frowning\w*|worried|cry|angry|rage|facepalm|bug|poop):/u;
+
+/** Thanks, praise and emoji, and more than a bare `confirmed`, `LGTM` or 👍. */
+export function isPraise(text: string): boolean {
+  if (text.length > MAX_LENGTH || CONFIRMATION.test(text) || OBJECTION.test(text)) return false;
+  const words = text.replace(EMOJI, ',').replace(/[*_]/g, '').replace(/\s+/g, ' ').replaceAll('’', "'");
+  return /^[\s.!,;…—–-]*$/.test(words.replace(KIND_WORDS, ''));
+}
+
+/** A bare call to a review bot. */
+export function isBotCommand(text: string): boolean {
+  return BOT_COMMAND.test(text);
+}
+
+export function needsNoAnswer(text: string): boolean {
+  return (text.length <= MAX_LENGTH && CONFIRMATION.test(text)) || isPraise(text) || isBotCommand(text);
+}
