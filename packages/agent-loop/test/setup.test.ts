@@ -103,6 +103,7 @@ const project = {
 };
 const proposed = {
   trustedAuthors: ['operator'],
+  pickLabel: 'agent-loop',
   install: 'npm ci',
   qualityGates: 'npm run lint && npm test',
   requiredChecks: ['Unit, fast', 'lint'],

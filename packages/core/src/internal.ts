@@ -39,6 +39,7 @@ export { type Gap, type Moment, shortSha } from './model/reason.ts';
 export { ROLES, type Role, roleName, roleSchema } from './model/roles.ts';
 export type {
   Author,
+  BranchRules,
   Check,
   Comment,
   InlineComment,
@@ -131,16 +132,10 @@ export type { QueueScope } from './rules/picking/queue.ts';
 export { closedIssues } from './rules/protocol/links.ts';
 export { hashText, markerSchema, readMarker, withMarker } from './rules/protocol/marker.ts';
 export { includesName, isTrusted } from './rules/protocol/trust.ts';
-export {
-  type Assessment,
-  type AssessOptions,
-  assess,
-  assessReadiness,
-  mayCheckOut,
-  type Readiness,
-} from './rules/readiness/assess.ts';
+export { type Assessment, assess, assessReadiness, mayCheckOut } from './rules/readiness/assess.ts';
 export { currentChecks } from './rules/readiness/ci.ts';
 export { type Explanation, explain, explanationSchema } from './rules/readiness/explanation.ts';
+export type { AssessOptions } from './rules/readiness/facts.ts';
 export {
   formatSavedSnapshot,
   MAX_SNAPSHOT_BYTES,

@@ -58,6 +58,9 @@ export function setCheck(repo: RepoState, commit: string, wish: NewCheck): numbe
     url: `memory:runs/${id}`,
     startedAt: running?.startedAt ?? repo.stamp(),
     ...outcome(repo, conclusion),
+    ...(event === 'dynamic' && { notCi: 'forge' }),
+    ...(workflow === 'agent-loop' && { notCi: 'own' }),
+    ...(conclusion === 'action_required' && { neverStarted: 'approval' }),
   };
   repo.checks.set(commit, running ? checks.with(checks.indexOf(running), check) : [...checks, check]);
   if (wish.log !== undefined) repo.logs.set(id, wish.log);

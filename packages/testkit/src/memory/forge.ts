@@ -9,6 +9,7 @@ import {
   type PullSnapshot,
 } from '@agent-loop/core/internal';
 import { applyEffect } from './effects.ts';
+import { commitsBehind, protectionOf } from './protection.ts';
 import type { MemoryRepo } from './repo.ts';
 import { type PullRecord, type RepoState, refOf } from './state.ts';
 
@@ -22,7 +23,10 @@ export function memoryForge(repo: MemoryRepo, login: string): Forge {
   const issues = (test: (issue: Issue) => boolean): Issue[] =>
     state
       .issues()
-      .map(({ item }) => item)
+      .map(({ item, subIssues }) => {
+        const openSubIssues = subIssues.filter((number) => isOpen(state.record(number).item)).length;
+        return openSubIssues > 0 ? { ...item, openSubIssues } : item;
+      })
       .filter(test);
   const pullRecord = (number: number): PullRecord | null => {
     const record = state.records[number - 1];
@@ -85,14 +89,10 @@ export function memoryForge(repo: MemoryRepo, login: string): Forge {
     },
     checks: async (commit) => (state.shows.checks ? repo.checks(commit) : null),
     checkLog: async ({ id }) => state.logs.get(id) ?? null,
-    async commitsBehind(commit, base) {
-      const tip = state.head(base);
-      if (tip === null || !state.commits.has(commit)) return null;
-      const own = state.commits.history(commit);
-      return [...state.commits.history(tip)].filter((id) => !own.has(id)).length;
-    },
+    commitsBehind: async (commit, base) => commitsBehind(state, commit, base),
 
     apply: async (effect) => applyEffect(repo, effect, login),
+    resolveThread: async (pull, thread) => repo.resolveThread(pull, thread),
   };
 }
 
@@ -143,5 +143,6 @@ export function snapshotOf(state: RepoState, number: number): PullSnapshot {
     previousChecks: (state.shows.checks && state.checks.get(arrival?.before ?? '')) || [],
     hasWorkflows: hasWorkflows(state),
     linkedIssue: linked === undefined ? null : issueSnapshot(state, linked),
+    ...protectionOf(state, record),
   };
 }

@@ -13,6 +13,7 @@ import { type NewCheck, type NewStatus, setCheck, setStatus } from './checks.ts'
 import type { Files } from './commits.ts';
 import { memoryForge } from './forge.ts';
 import * as posts from './posts.ts';
+import type { Protection } from './protection.ts';
 import { authorNamed, RepoState, refOf, refusal } from './state.ts';
 
 export interface NewIssue extends posts.Actor {
@@ -22,6 +23,9 @@ export interface NewIssue extends posts.Actor {
   /** A title. The milestone is created if it is new. */
   milestone?: string;
   blockedBy?: number[];
+  subIssues?: number[];
+  /** Logins. */
+  assignees?: string[];
 }
 
 export interface NewPull extends Partial<NewIssue> {
@@ -86,14 +90,14 @@ export class MemoryRepo {
     return this.state.head(branch);
   }
 
-  createIssue({ milestone, blockedBy = [], ...wish }: NewIssue): number {
+  createIssue({ milestone, blockedBy = [], subIssues = [], assignees, ...wish }: NewIssue): number {
     const { milestones, records } = this.state;
     if (milestone !== undefined && !milestones.some(({ title }) => title === milestone)) {
       milestones.push({ number: milestones.length + 1, title: milestone });
     }
     const own = { wasReopened: false, milestone: milestone ?? null, mayHaveBlockers: blockedBy.length > 0 };
-    const item: Issue = { ...this.newItem(wish), state: 'open', ...own };
-    records.push({ kind: 'issue', item, comments: [], blockedBy });
+    const item: Issue = { ...this.newItem(wish), state: 'open', ...own, ...(assignees && { assignees }) };
+    records.push({ kind: 'issue', item, comments: [], blockedBy, subIssues });
     this.addLabel(item.number, ...(wish.labels ?? []));
     return item.number;
   }
@@ -213,6 +217,14 @@ export class MemoryRepo {
 
   setStatus(target: number | string, status: NewStatus): number {
     return setStatus(this.state, this.commitOf(target), status);
+  }
+
+  protect(branch: string, protection: Protection = {}): void {
+    this.state.protections.set(branch, protection);
+  }
+
+  resolveThread(_pull: number, thread: number): void {
+    this.state.resolvedThreads.add(thread);
   }
 
   /** The next snapshots of the pull request have `mergeable: null`. */

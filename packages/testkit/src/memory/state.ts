@@ -13,12 +13,14 @@ import {
   type Review,
 } from '@agent-loop/core/internal';
 import { Commits, type Files } from './commits.ts';
+import type { Protection } from './protection.ts';
 
 export interface IssueRecord {
   kind: 'issue';
   item: Issue;
   comments: Comment[];
   blockedBy: number[];
+  subIssues: number[];
 }
 
 export interface PullRecord {
@@ -45,7 +47,12 @@ const ASSOCIATIONS: Record<string, string> = { operator: 'OWNER', teammate: 'COL
 
 /** `operator` owns the repository, `teammate` collaborates, and everybody else is a stranger. */
 export function authorNamed(login = 'operator'): Author {
-  return { login, isBot: login.endsWith('[bot]'), association: ASSOCIATIONS[login] ?? 'NONE' };
+  return {
+    login,
+    isBot: login.endsWith('[bot]'),
+    association: ASSOCIATIONS[login] ?? 'NONE',
+    canWrite: login in ASSOCIATIONS,
+  };
 }
 
 export function refusal(message: string): OutsideCallError {
@@ -61,6 +68,9 @@ export class RepoState {
   readonly branches = new Map<string, Push>();
   readonly checks = new Map<string, Check[]>();
   readonly logs = new Map<number, string>();
+  readonly protections = new Map<string, Protection>();
+  /** By the id of the first comment. */
+  readonly resolvedThreads = new Set<number>();
   readonly labels: string[] = [];
   readonly milestones: Milestone[] = [];
   /** The number of each item that changed, in order. 0 stands for the default branch. */

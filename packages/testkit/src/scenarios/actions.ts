@@ -38,6 +38,14 @@ export const ACTIONS: Record<string, (world: World, words: Words) => unknown> = 
   config: ({ stage }, words) =>
     stage.people.push('main', { 'AGENTS.md': `## Agent loop\n\n${words.rest().join('\n')}\n` }),
   file: ({ stage }, words) => stage.people.push('main', { [words.next()]: words.rest()[0] ?? null }),
+  protect: ({ stage }, words) =>
+    stage.people.protect('main', {
+      requiredChecks: words.list('checks'),
+      requiredApprovals: Number(words.option('approvals') ?? 0),
+      mustBeUpToDate: hasFlag(words, 'up-to-date'),
+      mustResolveThreads: hasFlag(words, 'resolve-threads'),
+      mustBeSigned: hasFlag(words, 'signed'),
+    }),
   wait: ({ stage }, words) => stage.clock.advance(duration(words.next())),
 
   issue(world, words) {
@@ -48,6 +56,8 @@ export const ACTIONS: Record<string, (world: World, words: Words) => unknown> = 
       labels: words.list('labels'),
       milestone: words.option('milestone'),
       blockedBy: words.list('blocked-by')?.map(Number),
+      subIssues: words.list('sub-issues')?.map(Number),
+      assignees: words.list('assignees'),
     });
     world.issues.set(world.subject, text);
   },
@@ -121,6 +131,8 @@ export const ACTIONS: Record<string, (world: World, words: Words) => unknown> = 
     const id = world.stage.people.reply(world.numberIn(words), thread.id, body, { as: words.option('as') });
     remember(world, words, { id, body, place: 'inline' });
   },
+  resolve: (world, words) =>
+    world.stage.people.resolveThread(world.numberIn(words), world.post(words.next()).id),
   review(world, words) {
     const state = sentState.or(z.literal('PENDING')).parse(words.next());
     const [body = ''] = words.rest();

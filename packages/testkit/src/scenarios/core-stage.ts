@@ -1,7 +1,7 @@
 // The commands as calls of core's functions over the in-memory forge: no process, git or HTTP.
 import { parseArgs } from 'node:util';
 import {
-  assessReadiness,
+  assess,
   computePollSignals,
   computeWatchSignals,
   configOf,
@@ -131,7 +131,7 @@ const COMMANDS: Record<string, (call: Call) => Promise<string>> = {
     const saved = from
       ? parseSavedSnapshot(call.readFile(from), from)
       : { ...call.context, snapshot: await snapshotOf(call, call.positionals[0]) };
-    return JSON.stringify(explain(saved, assessReadiness(saved.snapshot, saved.reading, saved.now)));
+    return JSON.stringify(explain(saved, assess(saved.snapshot, saved.reading, saved.now)));
   },
   async 'pr-poll'(call) {
     const { context, flag, stored } = call;

@@ -96,7 +96,11 @@ async function expectVerdict(world: World, ready: boolean, all: string[]): Promi
     `the verdict is ${verdict.ready ? 'ready' : 'not-ready'} ${verdict.turn} ${reasons.map(({ code }) => code).join(' ')}: ${wording}`,
   );
   const says = words.option('says') ?? '';
-  assert.ok(ready || wording.includes(says), `no reason or note says "${says}": ${wording}`);
+  // In a pair, the text belongs to the run that is not ready.
+  assert.ok(
+    (ready && words.rest().length > 0) || wording.includes(says),
+    `no reason or note says "${says}": ${wording}`,
+  );
 }
 
 async function expectPair(world: World, ready: boolean, words: string[]): Promise<void> {

@@ -22,6 +22,8 @@ export type People = Pick<
   | 'setStatus'
   | 'delayMergeable'
   | 'lagHead'
+  | 'protect'
+  | 'resolveThread'
 > & {
   pull(number: number): { head: string };
   /** A commit's date is only for a forge that has real commits. */

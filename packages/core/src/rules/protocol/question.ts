@@ -7,6 +7,7 @@ const MAX_LINE = 2000;
 const MAX_CONTEXT = 12_000;
 
 interface Question {
+  outcome?: 'question';
   question: string;
   context: string;
   replyWith: string;
