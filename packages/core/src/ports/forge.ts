@@ -16,7 +16,7 @@ export interface Repository {
 export interface Changes {
   /** True on the first call, and whenever the forge cannot tell what changed. */
   isUnknown: boolean;
-  /** Issues and pull requests whose text, labels, head, state or comments changed. */
+  /** Issues and pull requests whose text, labels, head, state or comments changed, and perhaps their checks. */
   numbers: number[];
   defaultBranchMoved: boolean;
 }
@@ -79,6 +79,8 @@ export interface CheckFailure {
  * null always means that the thing does not exist.
  */
 export interface Forge {
+  /** What to call it in a message. */
+  readonly name?: string;
   repository(): Promise<Repository>;
   /** The token's own login; null for a token that is no user. */
   viewer(): Promise<string | null>;
@@ -87,8 +89,10 @@ export interface Forge {
   quota(): Quota | null;
   /** A fixed, small number of requests, whatever the size of the repository. */
   changes(): Promise<Changes>;
+  /** One request, for between two calls of `changes()`: true when the next has a new post to tell of. */
+  hasNews?(): Promise<boolean>;
   /**
-   * The same across processes: what moved since the call that gave `bookmark`. It may leave out what
+   * `changes()` across processes: what moved since the call that gave `bookmark`. It may leave out what
    * `openPulls()` shows, such as a new head.
    */
   changesSince?(bookmark: string | null): Promise<Changes & { bookmark: string }>;

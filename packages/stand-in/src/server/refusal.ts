@@ -4,6 +4,7 @@ export class Refusal extends Error {
     readonly status: number,
     message: string,
     readonly detail: string | null = null,
+    readonly headers: Record<string, string> = {},
   ) {
     super(message);
   }

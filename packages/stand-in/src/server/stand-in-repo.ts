@@ -4,8 +4,8 @@ import { NO_COMMIT } from './git/bare-repository.ts';
 import { readFile } from './git/history.ts';
 import { type Files, writeCommit } from './git/write-commits.ts';
 import { found } from './refusal.ts';
-import { moveBranch, movePullHead, noticePushes } from './state/branches.ts';
-import { addStatus, type NewCheck, type NewStatus, setCheck } from './state/checks.ts';
+import { moveBranch, movePullHead, noticePushes, renameBranch } from './state/branches.ts';
+import { addJoblessRun, addStatus, type NewCheck, type NewStatus, setCheck } from './state/checks.ts';
 import * as issues from './state/issues.ts';
 import { addPull, mergePull } from './state/pulls.ts';
 import type * as records from './state/records.ts';
@@ -111,6 +111,36 @@ export class StandInRepo {
     issues.setState(this.state, this.issue(number), 'open');
   }
 
+  assign(number: number, ...logins: string[]): void {
+    const assignees = logins.map((as) => this.user({ as }));
+    Object.assign(this.issue(number), { assignees, updatedAt: this.stored.now() });
+  }
+
+  /** From then on the API takes no comment on it. */
+  lock(number: number, isLocked = true): void {
+    Object.assign(this.issue(number), { isLocked, updatedAt: this.stored.now() });
+  }
+
+  /** Returns the issue's number in the other repository. */
+  transfer(number: number, to: StandInRepo): number {
+    return issues.transferIssue(this.state, this.issue(number), to.state);
+  }
+
+  /** The old name is redirected. `name` and `remote` stay as they were. */
+  rename(name: string): void {
+    this.stored.formerNames.push(this.settings.name.toLowerCase());
+    this.settings.name = name;
+  }
+
+  renameBranch(from: string, to: string): void {
+    renameBranch(this.state, from, to);
+  }
+
+  /** It holds back merges and deletions through the API, but no `git push`. */
+  protect(branch: string, protection: records.Protection = {}): void {
+    this.stored.protections.set(branch, protection);
+  }
+
   addLabel(number: number, ...names: string[]): void {
     issues.addLabels(this.state, this.issue(number), names);
   }
@@ -200,6 +230,16 @@ export class StandInRepo {
 
   reply(number: number, to: number, body: string, actor: Actor = {}): number {
     return reviews.addReply(this.state, this.pull(number), this.user(actor), { to, body }).id;
+  }
+
+  /** `thread` is the id of its first comment. */
+  resolveThread(number: number, thread: number, isResolved = true): void {
+    found(this.pull(number).inlineComments.find(({ id }) => id === thread)).isResolved = isResolved;
+  }
+
+  /** A workflow run with no job, as with `action_required` or `startup_failure`. */
+  addJoblessRun(target: number | string, run: Parameters<typeof addJoblessRun>[2]): void {
+    addJoblessRun(this.state, this.commitOf(target), run);
   }
 
   /** `target` is a pull request, for its head, or a commit. */

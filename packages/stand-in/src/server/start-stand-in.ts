@@ -70,6 +70,8 @@ export async function startStandIn(options: StandInOptions = {}): Promise<StandI
       name: chosen.name ?? 'operator/widgets',
       defaultBranch: chosen.defaultBranch ?? 'main',
       isPrivate: chosen.isPrivate ?? true,
+      isOrganization: chosen.isOrganization ?? false,
+      isArchived: chosen.isArchived ?? false,
       mergeMethods: chosen.mergeMethods ?? ['merge', 'squash', 'rebase'],
       deleteBranchOnMerge: chosen.deleteBranchOnMerge ?? false,
     };

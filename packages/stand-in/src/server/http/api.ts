@@ -51,7 +51,9 @@ export class Api {
     }
     response.writeHead(reply.status, {
       date: new Date(this.host.clock.now()).toUTCString(),
+      'x-github-request-id': String(this.requests.length),
       ...(user && this.quotas.headers(user)),
+      ...(user?.grants === null && !user.isBot && { 'x-oauth-scopes': user.scopes.join(', ') }),
       ...reply.headers,
       ...Object.assign({}, ...faults.map((fault) => fault.headers)),
     });
@@ -92,7 +94,8 @@ export class Api {
       this.lastReplies.set(key, reply);
       if (reply.status === 200) reply = conditional(request, reply);
     }
-    if (reply.status !== 304) this.quotas.spend(user);
+    // GraphQL has a quota of its own.
+    if (reply.status !== 304 && request.path !== '/graphql') this.quotas.spend(user);
     return reply;
   }
 }

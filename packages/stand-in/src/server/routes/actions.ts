@@ -6,7 +6,7 @@ import { type Call, commitNamed, type Routes, requireWriter } from '../http/rout
 import { found } from '../refusal.ts';
 import { filled, identity } from '../shapes/accounts.ts';
 import { jobShape, workflowId, workflowRunId, workflowRunShape } from '../shapes/checks.ts';
-import { ACTIONS, latestRuns, rerun } from '../state/checks.ts';
+import { ACTIONS, conclusionOf, isPassing, latestRuns, rerun } from '../state/checks.ts';
 import type { CheckRunRecord, SuiteRecord } from '../state/records.ts';
 import type { RepoState } from '../state/repo-state.ts';
 
@@ -22,7 +22,10 @@ export const actionsRoutes: Routes = {
   },
 
   'GET /actions/runs': (call) => {
-    const suites = workflowRuns(call.repo, call.query.get('head_sha')).sort((a, b) => b.id - a.id);
+    const status = call.query.get('status');
+    const suites = workflowRuns(call.repo, call.query.get('head_sha'))
+      .filter((suite) => status === null || status === (conclusionOf(suite) ?? 'in_progress'))
+      .sort((a, b) => b.id - a.id);
     return page(call, suites, workflowRunShape, (runs) => ({
       total_count: suites.length,
       workflow_runs: runs,
@@ -45,6 +48,15 @@ export const actionsRoutes: Routes = {
   'POST /actions/runs/{id}/rerun': (call) => {
     requireWriter(call);
     rerun(call.repo, latestRuns(workflowRunOf(call)));
+    return jsonReply({}, 201);
+  },
+
+  'POST /actions/runs/{id}/rerun-failed-jobs': (call) => {
+    requireWriter(call);
+    rerun(
+      call.repo,
+      latestRuns(workflowRunOf(call)).filter((run) => !isPassing(run)),
+    );
     return jsonReply({}, 201);
   },
 

@@ -4,7 +4,7 @@ import { page } from '../http/lists.ts';
 import { commitNamed, type Routes, requireWriter } from '../http/route.ts';
 import { found } from '../refusal.ts';
 import { repoShape } from '../shapes/accounts.ts';
-import { checkRunShape, statusShape } from '../shapes/checks.ts';
+import { annotationShape, checkRunShape, statusShape } from '../shapes/checks.ts';
 import { addStatus, latestRuns, latestStatuses } from '../state/checks.ts';
 import type { StatusRecord } from '../state/records.ts';
 
@@ -24,6 +24,9 @@ export const checkRoutes: Routes = {
   },
 
   'GET /check-runs/{id}': ({ repo, id }) => jsonReply(checkRunShape(repo, found(repo.checkRuns.get(id)))),
+
+  'GET /check-runs/{id}/annotations': (call) =>
+    page(call, found(call.repo.checkRuns.get(call.id)).annotations, annotationShape),
 
   'GET /commits/{name}/status': (call) => {
     const { repo } = call;

@@ -2,7 +2,7 @@ import * as z from 'zod';
 import { emptyReply, jsonReply } from '../http/exchange.ts';
 import { ordered, page } from '../http/lists.ts';
 import { type Call, type Routes, requireWriter } from '../http/route.ts';
-import { found } from '../refusal.ts';
+import { found, Refusal } from '../refusal.ts';
 import { commentShape } from '../shapes/issues.ts';
 import { addComment, deleteComment, editComment } from '../state/issues.ts';
 import type { CommentRecord } from '../state/records.ts';
@@ -19,6 +19,8 @@ export const commentRoutes: Routes = {
 
   'POST /issues/{id}/comments': (call) => {
     const { repo } = call;
+    if (repo.item(call.id).isLocked)
+      throw new Refusal(403, 'Unable to create comment because issue is locked.');
     return jsonReply(commentShape(repo, addComment(repo, repo.item(call.id), call.user, bodyOf(call))), 201);
   },
 

@@ -9,6 +9,7 @@ import { activityShape, commitShape, fileChangeShape, refShape } from '../shapes
 import { moveBranch } from '../state/branches.ts';
 import type { PushRecord } from '../state/records.ts';
 import type { RepoState } from '../state/repo-state.ts';
+import { protectionSummary } from './protection.ts';
 
 export const historyRoutes: Routes = {
   'GET /git/refs?/{name}': (call) => {
@@ -22,6 +23,7 @@ export const historyRoutes: Routes = {
     const branch = /^heads\/(.+)/.exec(call.name)?.[1] ?? '';
     if (!repo.branches.has(branch)) throw new Refusal(422, 'Reference does not exist');
     if (branch === repo.settings.defaultBranch) throw new Refusal(422, 'Cannot delete the default branch');
+    if (repo.protections.has(branch)) throw new Refusal(422, 'Cannot delete this protected branch');
     moveBranch(repo, { branch, after: NO_COMMIT, author: call.user });
     return emptyReply();
   },
@@ -30,7 +32,7 @@ export const historyRoutes: Routes = {
     page(call, [...call.repo.branches], (repo, [name, sha]) => ({
       name,
       commit: { sha, url: `${repo.apiUrl}/commits/${sha}` },
-      protected: false,
+      protected: repo.protections.has(name),
     })),
 
   'GET /branches/{name}': ({ repo, name }) => {
@@ -38,8 +40,8 @@ export const historyRoutes: Routes = {
     return jsonReply({
       name,
       commit: shapeOfCommit(repo, found(repo.branches.get(name))),
-      protected: false,
-      protection: { enabled: false },
+      protected: repo.protections.has(name),
+      protection: protectionSummary(repo, name),
       protection_url: `${url}/protection`,
       _links: { self: url, html: url },
     });

@@ -18,6 +18,7 @@ export const issueRoutes: Routes = {
   'GET /issues': (call) => {
     const labels = (call.query.get('labels') ?? '').toLowerCase().split(',').filter(Boolean);
     const items = inState(call, call.repo.items)
+      .filter((item) => item.movedTo === null)
       .filter((item) => labels.every((label) => item.labels.some((name) => name.toLowerCase() === label)))
       .filter((item) => isInMilestone(item, call.query.get('milestone')));
     return page(call, ordered(call, items, 'desc'), issueShape);
@@ -47,6 +48,13 @@ export const issueRoutes: Routes = {
     removeLabel(call.repo, call.repo.item(call.id), call.name);
     return remainingLabels(call);
   },
+
+  'GET /issues/{id}/sub_issues': (call) =>
+    page(
+      call,
+      call.repo.item(call.id).subIssues.map((number) => call.repo.item(number)),
+      issueShape,
+    ),
 
   'GET /issues/{id}/dependencies/blocked_by': (call) =>
     page(call, blockersOf(call.repo, call.repo.item(call.id)), issueShape),

@@ -3,8 +3,10 @@ import { changedFiles, commitsBetween } from '../git/history.ts';
 import { jsonReply } from '../http/exchange.ts';
 import { inState, ordered, page } from '../http/lists.ts';
 import { type Routes, requireWriter } from '../http/route.ts';
+import { Refusal } from '../refusal.ts';
 import { commitShape, fileChangeShape } from '../shapes/history.ts';
 import { listedPullShape, pullShape } from '../shapes/pulls.ts';
+import { mergeStateOf } from '../state/protection.ts';
 import { addPull, canMerge, mergePull } from '../state/pulls.ts';
 import type { PullRecord } from '../state/records.ts';
 import type { RepoState } from '../state/repo-state.ts';
@@ -68,6 +70,9 @@ export const pullRoutes: Routes = {
     requireWriter(call);
     const { repo, user } = call;
     const wish = mergeRequest.parse(call.request.body ?? {});
+    if (['blocked', 'behind'].includes(mergeStateOf(repo, repo.pull(call.id)))) {
+      throw new Refusal(405, 'Repository rule violations found');
+    }
     const sha = mergePull(repo, repo.pull(call.id), {
       author: user,
       method: wish.merge_method,

@@ -1,12 +1,12 @@
 import * as z from 'zod';
-import { errorReply, jsonReply } from '../http/exchange.ts';
+import { errorReply, type Json, jsonReply } from '../http/exchange.ts';
 import { inState, page } from '../http/lists.ts';
 import { type Routes, requireWriter } from '../http/route.ts';
 import { found } from '../refusal.ts';
-import { repoShape } from '../shapes/accounts.ts';
+import { repoShape, userShape } from '../shapes/accounts.ts';
 import { labelShape, milestoneShape } from '../shapes/issues.ts';
 import { createLabel } from '../state/issues.ts';
-import { canWrite } from '../users.ts';
+import { canWrite, type User } from '../users.ts';
 
 const newLabel = z.object({
   name: z.string().min(1),
@@ -21,7 +21,7 @@ export const repositoryRoutes: Routes = {
   'GET /': ({ repo, user }) =>
     jsonReply({
       ...repoShape(repo),
-      permissions: { admin: user.association === 'OWNER', push: canWrite(user), pull: true },
+      permissions: permissionsOf(user),
       allow_merge_commit: repo.settings.mergeMethods.includes('merge'),
       allow_squash_merge: repo.settings.mergeMethods.includes('squash'),
       allow_rebase_merge: repo.settings.mergeMethods.includes('rebase'),
@@ -29,6 +29,28 @@ export const repositoryRoutes: Routes = {
       network_count: 0,
       subscribers_count: 0,
     }),
+
+  'GET /collaborators': (call) => {
+    requireWriter(call);
+    const people = call.repo.host.users.all().filter(({ isBot, role }) => !isBot && role !== 'none');
+    return page(
+      call,
+      call.query.get('permission') === 'push' ? people.filter(canWrite) : people,
+      (repo, user) => ({
+        ...userShape(repo.host, user),
+        permissions: permissionsOf(user),
+        role_name: user.role,
+      }),
+    );
+  },
+
+  'GET /collaborators/{name}/permission': (call) => {
+    requireWriter(call);
+    const { isBot, role } = call.repo.host.users.named(call.name);
+    const visitor = call.repo.settings.isPrivate ? 'none' : 'read';
+    const permission = isBot || role === 'none' ? visitor : role;
+    return jsonReply({ permission, role_name: permission, user: null });
+  },
 
   'GET /labels': (call) => page(call, [...call.repo.labels.values()], labelShape),
 
@@ -48,3 +70,9 @@ export const repositoryRoutes: Routes = {
 
   'GET /milestones': (call) => page(call, inState(call, call.repo.milestones), milestoneShape),
 };
+
+/** They are the account's, whatever its token may do. An App has no account, so all of its are false. */
+function permissionsOf(user: User): Json {
+  if (user.isBot) return { admin: false, push: false, pull: false };
+  return { admin: user.role === 'admin', push: canWrite(user), pull: true };
+}

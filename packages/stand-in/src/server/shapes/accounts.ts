@@ -70,7 +70,7 @@ export function appShape(host: Host, slug: string): Json {
 export function repoShape(repo: RepoState, forkOwner?: User): Json {
   if (forkOwner) return buildRepoShape(repo, forkOwner);
   // A page of pull requests embeds it 200 times.
-  const version = `${repo.pushes.length} ${repo.settings.isPrivate} ${repo.settings.defaultBranch}`;
+  const version = `${repo.pushes.length} ${JSON.stringify(repo.settings)}`;
   const known = repoShapes.get(repo);
   if (known?.version === version) return known.shape;
   const shape = buildRepoShape(repo);
@@ -87,7 +87,11 @@ function buildRepoShape(repo: RepoState, forkOwner?: User): Json {
     ...identity(forkOwner ? repo.id * 1000 + forkOwner.id : repo.id),
     name,
     full_name: `${owner.login}/${name}`,
-    owner: userShape(host, owner),
+    owner: {
+      ...userShape(host, owner),
+      ...(settings.isOrganization && !forkOwner && { type: 'Organization' }),
+    },
+    archived: settings.isArchived,
     private: settings.isPrivate,
     visibility: settings.isPrivate ? 'private' : 'public',
     fork: forkOwner !== undefined,
@@ -97,7 +101,7 @@ function buildRepoShape(repo: RepoState, forkOwner?: User): Json {
     ...links(`${host.url}/repos/${path}`, REPO_LINKS),
     ...filled('description homepage language license mirror_url', null),
     ...filled(REPO_COUNTS, 0),
-    ...filled('archived disabled has_projects has_wiki has_pages has_downloads has_discussions', false),
+    ...filled('disabled has_projects has_wiki has_pages has_downloads has_discussions', false),
     has_issues: true,
     ...filled('created_at updated_at', timestamp(repo.createdAt)),
     pushed_at: timestamp(repo.pushes.at(-1)?.at ?? repo.createdAt),

@@ -1,8 +1,8 @@
 import { createHash } from 'node:crypto';
 import { timestamp, timestampOrNull } from '../clock.ts';
 import type { Json } from '../http/exchange.ts';
-import { latestRuns } from '../state/checks.ts';
-import type { CheckRunRecord, StatusRecord, SuiteRecord } from '../state/records.ts';
+import { conclusionOf, latestRuns } from '../state/checks.ts';
+import type { Annotation, CheckRunRecord, StatusRecord, SuiteRecord } from '../state/records.ts';
 import type { RepoState } from '../state/repo-state.ts';
 import { appShape, filled, identity, links, repoShape, userShape } from './accounts.ts';
 
@@ -26,7 +26,7 @@ export function checkRunShape(repo: RepoState, run: CheckRunRecord): Json {
       title: run.title,
       summary: run.summary,
       text: null,
-      annotations_count: 0,
+      annotations_count: run.annotations.length,
       ...links(url, 'annotations'),
     },
     check_suite: { id: run.suite.id },
@@ -44,22 +44,26 @@ export function workflowRunShape(repo: RepoState, suite: SuiteRecord): Json {
   const id = workflowRunId(suite);
   const url = `${repo.apiUrl}/actions/runs/${id}`;
   const runs = latestRuns(suite);
-  const isDone = runs.every((run) => run.status === 'completed');
-  const worst = runs.find((run) => run.conclusion !== 'success' && run.conclusion !== 'skipped') ?? runs[0];
+  const conclusion = conclusionOf(suite);
+  // What GitHub runs by itself, such as Copilot's review, has no workflow file.
+  const file = suite.workflow.toLowerCase();
+  const path = suite.event === 'dynamic' ? `dynamic/${file}` : `.github/workflows/${file}.yml`;
+  const movedAt = Math.max(suite.createdAt, ...runs.map((run) => run.completedAt ?? run.startedAt));
   return {
     ...identity(id),
     ...filled('name display_title', suite.workflow),
-    path: `.github/workflows/${suite.workflow.toLowerCase()}.yml`,
+    path,
     workflow_id: workflowId(suite.workflow),
     check_suite_id: suite.id,
     event: suite.event,
     head_sha: suite.commit,
-    status: isDone ? 'completed' : 'in_progress',
-    conclusion: isDone ? (worst?.conclusion ?? null) : null,
+    status: conclusion === null ? 'in_progress' : 'completed',
+    conclusion,
     run_number: 1,
     run_attempt: suite.runs.length - runs.length + 1,
     ...filled('head_branch head_commit', null),
-    ...filled('created_at updated_at', timestamp(suite.createdAt)),
+    created_at: timestamp(suite.createdAt),
+    updated_at: timestamp(movedAt),
     ...filled('repository head_repository', repoShape(repo)),
     url,
     html_url: `${repo.webUrl}/actions/runs/${id}`,
@@ -85,7 +89,33 @@ export function jobShape(repo: RepoState, run: CheckRunRecord): Json {
     check_run_url: `${repo.apiUrl}/check-runs/${run.id}`,
     html_url: `${repo.webUrl}/actions/runs/${runId}/job/${run.id}`,
     labels: [],
+    steps: stepShapes(run),
     ...filled('head_branch runner_id runner_name runner_group_id runner_group_name', null),
+  };
+}
+
+function stepShapes({ step, status, conclusion }: CheckRunRecord): Json[] {
+  if (step === null || status !== 'completed') return [];
+  return ['Set up job', step, 'Complete job'].map((name, index) => ({
+    name,
+    number: index + 1,
+    status,
+    conclusion: name === step ? conclusion : 'success',
+  }));
+}
+
+/** One that is about no file has the path `.github`. */
+export function annotationShape(
+  repo: RepoState,
+  { message, path = '.github', line = 1, level = 'failure' }: Annotation,
+): Json {
+  return {
+    path,
+    message,
+    annotation_level: level,
+    blob_href: `${repo.webUrl}/blob/HEAD/${path}`,
+    ...filled('start_line end_line', line),
+    ...filled('start_column end_column title raw_details', null),
   };
 }
 

@@ -27,15 +27,16 @@ export function webUrlOf(repo: RepoState, number: number): string {
 }
 
 export function itemShape(repo: RepoState, item: IssueRecord): Json {
+  const assignees = item.assignees.map((user) => userShape(repo.host, user));
   return {
     ...postShape(repo, item),
     number: item.number,
     title: item.title,
     body: item.body === '' ? null : item.body,
     state: item.state,
-    locked: false,
-    assignee: null,
-    assignees: [],
+    locked: item.isLocked,
+    assignee: assignees[0] ?? null,
+    assignees,
     labels: labelsOf(repo, item).map((label) => labelShape(repo, label)),
     milestone: item.milestone && milestoneShape(repo, item.milestone),
     closed_at: timestampOrNull(item.closedAt),
@@ -71,7 +72,10 @@ function kindFields(repo: RepoState, item: IssueRecord): Json {
     blocking: blocked.filter((other) => other.state === 'open').length,
     total_blocking: blocked.length,
   };
-  return { issue_dependencies_summary: summary };
+  const total = item.subIssues.length;
+  const completed = item.subIssues.filter((number) => repo.items[number - 1]?.state === 'closed').length;
+  const subIssues = { total, completed, percent_completed: Math.floor((100 * completed) / (total || 1)) };
+  return { issue_dependencies_summary: summary, sub_issues_summary: subIssues };
 }
 
 export function blockersOf(repo: RepoState, item: IssueRecord): IssueRecord[] {

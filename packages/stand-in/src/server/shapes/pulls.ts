@@ -1,14 +1,13 @@
 import { timestamp, timestampOrNull } from '../clock.ts';
 import { readFile } from '../git/history.ts';
 import type { Json } from '../http/exchange.ts';
+import { mergeStateOf } from '../state/protection.ts';
 import { sizeOf } from '../state/pulls.ts';
 import type { InlineCommentRecord, PullRecord, ReviewRecord } from '../state/records.ts';
 import type { RepoState } from '../state/repo-state.ts';
 import type { User } from '../users.ts';
 import { filled, identity, links, repoShape, userShape } from './accounts.ts';
 import { itemShape, postShape, webUrlOf } from './issues.ts';
-
-const MERGEABLE_STATES = { true: 'clean', false: 'dirty', null: 'unknown' };
 
 /** A pull request as lists show it: with no word on whether it can merge. */
 export function listedPullShape(repo: RepoState, pull: PullRecord): Json {
@@ -30,12 +29,13 @@ export function listedPullShape(repo: RepoState, pull: PullRecord): Json {
 
 export function pullShape(repo: RepoState, pull: PullRecord, mergeable: boolean | null): Json {
   const size = sizeOf(repo, pull);
+  const unmergeable = mergeable === null ? 'unknown' : 'dirty';
   return {
     ...listedPullShape(repo, pull),
     merged: pull.merge !== null,
     merged_by: pull.merge && userShape(repo.host, pull.merge.by),
     mergeable,
-    mergeable_state: MERGEABLE_STATES[`${mergeable}`],
+    mergeable_state: mergeable ? mergeStateOf(repo, pull) : unmergeable,
     maintainer_can_modify: false,
     comments: pull.comments.length,
     review_comments: pull.inlineComments.filter((comment) => comment.review.state !== 'PENDING').length,

@@ -1,5 +1,6 @@
 import { NO_COMMIT } from '../git/bare-repository.ts';
 import { mergeBase } from '../git/history.ts';
+import { found } from '../refusal.ts';
 import type { User } from '../users.ts';
 import { closeMentionedIssues, setState } from './issues.ts';
 import type { PullRecord, PushRecord } from './records.ts';
@@ -65,4 +66,18 @@ function kindOfMove(repo: RepoState, before: string, after: string): PushRecord[
   if (before === NO_COMMIT) return 'branch_creation';
   if (after === NO_COMMIT) return 'branch_deletion';
   return mergeBase(repo.git, before, after) === before ? 'push' : 'force_push';
+}
+
+/** Open pull requests and the branch's protection follow it. */
+export function renameBranch(repo: RepoState, from: string, to: string): void {
+  const author = repo.host.users.named();
+  moveBranch(repo, { branch: to, after: found(repo.branches.get(from)), author });
+  for (const pull of repo.pulls()) if (pull.state === 'open' && pull.base === from) pull.base = to;
+  const protection = repo.protections.get(from);
+  if (protection) repo.protections.set(to, protection).delete(from);
+  if (repo.settings.defaultBranch === from) {
+    repo.settings.defaultBranch = to;
+    repo.git.run(['symbolic-ref', 'HEAD', `refs/heads/${to}`]);
+  }
+  moveBranch(repo, { branch: from, after: NO_COMMIT, author });
 }

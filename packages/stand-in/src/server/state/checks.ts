@@ -1,7 +1,7 @@
 import { Refusal } from '../refusal.ts';
 import type { User } from '../users.ts';
 import { limited } from './issues.ts';
-import type { CheckRunRecord, StatusRecord, StatusState, SuiteRecord } from './records.ts';
+import type { Annotation, CheckRunRecord, StatusRecord, StatusState, SuiteRecord } from './records.ts';
 import type { RepoState } from './repo-state.ts';
 
 export const ACTIONS = 'github-actions';
@@ -14,6 +14,9 @@ export interface CheckResult {
   title?: string;
   summary?: string;
   log?: string;
+  /** Null for a job of which no step ran. */
+  step?: string | null;
+  annotations?: Annotation[];
 }
 
 export interface NewCheck extends CheckResult {
@@ -47,6 +50,39 @@ export function setCheck(repo: RepoState, commit: string, check: NewCheck): Chec
   return updateRun(repo, queueRun(repo, suite, name), check);
 }
 
+/** A workflow run that has no job: it waits for approval, or its file is invalid. */
+export function addJoblessRun(
+  repo: RepoState,
+  commit: string,
+  run: Pick<NewCheck, 'workflow' | 'event'> & { conclusion: string },
+): void {
+  const { workflow = 'CI', event = 'pull_request', conclusion } = run;
+  const suite = {
+    id: repo.host.nextId(),
+    commit,
+    app: ACTIONS,
+    workflow,
+    event,
+    createdAt: repo.now(),
+    runs: [],
+    conclusion,
+  };
+  repo.suites.set(commit, [...(repo.suites.get(commit) ?? []), suite]);
+}
+
+/** Null while a job is going. */
+export function conclusionOf(suite: SuiteRecord): string | null {
+  const runs = latestRuns(suite);
+  if (runs.some((run) => run.status !== 'completed')) return null;
+  const worst =
+    runs.find((run) => run.conclusion === 'failure') ?? runs.find((run) => !isPassing(run)) ?? runs[0];
+  return worst?.conclusion ?? suite.conclusion ?? null;
+}
+
+export function isPassing({ conclusion }: CheckRunRecord): boolean {
+  return conclusion === 'success' || conclusion === 'skipped' || conclusion === 'neutral';
+}
+
 export function updateRun(repo: RepoState, run: CheckRunRecord, result: CheckResult): CheckRunRecord {
   run.status = result.status ?? (result.conclusion === undefined ? 'in_progress' : 'completed');
   run.conclusion = result.conclusion ?? null;
@@ -54,6 +90,8 @@ export function updateRun(repo: RepoState, run: CheckRunRecord, result: CheckRes
   run.title = result.title ?? run.title;
   run.summary = result.summary ?? run.summary;
   run.log = result.log ?? run.log;
+  if (result.step !== undefined) run.step = result.step;
+  run.annotations = result.annotations ?? run.annotations;
   return run;
 }
 
@@ -98,6 +136,8 @@ function queueRun(repo: RepoState, suite: SuiteRecord, name: string): CheckRunRe
     title: null,
     summary: null,
     log: null,
+    step: 'Run the job',
+    annotations: [],
     startedAt: repo.now(),
     completedAt: null,
   };

@@ -16,6 +16,9 @@ export interface NewIssue {
   /** A title. The milestone is created if it is new. */
   milestone?: string;
   blockedBy?: number[];
+  subIssues?: number[];
+  /** Logins. */
+  assignees?: string[];
 }
 
 const MAX_LENGTH = { body: 65_536, title: 256, name: 50, description: 100 };
@@ -55,6 +58,10 @@ export function addIssue(repo: RepoState, author: User, issue: NewIssue): IssueR
     labels: [],
     milestone: issue.milestone === undefined ? null : milestoneNamed(repo, issue.milestone),
     blockedBy: issue.blockedBy ?? [],
+    subIssues: issue.subIssues ?? [],
+    assignees: (issue.assignees ?? []).map((login) => repo.host.users.named(login)),
+    isLocked: false,
+    movedTo: null,
     comments: [],
     createdAt: now,
     updatedAt: now,
@@ -84,6 +91,17 @@ export function setState(
   item.updatedAt = repo.now();
   item.closedAt = state === 'closed' ? item.updatedAt : null;
   if (!isPull(item)) item.stateReason = state === 'closed' ? reason : 'reopened';
+}
+
+/** The issue leaves every list, and its comments go with it. Returns its new number. */
+export function transferIssue(repo: RepoState, item: IssueRecord, to: RepoState): number {
+  const moved = addIssue(to, item.author, { title: item.title, body: item.body });
+  for (const { id, author, body } of item.comments) {
+    addComment(to, moved, author, body);
+    repo.comments.delete(id);
+  }
+  item.movedTo = `${to.host.url}/repositories/${to.id}/issues/${moved.number}`;
+  return moved.number;
 }
 
 export function closeMentionedIssues(repo: RepoState, text: string): void {
@@ -161,6 +179,7 @@ export function addComment(repo: RepoState, item: IssueRecord, author: User, bod
 export function editComment(repo: RepoState, comment: CommentRecord, body: string): void {
   comment.body = commentBody(body);
   comment.updatedAt = repo.now();
+  comment.editedAt = comment.updatedAt;
   repo.item(comment.number).updatedAt = comment.updatedAt;
 }
 

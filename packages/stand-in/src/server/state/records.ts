@@ -14,6 +14,8 @@ export interface Post {
   body: string;
   createdAt: number;
   updatedAt: number;
+  /** When its body was last edited. */
+  editedAt?: number;
 }
 
 export type CommentRecord = Post;
@@ -26,6 +28,11 @@ export interface IssueRecord extends Post {
   labels: string[];
   milestone: MilestoneRecord | null;
   blockedBy: number[];
+  subIssues: number[];
+  assignees: User[];
+  isLocked: boolean;
+  /** The API address of the issue that it became in another repository. */
+  movedTo: string | null;
   comments: CommentRecord[];
 }
 
@@ -59,6 +66,8 @@ export interface InlineCommentRecord extends Post {
   side: 'LEFT' | 'RIGHT';
   commit: string;
   inReplyTo: number | null;
+  /** On the first comment of a thread. */
+  isResolved?: boolean;
 }
 
 export interface LabelRecord {
@@ -85,6 +94,8 @@ export interface SuiteRecord {
   event: string;
   createdAt: number;
   runs: CheckRunRecord[];
+  /** Of a workflow run that ended before it had a job. */
+  conclusion?: string;
 }
 
 /** For Actions it is also the job. */
@@ -97,8 +108,29 @@ export interface CheckRunRecord {
   title: string | null;
   summary: string | null;
   log: string | null;
+  /** The step that its conclusion is about; null when no step ran. */
+  step: string | null;
+  annotations: Annotation[];
   startedAt: number;
   completedAt: number | null;
+}
+
+export interface Annotation {
+  message: string;
+  path?: string;
+  line?: number;
+  level?: 'notice' | 'warning' | 'failure';
+}
+
+export interface Protection {
+  /** `classic` by default. Only an administrator may read all of that, whereas anybody may read a ruleset. */
+  kind?: 'classic' | 'ruleset';
+  requiredChecks?: string[];
+  mustBeUpToDate?: boolean;
+  requiredApprovals?: number;
+  mustResolveThreads?: boolean;
+  /** No commit of the stand-in is signed, so this blocks every merge. */
+  mustBeSigned?: boolean;
 }
 
 export interface StatusRecord {

@@ -11,6 +11,7 @@ import {
   type LabelRecord,
   type MergeMethod,
   type MilestoneRecord,
+  type Protection,
   type PullRecord,
   type PushRecord,
   type RepoEvents,
@@ -31,6 +32,8 @@ export interface RepoSettings {
   name: string;
   defaultBranch: string;
   isPrivate: boolean;
+  isOrganization: boolean;
+  isArchived: boolean;
   mergeMethods: MergeMethod[];
   deleteBranchOnMerge: boolean;
 }
@@ -42,6 +45,9 @@ export class RepoState {
   readonly git: BareRepository;
   readonly events = new EventEmitter<RepoEvents>();
   readonly branches = new Map<string, string>();
+  readonly protections = new Map<string, Protection>();
+  /** Earlier names of the repository in lower case, which GitHub redirects. */
+  readonly formerNames: string[] = [];
   readonly pushes: PushRecord[] = [];
   /** Pushes to the forks that pull requests come from; each fork is its author's. */
   readonly forkPushes: PushRecord[] = [];
