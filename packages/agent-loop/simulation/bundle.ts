@@ -2,11 +2,10 @@ import { readFile } from 'node:fs/promises';
 import { fileURLToPath } from 'node:url';
 import { build, type Plugin } from 'esbuild';
 
-const CORE = new URL('../../core/src/', import.meta.url);
+const CORE = fileURLToPath(new URL('../../core/src/', import.meta.url));
 
-/** A change to one file of core's source. */
+/** A change to core's source. It names no file, so that it outlives a move, and must fit exactly one. */
 export interface Edit {
-  file: string;
   from: string;
   to: string;
 }
@@ -26,17 +25,24 @@ export async function bundleSimulator(outfile: string, edits: readonly Edit[] = 
 }
 
 function applying(edits: readonly Edit[]): Plugin {
+  const applied: Edit[] = [];
   return {
     name: 'edits',
-    setup({ onLoad }) {
+    setup({ onLoad, onEnd }) {
       onLoad({ filter: /\.ts$/ }, async ({ path }) => {
+        if (!path.startsWith(CORE)) return;
         let contents = await readFile(path, 'utf8');
-        for (const { file, from, to } of edits) {
-          if (fileURLToPath(new URL(file, CORE)) !== path) continue;
-          if (!contents.includes(from)) throw new Error(`${file} no longer has the text ${from}`);
-          contents = contents.replaceAll(from, to);
+        for (const edit of edits.filter(({ from }) => contents.includes(from))) {
+          applied.push(edit);
+          contents = contents.replaceAll(edit.from, edit.to);
         }
         return { contents, loader: 'ts' };
+      });
+      onEnd(() => {
+        for (const edit of edits) {
+          const files = applied.filter((each) => each === edit).length;
+          if (files !== 1) throw new Error(`${files} files of core have the text ${edit.from}`);
+        }
       });
     },
   };

@@ -12,14 +12,13 @@ const PLANTED = [
   {
     bug: 'an approval counts for any head',
     rule: /^false-ready: .*not approved/,
-    edits: [{ file: 'rules/readiness/approval.ts', from: 'return namesHead ?', to: 'return true ?' }],
+    edits: [{ from: 'return namesHead ?', to: 'return true ?' }],
   },
   {
     bug: 'a head without checks counts as having no CI',
     rule: /^false-ready: .*not green/,
     edits: [
       {
-        file: 'rules/readiness/ci.ts',
         from: 'if (snapshot.checks === null) {',
         to: "if (snapshot.checks?.length === 0) return { state: 'none', checks: [], reasons: [] };\nif (snapshot.checks === null) {",
       },
@@ -30,7 +29,6 @@ const PLANTED = [
     rule: /has no answer/,
     edits: [
       {
-        file: 'rules/protocol/open-posts.ts',
         from: 'post.role !== null && post.marker === null',
         to: 'post.role !== null',
       },
@@ -39,14 +37,13 @@ const PLANTED = [
   {
     bug: "an outsider's comment is heard",
     rule: /^outsider|^false-ready/,
-    edits: [{ file: 'rules/protocol/post.ts', from: '|| !isTrusted(author, rules)', to: '' }],
+    edits: [{ from: '|| !isTrusted(author, rules)', to: '' }],
   },
   {
     bug: 'each runner counts only its own rounds',
     rule: /^unbounded/,
     edits: [
       {
-        file: 'loops/issues/situation.ts',
         from: 'launch.period === period',
         to: 'launch.period === period && launch.runner === desk.runner.id',
       },
@@ -56,13 +53,12 @@ const PLANTED = [
     bug: 'two executors do not see each other',
     rule: /^two-pulls/,
     edits: [
-      { file: 'work/lease.ts', from: 'if (launch) return', to: 'if (false) return' },
+      { from: 'if (launch) return { launch,', to: 'if (false) return { launch,' },
       {
-        file: 'loops/issues/job.ts',
         from: '?? branchFor(situation)',
         to: '?? branchFor(situation) + desk.runner.id',
       },
-      { file: 'loops/issues/job.ts', from: 'hasLostItsPull || wasTakenOver', to: 'false' },
+      { from: 'hasLostItsPull || wasTakenOver', to: 'false' },
     ],
   },
   {
@@ -70,7 +66,6 @@ const PLANTED = [
     rule: /^nobodys-turn/,
     edits: [
       {
-        file: 'loops/issues/ownership.ts',
         from: "{ kind: 'theirs', until: last.expires }",
         to: "{ kind: 'theirs', until: null }",
       },
@@ -79,7 +74,42 @@ const PLANTED = [
   {
     bug: 'a failed call is never tried again',
     rule: /^unsettled/,
-    edits: [{ file: 'engine/headless/drive.ts', from: 'this.agenda.note(engine, null);', to: '' }],
+    edits: [{ from: 'this.agenda.note(engine, null);', to: '' }],
+  },
+  {
+    bug: 'two review loops do not see each other',
+    plot: 'pull',
+    rule: /^two-executors/,
+    edits: [{ from: 'if (launch) return { launch,', to: 'if (false) return { launch,' }],
+  },
+  {
+    bug: 'pr review merges whatever the checks say',
+    plot: 'pull',
+    rule: /^false-ready: .*merged by pr review/,
+    edits: [{ from: 'if (reasons.length > 0) return refuse(obstacle);', to: '' }],
+  },
+  {
+    bug: 'greploop forgets the review that it had asked for',
+    plot: 'greploop',
+    rule: /^paid-twice/,
+    edits: [
+      {
+        from: 'turn: run.turn + Number(isBriefNew),',
+        to: 'turn: run.turn + Number(isBriefNew), earlierRun: null,',
+      },
+    ],
+  },
+  {
+    bug: 'greploop ends before its fixes are reviewed',
+    plot: 'greploop',
+    rule: /^false-clean/,
+    edits: [
+      { from: 'return run.reviews.at(-1)?.head === run.head;', to: 'return run.reviews.length > 0;' },
+      {
+        from: 'toFix(run.ledger).length === 0)',
+        to: 'toFix(run.ledger).length === 0 || run.head !== run.reviews.at(-1).head)',
+      },
+    ],
   },
 ];
 
@@ -115,6 +145,11 @@ test(`${QUICK_SET} histories break no rule, and reach every kind of trouble and 
     'resumes #',
     'MERGE_READY',
     'merges #',
+    'ends: Merged',
+    'ends: Not started',
+    'ends: Waiting for the operator',
+    'greploop is complete',
+    'greploop is capped',
   ];
   expect(wanted.filter((words) => !all.includes(words))).toEqual([]);
 });
@@ -126,10 +161,10 @@ test('a seed replays as the same script', async () => {
   expect((await simulate(7)).script).toEqual(script);
 });
 
-test.each(PLANTED)('it catches a planted bug: $bug', async ({ rule, edits }) => {
+test.each(PLANTED)('it catches a planted bug: $bug', async ({ rule, edits, plot = 'issues' }) => {
   const simulate = await load(edits);
   let violation = '';
   for (let seed = 0; seed < 5 * QUICK_SET && !rule.test(violation); seed++)
-    violation = (await simulate(seed)).violation ?? '';
+    violation = (await simulate(seed, plot)).violation ?? '';
   expect(violation).toMatch(rule);
 });

@@ -9,4 +9,6 @@ export { coreStage, FIRST_FILES } from './scenarios/core-stage.ts';
 export { play } from './scenarios/play.ts';
 export { parseScenarios, runsOf, type Scenario } from './scenarios/script.ts';
 export type { Hideable, Stage } from './scenarios/stage.ts';
+export { postVerdict, scriptedBot } from './simulation/bot.ts';
+export { assessBy } from './simulation/commands.ts';
 export { type HistoryOutcome, simulate } from './simulation/simulate.ts';

@@ -32,7 +32,22 @@ function answerTo(sections: Brief['sections']): string {
 export function simulatedAgents(world: World, life: Life, { worktrees, results }: AgentFiles): Agents {
   const { dice, truth } = world;
 
+  function triage({ findings = [] }: Brief): object {
+    const verdicts = findings.map(({ id, severity }) => {
+      const verdict = dice.chance(0.7) ? 'fix' : dice.oneOf(['rejected', 'deferred']);
+      // A grave finding is the operator's to set aside, and ours never does.
+      if (verdict !== 'fix' && severity !== 'P0') truth.setAside.add(id);
+      return { id, verdict, basis: 'fact', evidence: 'a.js:1 checks the bound' };
+    });
+    return { outcome: 'triaged', verdicts };
+  }
+
   function resultOf(brief: Brief): object {
+    if (brief.task === 'triage') {
+      // What the operator wrote under an escalation is answered by the new verdict.
+      truth.notePost(answerTo(brief.sections.filter(({ title }) => title.startsWith('Open'))));
+      return triage(brief);
+    }
     // The whole thread is a first attempt's task.
     const open = brief.sections.filter(({ title }) => brief.task === 'implement' || title.startsWith('Open'));
     const summary = answerTo(open);
@@ -44,8 +59,10 @@ export function simulatedAgents(world: World, life: Life, { worktrees, results }
       return { outcome: 'approve', summary, criteria: [] };
     }
     const worktree = worktrees.get(brief.workdir);
-    const isEditing = brief.task === 'implement' || dice.chance(0.7);
+    const isEditing = brief.task !== 'address' || dice.chance(0.7);
     if (worktree && isEditing) worktree.isDirty = true;
+    if (brief.task === 'fix')
+      return { outcome: 'done', summary, files: brief.findings?.map(({ path }) => path) };
     const flakes = isEditing ? [] : [{ check: 'test', evidence: 'it timed out' }];
     const replies = brief.threads?.map(({ id }) => ({
       id,
@@ -65,11 +82,14 @@ export function simulatedAgents(world: World, life: Life, { worktrees, results }
       if (world.strikes('failedCalls')) return launchOf({ kind: 'outage', detail: '529' });
       truth.noteLaunch(brief);
       const startedAt = life.now();
+      const job = truth.jobOf(brief);
+      if (brief.role === 'executor') truth.executors.begin(life, job);
       await life.sleep(dice.between(2 * SECOND, 90 * SECOND));
+      if (brief.role === 'executor') truth.executors.end(life, job);
       const ending: LaunchEnding = world.strikes('agentMishaps')
         ? dice.oneOf(MISHAPS)
         : { kind: 'result', result: resultOf(brief) };
-      if (ending.kind === 'failed' && life.gaps().some(({ to }) => to > startedAt)) truth.forgive(brief);
+      if (ending.kind === 'failed' && life.hasSleptSince(startedAt)) truth.forgive(brief);
       results.set(brief.id, ending);
       return launchOf(ending);
     },

@@ -39,9 +39,12 @@ export function faultyForge(world: World, life: Life): Forge {
       return forge.changes();
     },
     apply: (effect) =>
-      life.send(describeEffect(effect), () => {
+      life.send(describeEffect(effect), async () => {
+        const outcome = await forge.apply(effect);
         if ('body' in effect) world.truth.notePost(effect.body);
-        return forge.apply(effect);
+        if (effect.type === 'merge' && outcome.kind === 'done')
+          world.truth.noteBotsWord(effect.number, 'merged', life);
+        return outcome;
       }),
   };
 }

@@ -23,6 +23,10 @@ export class Life implements Clock {
     return this.recorded.gaps();
   }
 
+  hasSleptSince(time: number): boolean {
+    return this.gaps().some(({ to }) => to > time);
+  }
+
   addGap(gap: Gap): void {
     this.recorded.addGap(gap);
   }

@@ -1,12 +1,11 @@
 import {
-  assess,
   BrokenAgentError,
-  driveHeadless,
+  type DriveOptions,
   type ForgePorts,
   hashText,
-  IssueAgenda,
   type Report,
-  type Role,
+  type Runner,
+  type TurnPorts,
 } from '@agent-loop/core/internal';
 import { MemoryStore } from '../memory/store.ts';
 import { type AgentFiles, simulatedAgents } from './agents.ts';
@@ -16,7 +15,7 @@ import { MINUTE, SECOND } from './timeline.ts';
 import { simulatedWorkspace } from './workspace.ts';
 import type { World } from './world.ts';
 
-const INTERVAL_MS = 30 * SECOND;
+export const INTERVAL_MS = 30 * SECOND;
 const NOTED_EVENTS = [
   'turn-started',
   'turn-ended',
@@ -28,22 +27,37 @@ const NOTED_EVENTS = [
 
 interface Disk extends AgentFiles {
   store: MemoryStore;
-  runner: { id: string; clone: string };
+  runner: Runner;
 }
 
-/** A machine that keeps `agent-loop run` going: the real agenda, engine, loop and driver. */
+/** What one start of a command is given. */
+export interface Start {
+  ports: ForgePorts & TurnPorts;
+  life: Life;
+  runner: Runner;
+  startId: string;
+  options: DriveOptions;
+}
+
+export interface Command {
+  name: 'run' | 'pr review' | 'greploop';
+  /** Resolves when the command has ended for good. */
+  start(start: Start): Promise<void>;
+}
+
+/** A machine that starts one command again after every crash, on the same disk or on a new one. */
 export class Machine {
   life: Life | null = null;
+  hasEnded = false;
   private disk: Disk;
   private starts = 0;
 
   constructor(
     private readonly world: World,
-    private readonly name: string,
-    private readonly roles: readonly Role[],
+    readonly name: string,
+    readonly command: Command,
   ) {
     this.disk = this.newDisk();
-    world.note(name, `takes the turns of ${roles.join(', ')}`);
     world.timeline.after(world.dice.oneOf([0, 0, 10 * SECOND]), () => this.start());
   }
 
@@ -55,10 +69,12 @@ export class Machine {
   }
 
   private restartLater(): void {
-    const { dice, timeline } = this.world;
+    const { dice, timeline, truth } = this.world;
+    if (this.life) truth.executors.end(this.life);
     this.life = null;
     timeline.after(dice.oneOf([SECOND, 20 * SECOND, 6 * MINUTE]), () => {
-      const isReplaced = dice.chance(0.3);
+      // Greploop's ledger is on its disk alone.
+      const isReplaced = this.command.name !== 'greploop' && dice.chance(0.3);
       if (isReplaced) this.disk = this.newDisk();
       this.world.note(
         this.name,
@@ -69,47 +85,35 @@ export class Machine {
   }
 
   private start(): void {
-    const { world, disk, roles } = this;
-    const { config, repo, dice } = world;
+    const { world, disk, command } = this;
     const life = new Life(world, this.name, () => this.restartLater());
     this.life = life;
-    const ports: ForgePorts = {
+    const ports = {
       forge: faultyForge(world, life),
       store: mortalStore(disk.store, life),
       workspace: simulatedWorkspace(world, life, disk.worktrees),
+      agents: simulatedAgents(world, life, disk),
       clock: life,
-      reporter: { report: (report) => this.hear(report) },
+      reporter: { report: (report: Report) => this.hear(report) },
       notifier: { notify: async () => {} },
       leakScanner: { scan: async () => [] },
     };
-    const agenda = new IssueAgenda(ports, {
-      repo: repo.state.repository.name,
-      defaultBranch: repo.state.repository.defaultBranch,
-      runner: disk.runner,
-      startId: String(++this.starts),
-      assess: (snapshot, reading, options) =>
-        assess(snapshot, reading, life.now(), { gaps: life.gaps(), ...options }),
-      config,
-      scope: {},
-      intervalMs: INTERVAL_MS,
-      isOneShot: false,
-    });
     const options = {
-      roles,
       intervalMs: INTERVAL_MS,
-      parallel: dice.between(1, 2),
-      dailyBudget: () => config.dailyBudget,
+      dailyBudget: () => world.config.dailyBudget,
       isStopped: () => false,
     };
-    driveHeadless(agenda, { ...ports, agents: simulatedAgents(world, life, disk) }, options).catch((error) =>
-      error instanceof BrokenAgentError
-        ? this.restartLater()
-        : world.violate('crash', `${this.name} threw ${error.stack}`),
+    command.start({ ports, life, runner: disk.runner, startId: String(++this.starts), options }).then(
+      () => Object.assign(this, { hasEnded: true, life: null }),
+      (error) =>
+        error instanceof BrokenAgentError
+          ? this.restartLater()
+          : world.violate('crash', `${this.name} threw ${error.stack}`),
     );
   }
 
   private hear({ event, number, message }: Report): void {
-    if (NOTED_EVENTS.includes(event)) this.world.note(this.name, `#${number} ${message}`);
+    if (NOTED_EVENTS.includes(event)) this.world.note(this.name, `${number ? `#${number} ` : ''}${message}`);
     if (event === 'merge-ready') this.world.truth.noteReady(number ?? 0);
   }
 }

@@ -1,5 +1,7 @@
 // What really happened, kept by those who did it. It reads no marker and calls none of the code under test.
-import type { Brief, Pull } from '@agent-loop/core/internal';
+import type { BotFinding, Brief, Pull } from '@agent-loop/core/internal';
+import { Executors } from './executors.ts';
+import type { Life } from './life.ts';
 import { SECOND } from './timeline.ts';
 import type { World } from './world.ts';
 
@@ -9,8 +11,15 @@ const SIGHT_LAG_MS = 15 * SECOND;
 export const OUTSIDERS_WORDS = 'outsider-says';
 export const REQUEST = /\bask-\d+\b/g;
 
-export function issueOf({ body }: Pull): number {
-  return Number(/Closes #(\d+)/.exec(body)?.[1]);
+/** A pull request that closes no issue is a job of its own. */
+export function issueOf({ body, number }: Pull): number {
+  return Number(/Closes #(\d+)/.exec(body)?.[1] ?? number);
+}
+
+/** The bot's rounds have a count of their own, and what only the operator asked for uses up none. */
+function isRound({ task, sections }: Brief): boolean {
+  const isOwed = sections.some(({ title }) => /^Open.*(findings|check|conflict)/.test(title));
+  return task === 'implement' || (task === 'address' && isOwed);
 }
 
 export class Truth {
@@ -18,7 +27,11 @@ export class Truth {
   readonly issues = new Map<number, number | null>();
   /** The head of each pull request that is called ready. */
   readonly calledReady = new Map<number, string>();
+  /** The review bot's findings that an agent has rejected or deferred. */
+  readonly setAside = new Set<string>();
+  readonly executors: Executors;
   turns = 0;
+  private readonly botFindings = new Map<string, BotFinding[]>();
   private readonly approvals = new Set<string>();
   private readonly requests: { token: string; thread: number }[] = [];
   private readonly answered = new Set<string>();
@@ -28,7 +41,16 @@ export class Truth {
   /** When each pull request was last ready; endless while it is. */
   private readonly readyUntil = new Map<number, number>();
 
-  constructor(private readonly world: World) {}
+  /** The same, where the bot's pass stands in for the approvals. */
+  private readonly passedUntil = new Map<number, number>();
+
+  constructor(private readonly world: World) {
+    this.executors = new Executors(world);
+  }
+
+  jobOf({ issue, pr }: Brief): number {
+    return issue ?? (pr === undefined ? 0 : issueOf(this.world.repo.pull(pr)));
+  }
 
   ourPulls(issue?: number): Pull[] {
     const pulls = this.world.repo.pulls().filter((pull) => !pull.isFork);
@@ -51,30 +73,35 @@ export class Truth {
     this.review();
   }
 
+  noteBotVerdict(head: string, findings: BotFinding[]): void {
+    this.botFindings.set(head, findings);
+  }
+
   noteResume(issue: number): void {
     this.resumes.set(issue, (this.resumes.get(issue) ?? 0) + 1);
   }
 
   noteLaunch(brief: Brief): void {
     const { world } = this;
-    const issue = brief.issue ?? 0;
+    const issue = this.jobOf(brief);
     const launches = [...(this.launches.get(issue) ?? []), brief];
     this.launches.set(issue, launches);
     this.turns++;
-    if (!this.issues.has(issue) || JSON.stringify(brief).includes(OUTSIDERS_WORDS))
+    if ((issue !== 0 && !this.issues.has(issue)) || JSON.stringify(brief).includes(OUTSIDERS_WORDS))
       world.violate('outsider', `an outsider's text is in the brief of ${brief.title}`);
     const counts = 1 + (this.resumes.get(issue) ?? 0);
-    const rounds = launches.filter(({ role }) => role === 'executor').length;
+    const rounds = launches.filter(isRound).length;
     if (
       rounds > world.config.maxRounds * counts ||
-      launches.length > world.config.issueBudget.amount * counts
+      launches.length >
+        world.config.issueBudget.amount * counts * (process.env.ACROSS || world.plot === 'issues' ? 1 : 2)
     )
       world.violate('unbounded', `#${issue} has had ${rounds} rounds in ${launches.length} turns`);
   }
 
   /** A turn that fails because its machine was asleep or offline spends no round. */
   forgive(brief: Brief): void {
-    const launches = this.launches.get(brief.issue ?? 0) ?? [];
+    const launches = this.launches.get(this.jobOf(brief)) ?? [];
     launches.splice(launches.lastIndexOf(brief), 1);
   }
 
@@ -86,6 +113,15 @@ export class Truth {
     this.calledReady.set(number, pull.head);
   }
 
+  /** A merge that was sent before its machine fell asleep can only be held to the head. */
+  noteBotsWord(number: number, word: 'merged' | 'called ready', life: Life): void {
+    const { repo, timeline } = this.world;
+    const since = timeline.now() - SIGHT_LAG_MS;
+    if ((this.passedUntil.get(number) ?? 0) >= since || life.hasSleptSince(since)) return;
+    const why = this.whyNotReady({ ...repo.pull(number), state: 'open' }, 'bot');
+    this.world.violate('false-ready', `#${number} was ${word} by pr review, but ${why}`);
+  }
+
   unanswered(pull: Pull): string[] {
     const threads = [pull.number, issueOf(pull)];
     return this.requests.flatMap(({ token, thread }) =>
@@ -93,14 +129,18 @@ export class Truth {
     );
   }
 
-  whyNotReady(pull: Pull): string | null {
+  whyNotReady(pull: Pull, judge: 'agents' | 'bot' = 'agents'): string | null {
     const { repo, config } = this.world;
     const { number, head, branch } = pull;
     const roles = config.qaGate ? ['qa', 'reviewer'] : ['reviewer'];
     const [unanswered] = this.unanswered(pull);
     if (pull.state !== 'open' || pull.isFork) return 'it is not ours to merge';
     if (repo.head(branch) !== head) return 'its branch has moved on';
-    if (roles.some((role) => !this.approvals.has(`${role} ${head}`))) return 'its head is not approved';
+    const isOpen = ({ id, severity }: BotFinding): boolean => severity !== 'P2' && !this.setAside.has(id);
+    if ((judge === 'bot' || config.reviewBot) && (this.botFindings.get(head)?.some(isOpen) ?? true))
+      return 'the bot has not passed its head';
+    if (judge === 'agents' && roles.some((role) => !this.approvals.has(`${role} ${head}`)))
+      return 'its head is not approved';
     if (repo.checks(head).at(-1)?.state !== 'passed') return 'its head is not green';
     if (!repo.state.canMerge(repo.state.pull(number))) return 'it has a conflict';
     if ([number, issueOf(pull)].some((item) => repo.labels(item).includes(config.blockedLabel)))
@@ -111,8 +151,13 @@ export class Truth {
   review(): void {
     const now = this.world.timeline.now();
     for (const pull of this.ourPulls()) {
-      const wasReadyUntil = Math.min(this.readyUntil.get(pull.number) ?? 0, now);
-      this.readyUntil.set(pull.number, this.whyNotReady(pull) ? wasReadyUntil : Number.POSITIVE_INFINITY);
+      for (const [judge, until] of [
+        ['agents', this.readyUntil],
+        ['bot', this.passedUntil],
+      ] as const) {
+        const wasUntil = Math.min(until.get(pull.number) ?? 0, now);
+        until.set(pull.number, this.whyNotReady(pull, judge) ? wasUntil : Number.POSITIVE_INFINITY);
+      }
     }
     for (const issue of this.issues.keys()) {
       const pulls = this.ourPulls(issue).filter(({ state }) => state !== 'closed');

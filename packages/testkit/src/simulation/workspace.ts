@@ -10,7 +10,17 @@ export interface Worktree {
   merging: string | null;
 }
 
-const DIFF = 'diff --git a/a.js b/a.js\n--- a/a.js\n+++ b/a.js\n@@ -1 +1 @@\n-old\n+new\n';
+const POLICY_REFUSAL = {
+  kind: 'refused',
+  output: 'a ruleset says no',
+  remedy: 'change the ruleset',
+} as const;
+
+export function diffOf(paths: string[]): string {
+  return paths
+    .map((path) => `diff --git a/${path} b/${path}\n--- a/${path}\n+++ b/${path}\n@@ -1 +1 @@\n-old\n+new\n`)
+    .join('');
+}
 
 /** A stand-in for git and the gates, over the repository's commit graph. A worktree's name is its folder. */
 export function simulatedWorkspace(world: World, life: Life, worktrees: Map<string, Worktree>): Workspace {
@@ -36,12 +46,12 @@ export function simulatedWorkspace(world: World, life: Life, worktrees: Map<stri
   }
 
   return {
-    async prepare({ name, branches, commit, leftovers, merge }) {
+    async prepare({ name, branches, commit, isUnpushed, leftovers, merge }) {
       await life.sleep(SECOND);
       life.mayFail('from git fetch');
       const tips = branches.flatMap((branch) => repo.head(branch) ?? []);
       const start = commit ?? tips[0];
-      if (start === undefined || !tips.some((tip) => commits.contains(tip, start)))
+      if (start === undefined || !(isUnpushed || tips.some((tip) => commits.contains(tip, start))))
         return { kind: 'missing' };
       const old = leftovers === 'keep' ? worktrees.get(name) : undefined;
       const kept =
@@ -57,11 +67,12 @@ export function simulatedWorkspace(world: World, life: Life, worktrees: Map<stri
       life.send(`pushes ${commit.slice(0, 7)} to ${branch}, unless that has moved`, () => {
         const tip = repo.head(branch);
         if (tip !== null && !commits.contains(commit, tip)) return { kind: 'behind' };
+        if (world.strikes('refusedPushes')) return POLICY_REFUSAL;
         repo.state.moveBranch(branch, commit);
         worktreeAt(workdir).start = commit;
         return { kind: 'pushed' };
       }),
-    diff: async ({ to }) => (commits.contains(repo.head() ?? '', to) ? '' : DIFF),
+    diff: async ({ to }) => (commits.contains(repo.head() ?? '', to) ? '' : diffOf(['a.js'])),
     async remove({ name, leftovers }) {
       if (leftovers === 'keep' && worktrees.get(name)?.isDirty) return 'kept';
       worktrees.delete(name);

@@ -14,10 +14,16 @@ export interface Weather {
   redCi: number;
   findings: number;
   agentMishaps: number;
+  refusedPushes: number;
 }
+
+/** `race` has `run` and `pr review` on one pull request. `pull` has `pr review` on a person's own. */
+export type Plot = 'issues' | 'race' | 'pull' | 'greploop';
+const PLOTS: [Plot, ...Plot[]] = ['issues', 'issues', 'issues', 'race', 'race', 'pull', 'greploop'];
 
 /** One repository and all that is around it. */
 export class World {
+  readonly plot: Plot;
   readonly dice: Dice;
   readonly timeline = new Timeline();
   readonly repo: MemoryRepo;
@@ -31,8 +37,10 @@ export class World {
   /** Each is called after every write to the repository. */
   readonly watchers: (() => void)[] = [];
 
-  constructor(seed: number) {
+  constructor(seed: number, plot?: Plot) {
     const dice = new Dice(seed);
+    const drawn = dice.oneOf(PLOTS);
+    this.plot = plot ?? drawn;
     const settings = [
       `max-rounds: ${dice.between(2, 5)}`,
       `max-open-prs: ${dice.between(1, 3)}`,
@@ -41,6 +49,7 @@ export class World {
       'turn-timeout: 4m',
       'ci-grace: 2m',
       ...(dice.chance(0.3) ? ['quality-gates: make check'] : []),
+      ...(this.plot === 'race' && dice.chance(0.6) ? ['review-bot: greptile'] : []),
     ];
     const block = `## Agent loop\n${settings.join('\n')}\n`;
     this.dice = dice;
@@ -58,8 +67,9 @@ export class World {
       redCi: dice.oneOf([0, 0.2, 0.8]),
       findings: dice.oneOf([0, 0.2, 0.6]),
       agentMishaps: dice.oneOf([0, 0, 0.2]),
+      refusedPushes: dice.oneOf([0, 0, 0, 0.2]),
     };
-    this.note('config', settings.join(', '));
+    this.note(this.plot, settings.join(', '));
   }
 
   strikes(trouble: keyof Weather): boolean {

@@ -1,5 +1,6 @@
 // Whether every issue is somebody's, and whether all have come to rest.
-import { assess, BLANK_JOURNAL, findNeed, type Need, readAsOnlooker } from '@agent-loop/core/internal';
+import { BLANK_JOURNAL, findNeed, type Need, readAsOnlooker } from '@agent-loop/core/internal';
+import { assessBy } from './commands.ts';
 import type { World } from './world.ts';
 
 async function needOf({ repo, config, truth, timeline }: World, issue: number): Promise<Need> {
@@ -10,7 +11,7 @@ async function needOf({ repo, config, truth, timeline }: World, issue: number): 
       repo: name,
       defaultBranch,
       config: () => config,
-      assess: (snapshot, reading) => assess(snapshot, reading, timeline.now()),
+      assess: assessBy(timeline.clock),
     },
     { number: issue, pull: truth.ourPulls(issue).at(-1)?.number ?? null },
   );
@@ -21,6 +22,7 @@ async function needOf({ repo, config, truth, timeline }: World, issue: number): 
 export async function checkTurns(world: World): Promise<void> {
   for (const issue of world.truth.issues.keys()) {
     const need = await needOf(world, issue);
+    if ('isForBot' in need) continue;
     if (need.kind === 'wait' && need.until === null && need.on !== 'operator' && need.on !== 'nobody')
       world.violate('nobodys-turn', `#${issue} waits without a deadline: ${need.reason}`);
   }
