@@ -103,13 +103,7 @@ const PLANTED = [
     bug: 'greploop ends before its fixes are reviewed',
     plot: 'greploop',
     rule: /^false-clean/,
-    edits: [
-      { from: 'return run.reviews.at(-1)?.head === run.head;', to: 'return run.reviews.length > 0;' },
-      {
-        from: 'toFix(run.ledger).length === 0)',
-        to: 'toFix(run.ledger).length === 0 || run.head !== run.reviews.at(-1).head)',
-      },
-    ],
+    edits: [{ from: 'return run.reviews.at(-1)?.head === run.head;', to: 'return run.reviews.length > 0;' }],
   },
 ];
 

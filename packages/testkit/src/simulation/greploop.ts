@@ -83,7 +83,7 @@ function reviewer(world: World, life: Life, { runs }: Branch, cap: number): Loca
       const place = { path: `file-${id}.js`, startLine: 1, endLine: 1, side: 'new' } as const;
       return { id, ...place, severity: 'P1', isSecurity: false, body: `Fault ${id}`, suggestion: null };
     });
-    return { findings, confidence: findings.length > 0 ? 3 : 5, summary: '', warnings: [] };
+    return { findings, confidence: findings.length > 0 ? dice.between(3, 4) : 5, summary: '', warnings: [] };
   }
   return {
     async findEarlierRun({ head }) {

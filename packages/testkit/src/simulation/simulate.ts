@@ -38,6 +38,7 @@ export async function simulate(seed: number, plot?: Plot): Promise<HistoryOutcom
   const { dice, timeline, truth, repo } = world;
   const isOver = (): boolean => world.violation !== null;
   const machines = setOut(world);
+  if (world.plot === 'race') await timeline.runFor(10 * MINUTE, () => isOver() || repo.pulls().length > 0);
 
   for (let count = dice.between(1, 8); count > 0 && !isOver(); count--) {
     // Races are found just after a write, so trouble is timed by writes more than by the clock.
