@@ -36,16 +36,6 @@ export {
   UsageError,
 } from './model/errors.ts';
 export type { Finding } from './model/finding.ts';
-export {
-  type ChangedExpectation,
-  type GivenCheck,
-  type JudgedCheck,
-  MAX_REPRO_BYTES,
-  type Proof,
-  type ProofVerdict,
-  type Repro,
-  type ReproRun,
-} from './model/proof.ts';
 export { type Gap, type Moment, shortSha } from './model/reason.ts';
 export { ROLES, type Role, roleName, roleSchema } from './model/roles.ts';
 export type {
@@ -110,14 +100,6 @@ export type {
   StoreKey,
 } from './ports/machine.ts';
 export type { ForgePorts, LocalPorts } from './ports/ports.ts';
-export type {
-  ProofRequest,
-  Prover,
-  ReproFiles,
-  ReproFilesRequest,
-  TreeRequest,
-  TreeSetUp,
-} from './ports/prover.ts';
 export type { BotFinding, BotReading, ReviewBot } from './ports/review-bot.ts';
 export type {
   CommandRequest,
@@ -148,18 +130,6 @@ export { readLineMap } from './rules/findings/line-map.ts';
 export { dependenciesOf } from './rules/picking/dependencies.ts';
 export { type PickOptions, pickNext } from './rules/picking/pick-next.ts';
 export type { QueueScope } from './rules/picking/queue.ts';
-export { type ChangedFile, mayChangeExpectations, readChange, type TreeEntry } from './rules/proof/change.ts';
-export { allOf, onlyFetches } from './rules/proof/commands.ts';
-export { type Evidence, type RunNeeded, TRIALS, type Trial } from './rules/proof/evidence.ts';
-export { failureExcerpt } from './rules/proof/excerpt.ts';
-export { holdsTestCases, isManifest, kindOfFile } from './rules/proof/file-kinds.ts';
-export { gatesCheck } from './rules/proof/gates-check.ts';
-export { type SourceHunk, sourceHunks, undoHunk } from './rules/proof/hunks.ts';
-export { type InlineTests, inlineTestsIn, isInRustTests } from './rules/proof/inline-tests.ts';
-export { type CheckRun, outcomeOf } from './rules/proof/outcome.ts';
-export { proofSettings } from './rules/proof/settings.ts';
-export { describePlace, describeUntried, proofJson, tallyOf } from './rules/proof/summary.ts';
-export { judgeCheck } from './rules/proof/verdict.ts';
 export { closedIssues } from './rules/protocol/links.ts';
 export { hashText, markerSchema, readMarker, withMarker } from './rules/protocol/marker.ts';
 export { includesName, isTrusted } from './rules/protocol/trust.ts';

@@ -28,10 +28,10 @@ function commitIn(world: World, words: Words): string | number {
   return name === undefined ? world.numberIn(words) : world.commit(name);
 }
 
-function rewrite(world: World, name: string, change: (body: string) => string): void {
+function rewrite(world: World, name: string, change: (body: string) => string): unknown {
   const post = world.post(name);
   post.body = change(post.body);
-  world.stage.people.editComment(post.id, post.body);
+  return world.stage.people.editComment(post.id, post.body);
 }
 
 export const ACTIONS: Record<string, (world: World, words: Words) => unknown> = {
@@ -48,9 +48,9 @@ export const ACTIONS: Record<string, (world: World, words: Words) => unknown> = 
     }),
   wait: ({ stage }, words) => stage.clock.advance(duration(words.next())),
 
-  issue(world, words) {
+  async issue(world, words) {
     const text = { title: 'An issue', body: words.rest()[0] ?? '' };
-    world.subject = world.stage.people.createIssue({
+    world.subject = await world.stage.people.createIssue({
       ...text,
       as: words.option('as'),
       labels: words.list('labels'),
@@ -61,24 +61,24 @@ export const ACTIONS: Record<string, (world: World, words: Words) => unknown> = 
     });
     world.issues.set(world.subject, text);
   },
-  pull(world, words) {
+  async pull(world, words) {
     const { people } = world.stage;
     const name = words.next();
-    world.subject = people.openPull({
+    world.subject = await people.openPull({
       title: 'A change',
       body: world.bodyOf(words.rest()[0] ?? '', words),
       as: words.option('as'),
       draft: hasFlag(words, 'draft'),
       fork: hasFlag(words, 'fork'),
     });
-    world.commits.set(name, people.pull(world.subject).head);
+    world.commits.set(name, (await people.pull(world.subject)).head);
   },
-  pulls({ stage }, words) {
-    for (let count = Number(words.next()); count > 0; count--) stage.people.openPull();
+  async pulls({ stage }, words) {
+    for (let count = Number(words.next()); count > 0; count--) await stage.people.openPull();
   },
-  describe(world, words) {
+  async describe(world, words) {
     const [number, body] = [world.numberIn(words), words.next()];
-    world.stage.people.edit(number, { body });
+    await world.stage.people.edit(number, { body });
     const issue = world.issues.get(number);
     if (issue) issue.body = body;
   },
@@ -90,17 +90,17 @@ export const ACTIONS: Record<string, (world: World, words: Words) => unknown> = 
   merge: (world, words) => world.stage.people.merge(world.numberIn(words)),
   conflict: (world, words) => world.stage.conflict(world.numberIn(words)),
 
-  push(world, words) {
+  async push(world, words) {
     const { people, clock } = world.stage;
     const name = words.next();
     const age = words.option('backdated');
     const options = { force: hasFlag(words, 'force'), date: age ? clock.now() - duration(age) : undefined };
     const files = { [words.option('file') ?? `${name}.txt`]: words.option('text') ?? `${name}\n` };
-    world.commits.set(name, people.pushToPull(world.numberIn(words), files, options));
+    world.commits.set(name, await people.pushToPull(world.numberIn(words), files, options));
   },
-  check(world, words) {
+  async check(world, words) {
     const [name, result] = [words.next(), words.next()];
-    const id = world.stage.people.setCheck(commitIn(world, words), {
+    const id = await world.stage.people.setCheck(commitIn(world, words), {
       name,
       conclusion: result === 'running' ? undefined : result,
       app: words.option('app'),
@@ -115,31 +115,33 @@ export const ACTIONS: Record<string, (world: World, words: Words) => unknown> = 
       state: statusState.parse(words.next()),
     }),
 
-  comment(world, words) {
+  async comment(world, words) {
     const [number, body] = [world.numberIn(words), world.bodyOf(words.next(), words)];
-    const id = world.stage.people.comment(number, body, { as: words.option('as') });
+    const id = await world.stage.people.comment(number, body, { as: words.option('as') });
     remember(world, words, { id, body, place: world.issues.has(number) ? 'issue' : 'comment' });
   },
-  inline(world, words) {
+  async inline(world, words) {
     const body = world.bodyOf(words.next(), words);
     const comment = { path: PATH, line: 3, body, as: words.option('as') };
-    const id = world.stage.people.inlineComment(world.numberIn(words), comment);
+    const id = await world.stage.people.inlineComment(world.numberIn(words), comment);
     remember(world, words, { id, body, place: 'inline' });
   },
-  reply(world, words) {
+  async reply(world, words) {
     const [thread, body] = [world.post(words.next()), world.bodyOf(words.next(), words)];
-    const id = world.stage.people.reply(world.numberIn(words), thread.id, body, { as: words.option('as') });
+    const id = await world.stage.people.reply(world.numberIn(words), thread.id, body, {
+      as: words.option('as'),
+    });
     remember(world, words, { id, body, place: 'inline' });
   },
   resolve: (world, words) =>
     world.stage.people.resolveThread(world.numberIn(words), world.post(words.next()).id),
-  review(world, words) {
+  async review(world, words) {
     const state = sentState.or(z.literal('PENDING')).parse(words.next());
     const [body = ''] = words.rest();
     const [inline, thread] = [words.option('inline'), words.option('thread')];
     const inReplyTo = thread === undefined ? undefined : world.post(thread).id;
     const comments = inline === undefined ? [] : [{ path: PATH, line: 3, body: inline, inReplyTo }];
-    const id = world.stage.people.review(world.numberIn(words), {
+    const id = await world.stage.people.review(world.numberIn(words), {
       state,
       body,
       comments,
@@ -157,14 +159,14 @@ export const ACTIONS: Record<string, (world: World, words: Words) => unknown> = 
   replace: (world, words) => rewrite(world, words.next(), (body) => body.replace(words.next(), words.next())),
   delete: (world, words) => world.stage.people.deleteComment(world.post(words.next()).id),
 
-  hide(world, words) {
+  async hide(world, words) {
     const [what, { people }, number] = [words.next(), world.stage, world.numberIn(words)];
     if (what === 'mergeability') {
-      people.delayMergeable(number, FOR_EVER);
+      await people.delayMergeable(number, FOR_EVER);
       world.undo.set(what, () => people.delayMergeable(number, 0));
     } else {
       const undo =
-        what === 'pushes' ? people.lagHead(number) : world.stage.hide(z.enum(HIDEABLE).parse(what));
+        what === 'pushes' ? await people.lagHead(number) : world.stage.hide(z.enum(HIDEABLE).parse(what));
       world.undo.set(what, undo);
     }
   },

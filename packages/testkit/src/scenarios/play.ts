@@ -49,7 +49,7 @@ async function playStep(playing: Playing, step: Step, next: Step | undefined): P
     case 'meanwhile':
       return act(world, words[0] ?? '', words.slice(1));
     default:
-      if (step.verb !== 'wait') stage.clock.advance(STEP_MS);
+      if (step.verb !== 'wait') await stage.clock.advance(STEP_MS);
       return act(world, step.verb, words);
   }
 }

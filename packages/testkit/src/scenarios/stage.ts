@@ -1,7 +1,7 @@
 import type { MemoryRepo } from '../memory/repo.ts';
 
 /** What people and CI can do, alike in memory and in the stand-in. */
-export type People = Pick<
+type Deeds = Pick<
   MemoryRepo,
   | 'createIssue'
   | 'openPull'
@@ -35,6 +35,13 @@ export type People = Pick<
   merge(number: number): unknown;
 };
 
+type Eventually<Deed> = Deed extends (...args: infer Args) => infer Result
+  ? (...args: Args) => Result | Promise<Result>
+  : never;
+
+/** On a real server each deed takes a while. */
+export type People = { [Name in keyof Deeds]: Eventually<Deeds[Name]> };
+
 export const HIDEABLE = ['checks', 'arrivals', 'block', 'everything', 'credentials'] as const;
 export type Hideable = (typeof HIDEABLE)[number];
 
@@ -47,7 +54,7 @@ export interface CommandResult {
 /** A machine with a clone, for the scenarios that need a process. */
 export interface ProcessStage {
   /** A path in the clone, or in the state folder when it starts with `~/`. */
-  write(path: string, text: string): void;
+  write(path: string, text: string): unknown;
   untilExists(path: string): Promise<void>;
   /** Resolves once the command has asked the forge something. */
   start(args: string[]): Promise<{ finish(signal?: string): Promise<CommandResult> }>;
@@ -58,8 +65,8 @@ export interface Stage {
   /** `owner/repo`. */
   repo: string;
   people: People;
-  clock: { now(): number; advance(ms: number): void };
-  conflict(number: number): void;
+  clock: { now(): number; advance(ms: number): unknown };
+  conflict(number: number): unknown;
   /** Makes the forge refuse to say this, until the returned function is called. */
   hide(what: Hideable): () => void;
   run(args: string[]): Promise<CommandResult>;
