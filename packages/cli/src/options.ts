@@ -5,12 +5,26 @@ import { type Command, InvalidArgumentError, Option } from 'commander';
 export interface AgentFlags {
   agent?: string;
   agentCommand?: string;
+  fallback?: string[];
 }
 
 export function addAgentFlags(command: Command): Command {
   return command
-    .addOption(new Option('--agent <name>', 'the agent tool that takes the turns').conflicts('agentCommand'))
+    .addOption(
+      new Option('--agent <name>', 'the agent tool that takes the turns, or acp:COMMAND').conflicts(
+        'agentCommand',
+      ),
+    )
     .option('--agent-command <command>', 'any program as the agent, run through the shell');
+}
+
+export function fallbackOption(): Option {
+  const description = 'takes a turn while the agent is at its limit or down; may be repeated';
+  // A comma in `acp:COMMAND` belongs to the command.
+  return new Option('--fallback <name>', description).argParser((value: string, names: string[] = []) => [
+    ...names,
+    ...(value.includes(':') ? [value] : value.split(',')),
+  ]);
 }
 
 export function repoOption(): Option {

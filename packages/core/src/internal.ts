@@ -60,12 +60,15 @@ export type {
   OpenAgentHost,
   Place,
   SettingsEntries,
+  TurnCommand,
   TurnOutcome,
+  TurnRequest,
 } from './ports/adapter.ts';
 export {
   type Agents,
   type Launch,
   type LaunchEnding,
+  type LaunchOrder,
   type Spend,
   spendSchema,
   UNKNOWN_SPEND,
@@ -101,6 +104,7 @@ export type {
 } from './ports/machine.ts';
 export type { ForgePorts, LocalPorts } from './ports/ports.ts';
 export type { BotFinding, BotReading, ReviewBot } from './ports/review-bot.ts';
+export type { Activity } from './ports/tool.ts';
 export type {
   CommandRequest,
   CommandResult,
@@ -113,7 +117,7 @@ export type {
   WorktreeOutcome,
   WorktreeRequest,
 } from './ports/workspace.ts';
-export { allowedCommands } from './rules/agents/allowed-commands.ts';
+export { allowedCommands, isAllowedLine } from './rules/agents/allowed-commands.ts';
 export { findAdapter } from './rules/agents/find-adapter.ts';
 export { jsonLines } from './rules/agents/json-lines.ts';
 export { readFailure } from './rules/agents/read-failure.ts';
@@ -162,9 +166,7 @@ export {
   sessionRecordSchema,
 } from './rules/session/session.ts';
 export { type Start, startLines } from './rules/session/start-lines.ts';
-export { DENIED_COMMANDS, guardCommandIn, LOOP_COMMANDS } from './rules/skills/guard-hook.ts';
-export { jsonFile } from './rules/skills/json-file.ts';
-export { skillText } from './rules/skills/skill-files.ts';
+export { LOOP_COMMANDS } from './rules/skills/guard-hook.ts';
 export { SKILLS } from './rules/skills/skills.ts';
 export { openRecord, refuseNewer, withUnknownFields } from './rules/stored/records.ts';
 export { agentLine, agentText } from './rules/text/agent-text.ts';

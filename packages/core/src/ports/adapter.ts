@@ -1,5 +1,8 @@
 import type { Role } from '../model/roles.ts';
 import type { Spend } from './agents.ts';
+import type { Activity, Dialogue, ToolProbe, ToolReach } from './tool.ts';
+
+export type * from './tool.ts';
 
 /**
  * Everything that is particular to one coding tool. An adapter does no I/O and holds no protocol rule:
@@ -22,6 +25,23 @@ export interface Adapter {
   installation(request: InstallRequest): Installation;
   /** How `agent-loop next` behaves when this tool calls it. */
   openAgent?: OpenAgentHost;
+  /** The variables that can hold its model's key. Gates, installs and hooks do not get them. */
+  keys?: readonly string[];
+  /** What a contained turn of this tool needs besides its worktree. */
+  reach?(env: Environment): ToolReach;
+  /** Run before the first turn that is not contained, for a fault that a turn would not show. */
+  probe?: ToolProbe;
+  /** What one line of its stdout says to a person who watches. Without it they see the line itself. */
+  transcribe?(line: string): Activity[];
+  /**
+   * For a tool that is talked to while it runs, and gets no `stdin` of its command. It is ended when this
+   * resolves, and what this resolves to replaces those parts of `outcome`. It must not reject.
+   */
+  converse?(turn: TurnRequest, dialogue: Dialogue): Promise<Partial<TurnOutcome>>;
+  /** For an adapter of many tools: the adapter of the one that an alias, or `NAME:COMMAND`, means. */
+  forName?(name: string): Adapter;
+  /** On such an adapter: the shell line that is run in place of `executable` and its arguments. */
+  commandLine?: string;
 }
 
 export type Environment = Readonly<Record<string, string | undefined>>;
@@ -40,6 +60,10 @@ export interface TurnRequest {
   allowedCommands: readonly string[];
   /** What the tool will inherit. It holds no forge credential. */
   env: Environment;
+  /** It runs in our sandbox, so any command may run, and the tool's own sandbox must be off. */
+  isContained?: boolean;
+  /** The smallest budget in dollars, for a tool that can stop itself there. */
+  maxDollars?: number;
 }
 
 export interface TurnCommand {
@@ -50,6 +74,15 @@ export interface TurnCommand {
   env?: Record<string, string>;
   /** Written into the turn's folder before the launch: file name to content. */
   files?: Record<string, string>;
+  /**
+   * Files and folders of the worktree by which a branch would configure or instruct the tool. They are
+   * moved out for the turn. A path that starts with two stars and a slash is a name in any folder.
+   */
+  hidden?: readonly string[];
+  /** The same, for those that it reads only before its first line of output. They come back then. */
+  hiddenAtStart?: readonly string[];
+  /** What ends it early, where SIGTERM would lose its report of the cost. */
+  stopSignal?: 'SIGINT';
 }
 
 export interface TurnOutput {

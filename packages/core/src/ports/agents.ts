@@ -32,11 +32,25 @@ export interface Launch {
   refusedCommands: string[];
 }
 
+export interface LaunchOrder {
+  /** The role's own agent, or one of its fallbacks. */
+  agent: string;
+  startedAt: number;
+  /** The key of its loop's journal, which names the repository. */
+  loop: readonly string[];
+}
+
 /** Launches the agent of a brief's role, with a fresh context and no forge credential. */
 export interface Agents {
   /** The name under which a role's agent is paused and shown. */
   nameFor(role: Brief['role']): string;
-  launch(brief: Brief): Promise<Launch>;
+  /** Who takes its turns, in this order, while it is paused. */
+  fallbacksFor?(role: Brief['role']): string[];
+  launch(brief: Brief, plan?: LaunchOrder): Promise<Launch>;
+  /** Ends the launch of this brief, which then resolves as `interrupted`. Its files stay. */
+  interrupt?(brief: Brief): void;
+  /** Says that the work after this loop's last turn is over, so that nobody goes on watching it. */
+  release?(loop: readonly string[]): Promise<void>;
   /**
    * After a restart: ends whatever is left of the launch of this brief, and says how it went. A result
    * that the agent had already written is returned, so that it is not paid for again.

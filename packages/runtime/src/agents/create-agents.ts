@@ -1,29 +1,25 @@
 import { join } from 'node:path';
 import {
   type Agents,
-  allowedCommands,
   type Brief,
   type Clock,
   type Launch,
+  type LaunchOrder,
   type Reporter,
   type Role,
-  renderPrompt,
   UNKNOWN_SPEND,
+  UsageError,
 } from '@agent-loop/core/internal';
-import { processIdentity } from '../processes/liveness.ts';
-import { type ProcessOptions, type ProcessResult, runProcess } from '../processes/run-process.ts';
+import { runProcess } from '../processes/run-process.ts';
 import { type CredentialOptions, withoutCredentials } from '../processes/without-credentials.ts';
-import { removeAll, writePrivateFile } from '../state/files.ts';
-import {
-  type AgentChoice,
-  type ChosenAgent,
-  checkRelativeCommand,
-  chooseAgent,
-  notInstalled,
-} from './choose-agent.ts';
-import { endingOf, outcomeOf } from './launch-ending.ts';
-import { endSurvivors, readRecord, writeRecord } from './launch-record.ts';
-import { pruneTurnFolders, readResultFile, type TurnFolder, turnFolder, writeBrief } from './turn-folder.ts';
+import { restoreBranchSettings } from './branch-settings.ts';
+import { type AgentChoice, type ChosenAgent, chooseAgent, chooseFallbacks } from './choose-agent.ts';
+import { launch } from './launch.ts';
+import { endSurvivors, readRecord } from './launch-record.ts';
+import { closeTranscripts } from './transcripts/open-transcripts.ts';
+import { pruneTurnFolders, readResultFile, turnFolder } from './turn-folder.ts';
+
+const PROBE_TIMEOUT_MS = 60_000;
 
 export interface AgentsOptions extends AgentChoice, CredentialOptions {
   /** The roles that this process will launch. */
@@ -34,28 +30,49 @@ export interface AgentsOptions extends AgentChoice, CredentialOptions {
   reporter: Reporter;
 }
 
-/** Also the preflight: it throws a `UsageError` unless each role has an agent that is installed. */
+/** Also the preflight: it throws a `UsageError` unless each role has an agent that is installed and can work. */
 export async function createAgents(options: AgentsOptions): Promise<Agents> {
-  const root = join(options.home, 'turns');
+  const { home, clock } = options;
+  const root = join(home, 'turns');
   const chosen = new Map<Role, ChosenAgent>();
   for (const role of options.roles) chosen.set(role, await chooseAgent(role, options));
+  const fallbacks = await chooseFallbacks(options);
+  const byName = new Map([...chosen.values(), ...fallbacks].map((agent) => [agent.name, agent]));
+  for (const agent of byName.values()) await probeTool(agent, options);
+  const running = new Map<string, AbortController>();
+  const nameFor = (role: Role): string => chosen.get(role)?.name ?? role;
 
   return {
-    nameFor(role: Role): string {
-      const agent = chosen.get(role);
-      if (!agent) return role;
-      return agent.kind === 'tool' ? agent.adapter.name : 'agent-command';
+    nameFor,
+    fallbacksFor: (role) => fallbacks.map(({ name }) => name).filter((name) => name !== nameFor(role)),
+    async launch(brief: Brief, plan?: LaunchOrder): Promise<Launch> {
+      const folder = turnFolder(root, brief);
+      const stop = new AbortController();
+      running.set(folder.path, stop);
+      const onStop = (): void => stop.abort();
+      options.signal?.addEventListener('abort', onStop);
+      if (options.signal?.aborted) onStop();
+      try {
+        // The block can switch a role on while we run.
+        const own = chosen.get(brief.role) ?? (await chooseAgent(brief.role, options));
+        chosen.set(brief.role, own);
+        const agent = fallbacks.find(({ name }) => name === plan?.agent && name !== own.name) ?? own;
+        // `models` names the models of the role's own agent.
+        const config = agent === own ? options.config : { ...options.config, models: {} };
+        await pruneTurnFolders(root, clock.now());
+        const turn = { startedAt: clock.now(), loop: [], ...plan, agent, brief, folder };
+        return await launch(turn, { ...options, config, signal: stop.signal });
+      } finally {
+        options.signal?.removeEventListener('abort', onStop);
+        running.delete(folder.path);
+      }
     },
-    async launch(brief: Brief): Promise<Launch> {
-      // The block can switch a role on while we run.
-      const agent = chosen.get(brief.role) ?? (await chooseAgent(brief.role, options));
-      chosen.set(brief.role, agent);
-      await pruneTurnFolders(root, options.clock.now());
-      return launch(agent, brief, turnFolder(root, brief), options);
-    },
+    interrupt: (brief) => running.get(turnFolder(root, brief).path)?.abort(),
+    release: closeTranscripts,
     async recover(brief: Brief): Promise<Launch> {
       const folder = turnFolder(root, brief);
       await endSurvivors(folder);
+      restoreBranchSettings(home, brief.workdir);
       const file = await readResultFile(folder.resultPath);
       const finished = (await readRecord(folder))?.finished;
       const ending = file?.kind === 'result' ? file : ({ kind: 'interrupted' } as const);
@@ -64,83 +81,19 @@ export async function createAgents(options: AgentsOptions): Promise<Agents> {
   };
 }
 
-async function launch(
-  agent: ChosenAgent,
-  brief: Brief,
-  folder: TurnFolder,
-  options: AgentsOptions,
-): Promise<Launch> {
-  await endSurvivors(folder);
-  await removeAll(folder.path);
-  await writeBrief(folder, brief);
-
-  const run = await runAgent(agent, brief, folder, options);
-  const outcome = outcomeOf(agent, run, options.clock.now());
-  const { spend, refusedCommands } = outcome;
-  const finished = { spend, refusedCommands, durationMs: run.durationMs };
-  writeRecord(folder, { finished });
-
-  const ending = endingOf(run, outcome, await readResultFile(folder.resultPath));
-  const logPath = join(folder.path, 'output.log');
-  await writePrivateFile(logPath, run.output);
-  if (ending.kind === 'failed') {
-    const message = `the agent's output is in ${logPath}`;
-    options.reporter.report({
-      level: 'info',
-      event: 'agent-output',
-      number: brief.pr ?? brief.issue,
-      message,
-    });
-  }
-  return { ending, ...finished };
-}
-
-async function runAgent(
-  agent: ChosenAgent,
-  brief: Brief,
-  folder: TurnFolder,
-  options: AgentsOptions,
-): Promise<ProcessResult> {
-  const { config, signal } = options;
-  const prompt = renderPrompt(brief, folder.resultPath);
-  const env = {
-    ...withoutCredentials(options.env, options),
-    AGENT_LOOP_BRIEF: folder.briefPath,
-    AGENT_LOOP_RESULT: folder.resultPath,
-  };
-  const common: Omit<ProcessOptions, 'env'> = {
-    cwd: brief.workdir,
-    timeoutMs: config.turnTimeoutMs,
-    signal,
-    diesWithUs: true,
-    onStart: (pid) => writeRecord(folder, { leader: { pid, identity: processIdentity(pid) } }),
-  };
-  if (agent.kind === 'command') {
-    await checkRelativeCommand(agent.line, brief.workdir);
-    return runProcess({ ...common, shell: agent.line, stdin: prompt, env });
-  }
-
-  const command = agent.adapter.command({
-    role: brief.role,
-    prompt,
-    workdir: brief.workdir,
-    turnFolder: folder.path,
-    model: config.models[brief.role]?.model ?? null,
-    effort: config.models[brief.role]?.effort ?? null,
-    allowedCommands: allowedCommands(config),
-    env,
+/** Throws a `UsageError` when the tool would take paid turns in which nothing can work. */
+export async function probeTool(
+  { name, adapter, start }: ChosenAgent,
+  { config, env }: Pick<AgentChoice, 'config' | 'env'>,
+): Promise<void> {
+  if (!adapter?.probe || config.contain) return;
+  const { exitCode, output } = await runProcess({
+    ...start,
+    args: adapter.probe.args,
+    cwd: '/',
+    env: withoutCredentials(env),
+    timeoutMs: PROBE_TIMEOUT_MS,
   });
-  for (const [name, content] of Object.entries(command.files ?? {})) {
-    await writePrivateFile(join(folder.path, name), content);
-  }
-  const { args, stdin } = command;
-  const run = await runProcess({
-    ...common,
-    command: agent.program,
-    args,
-    stdin,
-    env: { ...env, ...command.env },
-  });
-  if (run.ending === 'missing') throw notInstalled(agent.adapter);
-  return run;
+  const problem = adapter.probe.problem(exitCode, output);
+  if (problem) throw new UsageError(`the agent ${name} cannot work: ${problem}`);
 }

@@ -11,7 +11,9 @@ export async function findProgram(name: string, env: Environment): Promise<strin
   return null;
 }
 
-export async function installedAdapters(adapters: readonly Adapter[], env: Environment): Promise<Adapter[]> {
+/** An adapter of many tools is never among them: its tools are used only where they are named. */
+export async function installedAdapters(all: readonly Adapter[], env: Environment): Promise<Adapter[]> {
+  const adapters = all.filter((adapter) => !adapter.forName);
   const programs = await Promise.all(adapters.map((adapter) => findProgram(adapter.executable, env)));
   return adapters.filter((_, index) => programs[index] !== null);
 }

@@ -1,19 +1,19 @@
 import { stripVTControlCharacters } from 'node:util';
 import { type LaunchEnding, readFailure, type TurnOutcome, UNKNOWN_SPEND } from '@agent-loop/core/internal';
-import type { ProcessResult } from '../processes/run-process.ts';
 import type { ChosenAgent } from './choose-agent.ts';
+import type { AgentRun } from './run-agent.ts';
 import type { ResultFile } from './turn-folder.ts';
 
 /** A provider's refusal is a line or two. More than this from a program that exits with 0 is its own talk. */
 const MAX_REFUSAL_LENGTH = 300;
 const MAX_DETAIL_LENGTH = 500;
 
-export function outcomeOf(agent: ChosenAgent, run: ProcessResult, now: number): TurnOutcome {
+export function outcomeOf(agent: ChosenAgent, run: AgentRun, now: number): TurnOutcome {
   const time = { now, utcOffsetMinutes: -new Date(now).getTimezoneOffset() };
-  if (agent.kind === 'tool') {
+  if (agent.adapter) {
     const stdout = stripVTControlCharacters(run.stdout);
     const stderr = stripVTControlCharacters(run.stderr);
-    return agent.adapter.outcome({ exitCode: run.exitCode, stdout, stderr, ...time });
+    return { ...agent.adapter.outcome({ exitCode: run.exitCode, stdout, stderr, ...time }), ...run.told };
   }
   const words = stripVTControlCharacters(run.output);
   const failure =
@@ -24,7 +24,7 @@ export function outcomeOf(agent: ChosenAgent, run: ProcessResult, now: number): 
 }
 
 /** A result that was written has been paid for, so it counts however the process ended. */
-export function endingOf(run: ProcessResult, outcome: TurnOutcome, file: ResultFile | null): LaunchEnding {
+export function endingOf(run: AgentRun, outcome: TurnOutcome, file: ResultFile | null): LaunchEnding {
   if (file?.kind === 'result') return file;
   if (run.ending === 'aborted') return { kind: 'interrupted' };
   if (run.ending === 'timed-out') {
@@ -34,9 +34,12 @@ export function endingOf(run: ProcessResult, outcome: TurnOutcome, file: ResultF
   if (failure && failure.kind !== 'error') return failure;
   if (file) return file;
 
-  const how = run.signal ? `was ended by ${run.signal}` : `exited with ${run.exitCode}`;
-  const parts = [`the agent ${how} and wrote no result file`];
-  if (failure?.detail) parts.push(`its last words: ${failure.detail.slice(-MAX_DETAIL_LENGTH)}`);
+  const exit = run.signal ? `was ended by ${run.signal}` : `exited with ${run.exitCode}`;
+  const parts = [`the agent ${run.ending === 'dismissed' ? 'stopped' : exit} and wrote no result file`];
+  if (failure?.detail)
+    parts.push(
+      `${run.ending === 'dismissed' ? '' : 'its last words: '}${failure.detail.slice(-MAX_DETAIL_LENGTH)}`,
+    );
   if (refusedCommands.length > 0) {
     parts.push(
       `it was not allowed to run ${refusedCommands.join(', ').slice(0, MAX_DETAIL_LENGTH)} (see \`allow-commands\`)`,

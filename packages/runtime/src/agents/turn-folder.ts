@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { readFile, stat } from 'node:fs/promises';
+import { lstat, readFile, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { type Brief, MAX_RESULT_BYTES } from '@agent-loop/core/internal';
 import { namesIn, removeAll, unlessMissing, writePrivateFile } from '../state/files.ts';
@@ -30,7 +30,8 @@ export type ResultFile = { kind: 'result'; result: unknown } | { kind: 'failed';
 
 /** Null when there is no such file. */
 export async function readResultFile(path: string): Promise<ResultFile | null> {
-  const file = await unlessMissing(stat(path));
+  // Through a link, a contained agent could have us read what it cannot.
+  const file = await unlessMissing(lstat(path));
   if (!file) return null;
   if (!file.isFile()) return { kind: 'failed', problem: 'the result is not a plain file' };
   if (file.size > MAX_RESULT_BYTES) {

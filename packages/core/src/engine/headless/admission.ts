@@ -1,6 +1,6 @@
 import type { Role } from '../../model/roles.ts';
 import { isDailyBudgetUsedUp } from '../../rules/budgets/daily-spend.ts';
-import { readPause } from '../../rules/budgets/pauses.ts';
+import { type Pause, readPause } from '../../rules/budgets/pauses.ts';
 import type { Budget } from '../../rules/config/config.ts';
 import type { TurnPorts } from './take-turn.ts';
 
@@ -35,9 +35,30 @@ export async function findHold(
       'daily-budget is used up on this machine, so no turn starts until the last 24 hours are under it';
     return { event: 'daily-budget', message, until: null };
   }
-  const agent = agents.nameFor(role);
-  const pause = await readPause(store, agent);
-  if (pause === null || pause.until <= now) return null;
-  const message = `${agent} is paused until ${new Date(pause.until).toISOString()}: ${pause.reason}`;
-  return { event: 'agent-paused', message, until: pause.until };
+  const { agent, paused } = await findAgent(role, { store, clock, agents });
+  if (agent !== null) return null;
+  const until = Math.min(...paused.map((pause) => pause.until));
+  return { event: 'agent-paused', message: describePauses(paused), until };
+}
+
+type AgentPause = Pause & { agent: string };
+
+/** The role's own agent or else its first fallback that is not paused, and those that were passed over. */
+export async function findAgent(
+  role: Role,
+  { store, clock, agents }: Pick<TurnPorts, 'store' | 'clock' | 'agents'>,
+): Promise<{ agent: string | null; paused: AgentPause[] }> {
+  const paused: AgentPause[] = [];
+  for (const agent of [agents.nameFor(role), ...(agents.fallbacksFor?.(role) ?? [])]) {
+    const pause = await readPause(store, agent);
+    if (pause === null || pause.until <= clock.now()) return { agent, paused };
+    paused.push({ ...pause, agent });
+  }
+  return { agent: null, paused };
+}
+
+export function describePauses(paused: readonly AgentPause[]): string {
+  return paused
+    .map(({ agent, until, reason }) => `${agent} is paused until ${new Date(until).toISOString()}: ${reason}`)
+    .join('; ');
 }

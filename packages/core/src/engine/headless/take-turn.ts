@@ -8,6 +8,7 @@ import { recordSpend } from '../../rules/budgets/daily-spend.ts';
 import { pauseAfter, readPause, writePause } from '../../rules/budgets/pauses.ts';
 import { wasCutOff } from '../cut-off.ts';
 import type { Engine } from '../engine.ts';
+import { describePauses, findAgent } from './admission.ts';
 import type { Attendance } from './breaker.ts';
 import type { Meter } from './meter.ts';
 
@@ -24,12 +25,15 @@ export async function takeTurn(
   meter: Meter,
 ): Promise<Attendance> {
   const at = ports.clock.now();
-  if (!(await meter.book(brief.id, at))) return 'excused';
+  const { agent, paused } = await findAgent(brief.role, ports);
+  if (agent === null || !(await meter.book(brief.id, at))) return 'excused';
   await engine.markLaunched(at);
+  if (paused.length > 0)
+    report(ports, brief, 'info', 'fallback', `${agent} takes this turn; ${describePauses(paused)}`);
   report(ports, brief, 'info', 'turn-started', `${brief.role}: ${brief.title}`, {});
-  const launch = await ports.agents.launch(brief);
-  const attendance = await settle(engine, brief, at, launch, ports);
-  if (launch.ending.kind === 'result') meter.checkUnits(ports.agents.nameFor(brief.role), launch.spend);
+  const launch = await ports.agents.launch(brief, { agent, startedAt: at, loop: engine.key });
+  const attendance = await settle(engine, { brief, at, agent }, launch, ports);
+  if (launch.ending.kind === 'result') meter.checkUnits(agent, launch.spend);
   return attendance;
 }
 
@@ -40,19 +44,18 @@ export async function recoverTurn(engine: Engine, ports: TurnPorts): Promise<voi
   const launch = await ports.agents.recover(turn.brief);
   // It was cut off with us, so a missing result is not the agent's failure.
   const ending = launch.ending.kind === 'result' ? launch.ending : { kind: 'interrupted' as const };
-  await settle(engine, turn.brief, turn.launchedAt, { ...launch, ending }, ports);
+  const { brief, launchedAt: at } = turn;
+  await settle(engine, { brief, at, agent: ports.agents.nameFor(brief.role) }, { ...launch, ending }, ports);
 }
 
 async function settle(
   engine: Engine,
-  brief: Brief,
-  at: number,
+  { brief, at, agent }: { brief: Brief; at: number; agent: string },
   launch: Launch,
   ports: TurnPorts,
 ): Promise<Attendance> {
   const { ending, spend } = launch;
   const { store, agents, clock } = ports;
-  const agent = agents.nameFor(brief.role);
   const cost = [`${Math.round(launch.durationMs / 1000)}s`, describeSpend(spend)].filter(Boolean).join(', ');
   report(ports, brief, 'info', 'turn-ended', `${brief.role}: ${brief.title} ended (${cost})`, {
     durationMs: launch.durationMs,
@@ -67,7 +70,8 @@ async function settle(
     const hasWorked = wasPaidFor(spend) || launch.durationMs > FREE_REFUSAL_MS;
     await recordSpend(store, brief.id, at, hasWorked ? spend : null);
     await engine.abandon(spend, false);
-    if (ending.kind === 'login')
+    // A fallback must not end a run that could have waited for its own agent.
+    if (ending.kind === 'login' && agent === agents.nameFor(brief.role))
       throw new OutsideCallError(`${agent} is not signed in: ${ending.fix}`, 'credentials');
     await writePause(store, agent, pauseAfter(ending, await readPause(store, agent), clock.now()));
     return 'excused';

@@ -31,3 +31,16 @@ export function allowedCommands(config: Config): string[] {
     .filter((command) => command !== '');
   return [...new Set([...commands, ...USUAL_TEST_COMMANDS, ...READING_GIT])];
 }
+
+/** With these a line can run or write more than its parts show. */
+const UNCLEAR = /[$`<>#\n]/;
+const HARMLESS_REDIRECTION = / (?:2>&1|[12]?> ?\/dev\/null)(?= |$)/g;
+
+/** Whether each part of a shell line is an allowed command, with any further arguments. */
+export function isAllowedLine(line: string, allowed: readonly string[]): boolean {
+  const parts = (line.trim().match(PLAIN_COMMAND) ?? []).map((part) => part.trim()).filter(Boolean);
+  const isCovered = (part: string, command: string): boolean =>
+    `${part} `.startsWith(`${command} `) &&
+    !UNCLEAR.test(part.slice(command.length).replace(HARMLESS_REDIRECTION, ''));
+  return parts.length > 0 && parts.every((part) => allowed.some((command) => isCovered(part, command)));
+}

@@ -5,20 +5,31 @@ import type { Adapter } from '../../ports/adapter.ts';
 export const INSTALL_LINE = 'npm install -g PATH/TO/tarballs/agent-loop-VERSION.tgz';
 
 /** The names that the `agent-loop` package answers to. */
-const BUNDLED_NAMES = ['claude-code', 'gemini', 'kiro', 'generic', 'codex'];
+const BUNDLED_NAMES = ['claude-code', 'gemini', 'kiro', 'generic', 'codex', 'acp'];
 
 export function findAdapter(adapters: readonly Adapter[], name: string): Adapter {
   const wanted = name.trim().toLowerCase();
-  const found = adapters.find((adapter) => namesOf(adapter).includes(wanted));
-  if (found) return found;
+  const found = adapters.find((adapter) =>
+    namesOf(adapter).includes(adapter.forName ? wanted.replace(/\s*:.*/s, '') : wanted),
+  );
+  if (found) return found.forName?.(name.trim()) ?? found;
 
   const [only] = adapters;
-  if (only && adapters.length === 1 && BUNDLED_NAMES.includes(only.name) && BUNDLED_NAMES.includes(wanted)) {
+  if (
+    only &&
+    adapters.length === 1 &&
+    BUNDLED_NAMES.includes(only.name) &&
+    BUNDLED_NAMES.includes(wanted.replace(/:.*/s, ''))
+  ) {
     throw new UsageError(
       `this install has the ${only.name} adapter alone; to use ${wanted}, switch to the package that has all four: npm uninstall -g @agent-loop/${only.name} && ${INSTALL_LINE}`,
     );
   }
-  const known = adapters.flatMap(namesOf).join(', ');
+  const known = adapters
+    .flatMap((adapter) =>
+      namesOf(adapter).with(0, adapter.forName ? `${adapter.name}:COMMAND` : adapter.name),
+    )
+    .join(', ');
   throw new UsageError(
     `unknown agent ${JSON.stringify(name)}: name one of ${known}, or run any program with --agent-command`,
   );

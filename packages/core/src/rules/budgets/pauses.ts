@@ -11,13 +11,15 @@ const FORMAT: StoredFormat<Pause> = { version: 1, schema: pauseSchema };
 /** An agent whose provider has turned it away. Every process on the machine obeys it. */
 export type Pause = z.infer<typeof pauseSchema>;
 
-type Refusal = Extract<LaunchEnding, { kind: 'usage-limit' | 'outage' }>;
+type Refusal = Extract<LaunchEnding, { kind: 'usage-limit' | 'outage' | 'login' }>;
 
 export function pauseAfter(refusal: Refusal, last: Pause | null, now: number): Pause {
   const inARow = (last?.inARow ?? 0) + 1;
   const backOff = now + Math.min(FIRST_BACK_OFF_MS * 2 ** (inARow - 1), LONGEST_BACK_OFF_MS);
   if (refusal.kind === 'outage')
     return { until: backOff, reason: `its provider is failing (${refusal.detail})`, inARow };
+  if (refusal.kind === 'login')
+    return { until: now + LONGEST_BACK_OFF_MS, reason: `it is not signed in: ${refusal.fix}`, inARow };
   const reset = refusal.resetsAt ?? now + LONGEST_BACK_OFF_MS;
   // A reset that has already passed, or is always a second away, must not turn into a tight loop.
   return {

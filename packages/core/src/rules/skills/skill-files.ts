@@ -29,6 +29,15 @@ export function skillFiles(folder: Place, style: SkillStyle = {}): InstalledFile
   });
 }
 
+/** The same skills as plain prompts, for a tool's own kind of command. */
+export function skillPrompts(style: SkillStyle = {}): { name: string; description: string; text: string }[] {
+  return SKILLS.map((skill) => ({
+    name: skill.name,
+    description: skill.description,
+    text: skillText(skill, style),
+  }));
+}
+
 export function skillText(skill: Skill, style: SkillStyle): string {
   const given = style.argumentsPlaceholder ?? 'whatever the user gave with the request';
   const paragraphs = [
