@@ -8,7 +8,7 @@ import {
   type Runner,
   type StoredFormat,
 } from '@agent-loop/core/internal';
-import type { Checkout } from '@agent-loop/runtime';
+import { type Checkout, withoutModelKeys } from '@agent-loop/runtime';
 import * as z from 'zod';
 import type { Context } from './context.ts';
 import type { AgentFlags } from './options.ts';
@@ -29,7 +29,7 @@ export async function openLoopPorts(
     checkout,
     home,
     worktreeRoot: options.worktreeRoot,
-    env,
+    env: withoutModelKeys(context),
     defaultBranch,
     signal,
     reporter,
@@ -57,11 +57,12 @@ export function openAgents(
 ): Promise<Agents> {
   const { adapters, env, home, signal, clock, reporter } = context;
   const credentials = { checkout: session.checkout ?? undefined, secrets: [session.token] };
-  const { agent, agentCommand } = flags;
+  const { agent, agentCommand, fallback } = flags;
   return context.factories.agents({
     adapters,
     agent,
     agentCommand,
+    fallback,
     config,
     roles,
     home,

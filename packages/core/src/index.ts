@@ -29,6 +29,7 @@ export type {
   StoredFormat,
 } from './ports/machine.ts';
 // Adapters
+export { jsonLines } from './rules/agents/json-lines.ts';
 export { readFailure } from './rules/agents/read-failure.ts';
 // Reading what was written
 export type { Config, ConfigReading } from './rules/config/config.ts';
@@ -38,8 +39,14 @@ export { matchFindings, type Remark } from './rules/findings/dedup.ts';
 export { type Prefixed, parsePrefix } from './rules/protocol/prefix.ts';
 // Readiness
 export { assessReadiness, type Readiness } from './rules/readiness/assess.ts';
-export { GUARD_HOOK_COMMAND } from './rules/skills/guard-hook.ts';
-export { type SkillStyle, skillFiles } from './rules/skills/skill-files.ts';
+export {
+  DENIED_COMMANDS,
+  GUARD_HOOK_COMMAND,
+  guardCommandIn,
+  LOOP_COMMANDS,
+} from './rules/skills/guard-hook.ts';
+export { jsonFile } from './rules/skills/json-file.ts';
+export { type SkillStyle, skillFiles, skillPrompts } from './rules/skills/skill-files.ts';
 // Signals
 export type { Delivery, SignalContext } from './views/signals/context.ts';
 export { formatPollSignals, formatWatchSignals } from './views/signals/format.ts';

@@ -166,7 +166,9 @@ export {
   sessionRecordSchema,
 } from './rules/session/session.ts';
 export { type Start, startLines } from './rules/session/start-lines.ts';
-export { LOOP_COMMANDS } from './rules/skills/guard-hook.ts';
+export { DENIED_COMMANDS, guardCommandIn, LOOP_COMMANDS } from './rules/skills/guard-hook.ts';
+export { jsonFile } from './rules/skills/json-file.ts';
+export { skillText } from './rules/skills/skill-files.ts';
 export { SKILLS } from './rules/skills/skills.ts';
 export { openRecord, refuseNewer, withUnknownFields } from './rules/stored/records.ts';
 export { agentLine, agentText } from './rules/text/agent-text.ts';

@@ -1,5 +1,14 @@
-export { type AgentsOptions, createAgents } from './agents/create-agents.ts';
+export { findTool } from './agents/choose-agent.ts';
+export { type AgentsOptions, createAgents, probeTool } from './agents/create-agents.ts';
 export { findProgram, installedAdapters } from './agents/installed.ts';
+export { withoutModelKeys } from './agents/model-keys.ts';
+export type { TranscriptEntry } from './agents/transcripts/format.ts';
+export {
+  isRunnerAlive,
+  listTranscripts,
+  readTranscript,
+  type StoredTranscript,
+} from './agents/transcripts/read-transcripts.ts';
 export {
   pruneTurnFolders,
   readResultFile,

@@ -141,9 +141,11 @@ function byRole<Value>(
   return { expected: `${expected}; the roles are ${ROLES.join(', ')}`, read, isList: true };
 }
 
-export const agents = byRole('one agent, or executor=claude-code, reviewer=gemini', (text) =>
-  /^[a-z][\w-]*$/i.test(text) ? text.toLowerCase() : undefined,
-);
+export const agents = byRole('one agent, or executor=claude-code, reviewer=gemini', (text) => {
+  // What follows the colon of `acp:COMMAND` is a shell line, and keeps its letter case.
+  const [, name, command = ''] = /^([a-z][\w-]*)(:\S.*)?$/i.exec(text) ?? [];
+  return name && `${name.toLowerCase()}${command}`;
+});
 
 export const models: ValueKind<Config['models']> = byRole('role=model or role=model/effort', (text) => {
   // A model's own name can hold a slash, so only a known word after the last one is an effort.
