@@ -303,6 +303,9 @@ importers:
       '@agent-loop/generic':
         specifier: workspace:*
         version: link:../../adapters/generic
+      '@agent-loop/gitea':
+        specifier: workspace:*
+        version: link:../gitea
       '@agent-loop/github':
         specifier: workspace:*
         version: link:../github
@@ -339,6 +342,9 @@ importers:
       '@agent-loop/core':
         specifier: workspace:*
         version: link:../core
+      '@agent-loop/gitea':
+        specifier: workspace:*
+        version: link:../gitea
       '@agent-loop/github':
         specifier: workspace:*
         version: link:../github
@@ -385,6 +391,21 @@ importers:
         specifier: 4.6.7
         version: 4.6.7
 
+  packages/gitea:
+    dependencies:
+      '@agent-loop/core':
+        specifier: workspace:*
+        version: link:../core
+      '@agent-loop/rest':
+        specifier: workspace:*
+        version: link:../rest
+      p-limit:
+        specifier: 6.2.0
+        version: 6.2.0
+      zod:
+        specifier: 4.6.7
+        version: 4.6.7
+
   packages/github:
     dependencies:
       '@agent-loop/core':
@@ -404,6 +425,15 @@ importers:
         version: 4.6.7
 
   packages/greptile:
+    dependencies:
+      '@agent-loop/core':
+        specifier: workspace:*
+        version: link:../core
+      zod:
+        specifier: 4.6.7
+        version: 4.6.7
+
+  packages/rest:
     dependencies:
       '@agent-loop/core':
         specifier: workspace:*

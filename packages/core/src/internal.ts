@@ -33,6 +33,7 @@ export {
   LockHeldError,
   OutsideCallError,
   type OutsideFailure,
+  RefusalError,
   UsageError,
 } from './model/errors.ts';
 export type { Finding } from './model/finding.ts';
@@ -82,6 +83,7 @@ export type {
 } from './ports/checkout-edits.ts';
 export type {
   Changes,
+  CheckFailure,
   Forge,
   ForgeEffect,
   ForgeOutcome,

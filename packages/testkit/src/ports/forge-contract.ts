@@ -6,7 +6,9 @@ import type { People } from '../scenarios/stage.ts';
 export interface ForgeUnderTest {
   forge: Forge;
   people: People;
-  advance(ms: number): void;
+  advance(ms: number): unknown;
+  /** False for a forge whose API has no rerun. */
+  canRerun?: boolean;
 }
 
 async function snapshotOf(forge: Forge, number: number): Promise<PullSnapshot> {
@@ -26,7 +28,7 @@ const numbers = (items: { number: number }[]): number[] => items.map(({ number }
 /** What the loops rely on in a forge port, by name. Each throws when the port breaks it. */
 export const FORGE_CONTRACT: Record<string, (subject: ForgeUnderTest) => Promise<void>> = {
   async 'what does not exist is null, and issues are not pull requests'({ forge, people }) {
-    const [issue, pull] = [people.createIssue({ title: 'One' }), people.openPull()];
+    const [issue, pull] = [await people.createIssue({ title: 'One' }), await people.openPull()];
     const absent = [forge.issue(pull), forge.pull(issue), forge.snapshot(9), forge.stateOf(9)];
     const found = await Promise.all([...absent, forge.file('none'), forge.branchHead('none')]);
     assert.deepEqual(new Set(found), new Set([null]));
@@ -37,20 +39,21 @@ export const FORGE_CONTRACT: Record<string, (subject: ForgeUnderTest) => Promise
   },
 
   async 'files are those of the default branch'({ forge, people }) {
-    people.push('side', { '.github/workflows/ci.yml': 'on: push\n' });
+    await people.push('side', { '.github/workflows/ci.yml': 'on: push\n' });
     assert.equal(await forge.hasWorkflows(), false);
-    people.push('main', { 'docs/a.md': 'A', 'docs/deep/b.md': 'B', 'docs.md': 'C' });
+    await people.push('main', { 'docs/a.md': 'A', 'docs/deep/b.md': 'B', 'docs.md': 'C' });
     assert.deepEqual(await forge.filesUnder('docs'), ['docs/a.md', 'docs/deep/b.md']);
     assert.equal(await forge.file('docs/a.md'), 'A');
   },
 
   async 'a marked post is stored once, whoever else copies its marker'({ forge, people }) {
-    const number = people.openPull();
+    const number = await people.openPull();
     const body = withMarker('[executor] Done.', { id: 'one', kind: 'summary' });
-    const thread = people.inlineComment(number, { path: 'a', line: 1, body: 'Why?' });
-    people.comment(number, body, { as: 'stranger' });
+    const thread = await people.inlineComment(number, { path: 'a', line: 1, body: 'Why?' });
+    await people.comment(number, body, { as: 'stranger' });
     await applyTwice(forge, { type: 'comment', number, body });
-    await applyTwice(forge, { type: 'reply', number, thread, body });
+    const reply = withMarker('[executor] Because.', { id: 'two', kind: 'reply' });
+    await applyTwice(forge, { type: 'reply', number, thread, body: reply });
     const { comments, inlineComments } = await snapshotOf(forge, number);
     assert.deepEqual(
       comments.map(({ author }) => author?.login),
@@ -63,9 +66,9 @@ export const FORGE_CONTRACT: Record<string, (subject: ForgeUnderTest) => Promise
   },
 
   async 'every other write can be repeated'({ forge, people }) {
-    const commit = people.push('work', { 'a.txt': 'a' });
+    const commit = await people.push('work', { 'a.txt': 'a' });
     await applyTwice(forge, { type: 'open-pull', branch: 'work', base: 'main', title: 'Work', body: '' });
-    const [kept, gone] = [people.comment(1, 'Old'), people.comment(1, 'Gone')];
+    const [kept, gone] = [await people.comment(1, 'Old'), await people.comment(1, 'Gone')];
     const effects: ForgeEffect[] = [
       { type: 'create-label', label: 'a', color: 'ffffff', description: '' },
       { type: 'add-label', number: 1, label: 'a' },
@@ -90,12 +93,12 @@ export const FORGE_CONTRACT: Record<string, (subject: ForgeUnderTest) => Promise
 
   async 'a snapshot has the arrival, the earlier checks and the issue, and no draft'(subject) {
     const { forge, people, advance } = subject;
-    const issue = people.createIssue({ title: 'One' });
-    const number = people.openPull({ body: `Fixes #${issue}` });
-    people.setCheck(number, { name: 'lint', conclusion: 'success' });
-    advance(60_000);
-    const head = people.pushToPull(number, { 'b.txt': 'b' }, { force: false, date: 1e12 });
-    people.review(number, { state: 'PENDING', comments: [{ path: 'b.txt', line: 1, body: 'Unsent' }] });
+    const issue = await people.createIssue({ title: 'One' });
+    const number = await people.openPull({ body: `Fixes #${issue}` });
+    await people.setCheck(number, { name: 'lint', conclusion: 'success' });
+    await advance(60_000);
+    const head = await people.pushToPull(number, { 'b.txt': 'b' }, { force: false, date: 1e12 });
+    await people.review(number, { state: 'PENDING', comments: [{ path: 'b.txt', line: 1, body: 'Unsent' }] });
     const { pull, headArrivedAt, previousChecks, ...rest } = await snapshotOf(forge, number);
     assert.ok((headArrivedAt ?? 0) >= pull.createdAt + 59_000, 'the arrival is that of the push');
     assert.deepEqual([pull.head, rest.branchHead, rest.linkedIssue?.issue.number], [head, head, issue]);
@@ -106,28 +109,60 @@ export const FORGE_CONTRACT: Record<string, (subject: ForgeUnderTest) => Promise
     );
   },
 
-  async 'a rerun is a new run beside the failed one'({ forge, people }) {
-    const number = people.openPull();
-    people.setCheck(number, { conclusion: 'failure', log: 'It broke.' });
-    const { head } = people.pull(number);
+  async 'a rerun is a new run beside the failed one, or is declined and changes nothing'({
+    forge,
+    people,
+    canRerun = true,
+  }) {
+    const number = await people.openPull();
+    await people.setCheck(number, { conclusion: 'failure', log: 'It broke.' });
+    const { head } = await people.pull(number);
     const [check] = (await forge.checks(head)) ?? [];
     assert.ok(check);
-    assert.match((await forge.checkLog(check)) ?? '', /It broke/);
-    assert.equal((await forge.apply({ type: 'rerun-check', check })).kind, 'done');
+    if (canRerun) {
+      assert.match((await forge.checkLog(check)) ?? '', /It broke/);
+      assert.equal((await forge.apply({ type: 'rerun-check', check })).kind, 'done');
+    }
     assert.equal((await forge.apply({ type: 'rerun-check', check })).kind, 'declined');
     assert.deepEqual(
       (await forge.checks(head))?.map(({ state }) => state),
-      ['failed', 'pending'],
+      canRerun ? ['failed', 'pending'] : ['failed'],
     );
   },
 
+  async 'a failure on one commit never has the id of a failure on another'({ forge, people }) {
+    const ids = [];
+    for (const branch of ['one', 'two']) {
+      const commit = await people.push(branch, { [branch]: branch });
+      await people.setStatus(commit, { context: 'gate', state: 'failure' });
+      ids.push(...((await forge.checks(commit)) ?? []).map(({ id }) => id));
+    }
+    assert.equal(new Set(ids).size, 2);
+  },
+
+  async 'an issue says that it was reopened, and who has write access'({ forge, people, advance }) {
+    const number = await people.createIssue({ title: 'One', as: 'teammate' });
+    await people.createIssue({ title: 'Two', as: 'stranger' });
+    await advance(1000);
+    await people.close(number);
+    await people.reopen(number);
+    assert.deepEqual(
+      (await forge.openIssues()).map(({ wasReopened, author }) => [wasReopened, author?.association]),
+      [
+        [true, 'COLLABORATOR'],
+        [false, 'NONE'],
+      ],
+    );
+    assert.equal((await forge.issue(number))?.issue.wasReopened, true);
+  },
+
   async 'only the head that was judged is merged, and that closes its issue'({ forge, people }) {
-    const issue = people.createIssue({ title: 'One' });
-    const blocked = people.createIssue({ title: 'Two', blockedBy: [issue] });
-    const number = people.openPull({ body: `Closes #${issue}` });
-    const old = people.pull(number).head;
-    const head = people.pushToPull(number, { 'b.txt': 'b' }, { force: false });
-    people.push('main', { 'c.txt': 'c' });
+    const issue = await people.createIssue({ title: 'One' });
+    const blocked = await people.createIssue({ title: 'Two', blockedBy: [issue] });
+    const number = await people.openPull({ body: `Closes #${issue}` });
+    const old = (await people.pull(number)).head;
+    const head = await people.pushToPull(number, { 'b.txt': 'b' }, { force: false });
+    await people.push('main', { 'c.txt': 'c' });
     assert.deepEqual(
       [await forge.commitsBehind(head, 'main'), await forge.openBlockers(blocked)],
       [1, [issue]],
@@ -145,17 +180,21 @@ export const FORGE_CONTRACT: Record<string, (subject: ForgeUnderTest) => Promise
   },
 
   async 'changes name what moved, once'({ forge, people, advance }) {
-    const [issue, pull] = [people.createIssue({ title: 'One' }), people.openPull(), people.openPull()];
+    const [issue, pull] = [
+      await people.createIssue({ title: 'One' }),
+      await people.openPull(),
+      await people.openPull(),
+    ];
     assert.equal((await forge.changes()).isUnknown, true);
-    advance(2000);
-    people.comment(issue, 'Hello');
-    people.pushToPull(pull, { 'b.txt': 'b' }, { force: false });
+    await advance(2000);
+    await people.comment(issue, 'Hello');
+    await people.pushToPull(pull, { 'b.txt': 'b' }, { force: false });
     assert.deepEqual(await forge.changes(), {
       isUnknown: false,
       numbers: [issue, pull],
       defaultBranchMoved: false,
     });
-    people.push('main', { 'c.txt': 'c' });
+    await people.push('main', { 'c.txt': 'c' });
     assert.deepEqual(await forge.changes(), { isUnknown: false, numbers: [], defaultBranchMoved: true });
   },
 };

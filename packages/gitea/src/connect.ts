@@ -1,0 +1,63 @@
+import type { Forge, ForgeEffect, ForgeOutcome } from '@agent-loop/core/internal';
+import pLimit from 'p-limit';
+import { createApi, type GiteaOptions } from './http/api.ts';
+import { asRefusal } from './http/failures.ts';
+import { once } from './http/once.ts';
+import { createAccess } from './reads/access.ts';
+import { readBranch } from './reads/branch-rules.ts';
+import { watchChanges } from './reads/changes.ts';
+import { readCheckFailure, readChecks } from './reads/checks.ts';
+import { readCommitsBehind } from './reads/commits.ts';
+import { createContentsReader } from './reads/contents.ts';
+import { createIssueReader } from './reads/issues.ts';
+import { createPullReader } from './reads/pulls.ts';
+import { createRepositoryReader, readBranchHead } from './reads/repository.ts';
+import { createSnapshotReader } from './reads/snapshot.ts';
+import { applyEffect } from './writes/apply.ts';
+import { requireScopes } from './writes/scopes.ts';
+
+const MAX_SNAPSHOTS_AT_ONCE = 8;
+
+/** One repository on Gitea or Forgejo. Nothing is sent until a method is called. */
+export function connectGitea(options: GiteaOptions): Forge {
+  const api = createApi(options);
+  const repository = createRepositoryReader(api);
+  const access = createAccess(api, repository);
+  const lists = {
+    ...createContentsReader(api, repository),
+    ...createIssueReader(api, access),
+    ...createPullReader(api, repository, access),
+  };
+  const readSnapshot = createSnapshotReader(api, access, lists);
+  const snapshots = pLimit(MAX_SNAPSHOTS_AT_ONCE);
+  const writes = pLimit(1);
+  const mayWrite = once(() => requireScopes(api));
+
+  async function apply(effect: ForgeEffect): Promise<ForgeOutcome> {
+    try {
+      await mayWrite();
+      return await applyEffect(api, repository.viewer, effect);
+    } catch (error) {
+      throw asRefusal(error);
+    }
+  }
+
+  return {
+    name: 'Gitea',
+    ...lists,
+    ...watchChanges(api, repository),
+    repository: async () => (await repository.read()).repository,
+    viewer: repository.viewer,
+    now: api.now,
+    quota: () => null,
+    canWrite: access.canWrite,
+    branchHead: (branch) => readBranchHead(api, branch),
+    isProtected: async (branch) => (await readBranch(api, branch))?.protected ?? false,
+    snapshot: (number) => snapshots(readSnapshot, number),
+    checks: (commit) => readChecks(api, commit),
+    checkLog: async (check) => (await readCheckFailure(api, check)).log,
+    checkFailure: (check) => readCheckFailure(api, check),
+    commitsBehind: (commit, base) => readCommitsBehind(api, commit, base),
+    apply: (effect) => writes(apply, effect),
+  };
+}
