@@ -1,23 +1,30 @@
-import { type Forge, UsageError } from '@agent-loop/core/internal';
+import { type Author, type Forge, UsageError } from '@agent-loop/core/internal';
 import pLimit from 'p-limit';
 import { createApi } from './http/api.ts';
 import type { TransportOptions } from './http/transport.ts';
+import { createAccessReader } from './reads/access.ts';
+import { readIsProtected } from './reads/branch-rules.ts';
 import { watchChanges } from './reads/changes.ts';
-import { readCheckLog, readChecks } from './reads/checks.ts';
+import { readChecks } from './reads/checks.ts';
 import { createContentsReader } from './reads/contents.ts';
 import {
+  issuesAmong,
   readIssue,
-  readIssues,
   readLabels,
+  readListedIssues,
   readOpenBlockers,
   readOpenMilestones,
   readState,
 } from './reads/issues.ts';
+import { readCheckFailure, readCheckLog } from './reads/jobs.ts';
 import { readPull, readPulls, readPullsFrom, readRecentlyClosedPulls } from './reads/pulls.ts';
 import { createRepositoryReader, readBranchHead, readCommitsBehind } from './reads/repository.ts';
-import { readSnapshot, readThreadsOnly } from './reads/snapshot.ts';
+import { createSharedLists } from './reads/shared-lists.ts';
+import { createSnapshotReader, readThreadsOnly } from './reads/snapshot.ts';
 import { isRepoName } from './remote.ts';
-import { applyEffect } from './writes/apply.ts';
+import { createApplier } from './writes/apply.ts';
+import { requestReview } from './writes/pulls.ts';
+import { createThreadResolver } from './writes/threads.ts';
 
 /** Bounds memory, and keeps a snapshot's reads close in time when many are asked for at once. */
 const MAX_SNAPSHOTS_AT_ONCE = 8;
@@ -37,39 +44,71 @@ export function connectGitHub(options: GitHubOptions): Forge {
   const api = createApi(options);
   const repository = createRepositoryReader(api);
   const contents = createContentsReader(api, repository);
+  const access = createAccessReader(api, repository);
+  const lists = createSharedLists(api);
+  const readSnapshot = createSnapshotReader(api, lists, access, contents.hasWorkflows);
+  const apply = createApplier(api, repository);
+  const resolveThread = createThreadResolver(api);
   const snapshots = pLimit(MAX_SNAPSHOTS_AT_ONCE);
   const writes = pLimit(1);
 
+  async function withMembers<Item extends { author: Author }>(items: Item[]): Promise<Item[]> {
+    await access.revealMembers(items);
+    return items;
+  }
+
   return {
+    name: 'GitHub',
     repository: repository.read,
     viewer: repository.viewer,
+    canWrite: access.canWrite,
     now: api.now,
     quota: api.quota,
-    ...watchChanges(api, repository),
+    ...watchChanges(api, repository, lists),
 
     ...contents,
     branchHead: (branch) => readBranchHead(api, branch),
+    isProtected: (branch) => readIsProtected(api, branch),
     labels: () => readLabels(api),
     openMilestones: () => readOpenMilestones(api),
 
-    openIssues: () => readIssues(api, { state: 'open' }),
-    closedIssuesLabelled: (label) => readIssues(api, { state: 'closed', labels: label }),
-    issue: (number) => readIssue(api, number),
+    async openIssues() {
+      const listed = await readListedIssues(api, { state: 'open' });
+      lists.noteOpenIssues(listed);
+      return withMembers(issuesAmong(listed));
+    },
+    closedIssuesLabelled: async (labels) =>
+      withMembers(issuesAmong(await readListedIssues(api, { state: 'closed', labels }))),
+    async issue(number) {
+      const found = await readIssue(api, number);
+      if (found) await access.revealMembers([found.issue, ...found.comments]);
+      return found;
+    },
     stateOf: (number) => readState(api, number),
     openBlockers: (issue) => readOpenBlockers(api, issue),
 
-    openPulls: () => readPulls(api, { state: 'open' }),
-    recentlyClosedPulls: () => readRecentlyClosedPulls(api),
-    pullsFrom: async (branch) => readPullsFrom(api, (await repository.known()).name, branch),
-    pull: async (number) => (await readPull(api, number))?.pull ?? null,
+    async openPulls() {
+      const pulls = await readPulls(api, { state: 'open' });
+      lists.noteOpenPulls(pulls);
+      return withMembers(pulls);
+    },
+    recentlyClosedPulls: async () => withMembers(await readRecentlyClosedPulls(api)),
+    pullsFrom: async (branch) =>
+      withMembers(await readPullsFrom(api, (await repository.known()).name, branch)),
+    async pull(number) {
+      const found = await readPull(api, number);
+      if (found) await access.revealMembers([found.pull]);
+      return found?.pull ?? null;
+    },
     snapshot: (number, scope) =>
-      scope === 'threads'
-        ? snapshots(readThreadsOnly, api, number)
-        : snapshots(readSnapshot, api, number, contents.hasWorkflows),
+      scope === 'threads' ? snapshots(readThreadsOnly, api, access, number) : snapshots(readSnapshot, number),
     checks: async (commit) => (await readChecks(api, commit))?.checks ?? null,
     checkLog: (check) => readCheckLog(api, check),
+    checkFailure: (check) => readCheckFailure(api, check),
     commitsBehind: (commit, base) => readCommitsBehind(api, commit, base),
 
-    apply: (effect) => writes(applyEffect, api, repository, effect),
+    apply: (effect) => writes(apply, effect),
+    requestReview: (pull, login) => writes(requestReview, api, pull, login),
+    resolveThread: (pull, thread) => writes(resolveThread, pull, thread),
   };
 }

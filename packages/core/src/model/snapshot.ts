@@ -7,7 +7,7 @@ const authorSchema = z
   .object({
     login: z.string(),
     isBot: z.boolean(),
-    /** Somebody with write access is at least a `COLLABORATOR`, even if the forge hides their membership. */
+    /** Somebody with write access is a `MEMBER` even where the forge hides their membership. */
     association: z.string(),
     /** Whether they have write access. Looked up for the author of a review that requests changes. */
     canWrite: z.boolean().nullable().optional(),

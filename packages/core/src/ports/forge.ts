@@ -69,6 +69,7 @@ export type ForgeOutcome =
 export interface CheckFailure {
   /** The name of the step that failed. */
   step: string | null;
+  /** `path` is empty for one that is about no file. */
   annotations: { path: string; line: number | null; message: string }[];
   /** The log up to its last error, without the clean-up that follows. */
   log: string | null;
@@ -140,6 +141,8 @@ export interface Forge {
   commitsBehind(commit: string, base: string): Promise<number | null>;
 
   apply(effect: ForgeEffect): Promise<ForgeOutcome>;
+  /** Asks a person or a bot for a review. Asking twice does no harm. */
+  requestReview?(pull: number, login: string): Promise<void>;
   /** `thread` is the id of its first comment. One that is resolved or gone is left as it is. */
   resolveThread?(pull: number, thread: number): Promise<void>;
 }

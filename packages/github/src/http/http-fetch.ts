@@ -3,6 +3,7 @@ import { once } from 'node:events';
 import { request as httpRequest, type IncomingMessage } from 'node:http';
 import { request as httpsRequest } from 'node:https';
 import { gunzipSync } from 'node:zlib';
+import { proxyAgentFor } from './proxy.ts';
 
 const MAX_REDIRECTS = 5;
 
@@ -28,12 +29,19 @@ export function wholeResponse(parts: Omit<WholeResponse, 'text'>): WholeResponse
   return { ...parts, text: async () => parts.body.toString() };
 }
 
+/** Decides on a redirect within one origin. `send` makes a request that follows none. */
+export type RedirectRule = (
+  from: URL,
+  to: URL,
+  send: (url: string) => Promise<WholeResponse>,
+) => Promise<boolean>;
+
 /** The deadline covers every redirect and the body. */
-export function fetchWithin(deadlineMs: number): Fetch {
+export function fetchWithin(deadlineMs: number, mayFollow?: RedirectRule): Fetch {
   return async (url, options) => {
     const signal = AbortSignal.timeout(deadlineMs);
     try {
-      return await follow(new URL(url), options, signal);
+      return await follow(new URL(url), options, signal, mayFollow);
     } catch (error) {
       throw signal.aborted ? new Error(`no answer within ${deadlineMs / 1000} s`) : error;
     }
@@ -41,13 +49,22 @@ export function fetchWithin(deadlineMs: number): Fetch {
 }
 
 /** A renamed repository and a job's log both redirect. Only a read leaves the origin, and without the token. */
-async function follow(start: URL, options: FetchOptions, signal: AbortSignal): Promise<WholeResponse> {
+async function follow(
+  start: URL,
+  options: FetchOptions,
+  signal: AbortSignal,
+  mayFollow?: RedirectRule,
+): Promise<WholeResponse> {
   const redirects = options.method === 'GET' ? [301, 302, 303, 307, 308] : [307, 308];
+  const { authorization = '', 'user-agent': agent = '' } = options.headers;
+  const look = (url: string): Promise<WholeResponse> =>
+    exchange(new URL(url), { method: 'GET', headers: { authorization, 'user-agent': agent } }, signal);
   let response = await exchange(start, options, signal);
   for (let count = 0; count < MAX_REDIRECTS && redirects.includes(response.status); count++) {
     const next = new URL(response.headers.get('location') ?? '', response.url);
     const isSameOrigin = next.origin === start.origin;
-    if (!isSameOrigin && options.method !== 'GET') break;
+    const isAllowed = isSameOrigin ? await mayFollow?.(start, next, look) : options.method === 'GET';
+    if (isAllowed === false) break;
     response = await exchange(next, isSameOrigin ? options : { method: 'GET', headers: {} }, signal);
   }
   return response;
@@ -59,7 +76,13 @@ async function exchange(
   signal: AbortSignal,
 ): Promise<WholeResponse> {
   const send = url.protocol === 'https:' ? httpsRequest : httpRequest;
-  const request = send(url, { method, headers: { ...headers, 'accept-encoding': 'gzip' }, signal }).end(body);
+  const agent = await proxyAgentFor(url);
+  const request = send(url, {
+    method,
+    headers: { ...headers, 'accept-encoding': 'gzip' },
+    signal,
+    agent,
+  }).end(body);
   const [response] = (await once(request, 'response')) as [IncomingMessage];
   // From here on the response reports whatever goes wrong.
   request.on('error', () => undefined);

@@ -107,16 +107,18 @@ export function createLimits({ pauseFile, clock, forgeClock, reporter }: Needs):
 }
 
 /** Every 403 carries the quota's headers, so only their values tell a limit from a missing right. */
-function isLimitRefusal({ status, headers, text }: Reply): boolean {
+function isLimitRefusal({ status, headers, data }: Reply): boolean {
   if (status !== 403) return status === 429;
   return (
     'retry-after' in headers ||
     headers['x-ratelimit-remaining'] === '0' ||
-    /rate limit|abuse detection/i.test(text)
+    /rate limit|abuse detection/i.test(String(data))
   );
 }
 
 function quotaOf({ headers }: Reply): Quota | null {
+  // GraphQL has a quota of its own.
+  if (headers['x-ratelimit-resource'] === 'graphql') return null;
   const limit = Number(headers['x-ratelimit-limit'] ?? 0);
   const remaining = Number(headers['x-ratelimit-remaining']);
   const resetsAt = Number(headers['x-ratelimit-reset']) * 1000;

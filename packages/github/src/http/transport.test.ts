@@ -64,11 +64,13 @@ describe('requests', () => {
 
   test('follow a renamed repository, also for a write', async () => {
     const stub = await startStub({
-      'issues/1/labels': new Answer(307, {}, { location: '/repositories/7/labels' }),
-      '/repositories/7/labels': [],
+      '': new Answer(301, {}, { location: '/repositories/7' }),
+      'issues/1/labels': new Answer(307, {}, { location: '/repositories/7/issues/1/labels' }),
+      '/repositories/7/issues/1/labels': [],
     });
     await stub.connect().apply({ type: 'add-label', number: 1, label: 'a' });
-    expect(stub.asked[1]).toMatchObject({
+    expect(stub.asked.at(-1)).toMatchObject({
+      status: 200,
       method: 'POST',
       body: '{"labels":["a"]}',
       headers: { authorization: 'token stub-token' },
@@ -99,10 +101,10 @@ describe('requests', () => {
 });
 
 describe('refusals', () => {
-  test('401 is dead credentials', async () => {
+  test('401 three times is dead credentials', async () => {
     const stub = await startStub({ labels: new Answer(401) });
     await expect(stub.connect().labels()).rejects.toMatchObject({ failure: 'credentials' });
-    expect(stub.asked).toHaveLength(1);
+    expect(stub.asked).toHaveLength(3);
   });
 
   test('403 with quota left is reported with the right that it needs', async () => {

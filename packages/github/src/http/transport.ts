@@ -1,26 +1,30 @@
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Clock, Quota, Reporter } from '@agent-loop/core/internal';
-import { Octokit } from '@octokit/rest';
+import { type Clock, OutsideCallError, type Quota, type Reporter } from '@agent-loop/core/internal';
 import pLimit from 'p-limit';
 import { isLoopback } from '../remote.ts';
 import { createReplyCache, digestOf, pruneCache } from './cache.ts';
 import { conditional } from './conditional-fetch.ts';
 import { createForgeClock } from './forge-clock.ts';
-import { fetchWithin } from './http-fetch.ts';
 import { createLimits } from './limits.ts';
+import { API_VERSION, createOctokit, type Octokit } from './octokit.ts';
 import { createPace } from './pace.ts';
-import { HttpError, NO_ANSWER, type Reply } from './reply.ts';
+import { decoded, HttpError, NO_ANSWER, type Reply } from './reply.ts';
+import { fetchInRepository } from './repository-fetch.ts';
 
-const API_VERSION = '2022-11-28';
 const DEADLINE_MS = 30_000;
 const PRUNE_EVERY_MS = 3_600_000;
 /** GitHub allows 100 requests in flight and 900 reads a minute, and several roles may share them. */
 const MAX_IN_FLIGHT = 24;
 const MAX_READS_A_MINUTE = 800;
 const MAX_LIMIT_WAITS = 2;
+/** Now and then GitHub answers 401 to a good token. It has not acted then, so any request may go again. */
+const PAUSES_AFTER_401_MS = [200, 800];
 
-export type Method = 'GET' | 'POST' | 'PATCH' | 'PUT' | 'DELETE';
+/** Among an endpoint's parameters: the reply's `data` stays bytes. */
+export const RAW = { request: { isRaw: true } };
+/** Among a write's parameters: it does no harm when it arrives twice. Any other write is sent once. */
+export const REPEATABLE = { request: { isRepeatable: true } };
 
 export interface TransportOptions {
   token: string;
@@ -34,96 +38,97 @@ export interface TransportOptions {
 }
 
 export interface Transport {
-  /** Sends again only what a rate limit turned away. Throws `HttpError` unless the answer is a success. */
-  send(method: Method, url: string, data?: object): Promise<Reply>;
+  /** Its requests throw `HttpError` unless the answer is a success. A read joins its twin that is under way. */
+  octokit: Octokit;
+  /** Makes later reads start afresh, so that they show nothing older than this moment. */
+  stopSharing(): void;
   now(): number;
   quota(): Quota | null;
 }
 
+/** Octokit, with what the processes of one machine share: the cache beneath it, and the pauses above it. */
 export function createTransport(options: TransportOptions): Transport {
   const { token, apiUrl, cacheFolder, clock, reporter } = options;
   makePrivateFolder(cacheFolder, reporter);
   const owner = digestOf(`${apiUrl} ${API_VERSION} ${token}`);
-  const fetch = conditional(
-    fetchWithin(options.deadlineMs ?? DEADLINE_MS),
-    createReplyCache(cacheFolder, owner),
+  const cache = createReplyCache(cacheFolder, owner);
+  const octokit = createOctokit(
+    options,
+    conditional(fetchInRepository(options.deadlineMs ?? DEADLINE_MS), cache),
   );
-  const silent = (): void => undefined;
-  const octokit = new Octokit({
-    auth: token,
-    userAgent: 'agent-loop',
-    log: { debug: silent, info: silent, warn: silent, error: silent },
-    request: { fetch, parseSuccessResponseBody: false, log: { warn: silent } },
-  });
-
   const forgeClock = createForgeClock(clock);
-  const limits = createLimits({
-    pauseFile: join(cacheFolder, `${owner}.pause`),
-    clock,
-    forgeClock,
-    reporter,
-  });
+  const pauseFile = join(cacheFolder, `${owner}.pause`);
+  const limits = createLimits({ pauseFile, clock, forgeClock, reporter });
   const inFlight = pLimit(MAX_IN_FLIGHT);
-  const paceRead = createPace(MAX_READS_A_MINUTE, 60_000, clock);
-  const paceWrite = createPace(1, 1000, clock);
-  const isPaced = !isLoopback(apiUrl);
+  const paceRead = isLoopback(apiUrl) ? null : createPace(MAX_READS_A_MINUTE, 60_000, clock);
+  const underWay = new Map<string, Promise<Reply>>();
   let nextPruneAt = 0;
 
-  async function exchange(method: Method, url: string, data?: object): Promise<Reply> {
-    if (isPaced) await (method === 'GET' ? paceRead() : paceWrite());
-    const sentAt = clock.now();
-    const headers = { accept: 'application/vnd.github+json', 'x-github-api-version': API_VERSION };
-    const reply = await octokit.request({ method, url, headers, data }).then(replyOfSuccess, replyOfFailure);
-    forgeClock.observe(reply.headers.date, sentAt);
-    return reply;
-  }
-
-  async function send(method: Method, url: string, data?: object): Promise<Reply> {
-    for (let refusals = 0; ; refusals++) {
+  /** Sends again only what was turned away unheard. */
+  async function send(method: string, url: URL, exchange: () => Promise<Reply>): Promise<Reply> {
+    const pausesAfter401 = [...PAUSES_AFTER_401_MS];
+    for (let refusals = 0; ; ) {
       await limits.admit(refusals <= MAX_LIMIT_WAITS);
-      const reply = await exchange(method, url, data);
+      if (method === 'GET') await paceRead?.();
+      const sentAt = clock.now();
+      const reply = await exchange().catch(replyOfFailure);
+      forgeClock.observe(reply.headers.date, sentAt);
       const wasLimited = await limits.observe(reply);
-      if (wasLimited && refusals <= MAX_LIMIT_WAITS) continue;
+      if (wasLimited && refusals++ <= MAX_LIMIT_WAITS) continue;
       if (reply.status >= 200 && reply.status < 300) return reply;
-      const { host, pathname } = new URL(url);
-      const request = `${method} ${reply.status === NO_ANSWER ? host : ''}${pathname}`;
-      throw new HttpError(request, wasLimited ? { ...reply, status: 429 } : reply);
+      const pauseMs = reply.status === 401 ? pausesAfter401.shift() : undefined;
+      if (pauseMs === undefined) {
+        const request = `${method} ${reply.status === NO_ANSWER ? url.host : ''}${url.pathname}`;
+        throw new HttpError(request, wasLimited ? { ...reply, status: 429 } : reply);
+      }
+      await clock.sleep(pauseMs);
     }
   }
 
+  function share(url: string, read: () => Promise<Reply>): Promise<Reply> {
+    const reading: Promise<Reply> =
+      underWay.get(url) ??
+      read().finally(() => {
+        if (underWay.get(url) === reading) underWay.delete(url);
+      });
+    underWay.set(url, reading);
+    return reading;
+  }
+
+  octokit.hook.wrap('request', async (request, endpoint) => {
+    if (clock.now() >= nextPruneAt) {
+      nextPruneAt = clock.now() + PRUNE_EVERY_MS;
+      pruneCache(cacheFolder).catch(() => undefined);
+    }
+    // Octokit reads a bare `:name` in a next page's address as a variable.
+    endpoint.url = endpoint.url.replace(/\?.*/, (query) => query.replaceAll(':', '%3A'));
+    const url = ownUrl(octokit.request.endpoint.parse(endpoint).url, apiUrl);
+    const { method, request: settings } = endpoint;
+    if (method !== 'GET' && !settings.isRepeatable) settings.retries = 0;
+    const start = (): Promise<Reply> =>
+      inFlight(send, method, url, async () => (await request(endpoint)) as Reply);
+    const reply = await (method === 'GET' ? share(url.href, start) : start().finally(() => underWay.clear()));
+    return (settings.isRaw ? reply : decoded(reply)) as Awaited<ReturnType<typeof request>>;
+  });
+
+  return { octokit, stopSharing: () => underWay.clear(), now: forgeClock.now, quota: limits.quota };
+}
+
+/** The token goes with every request, so a link to another origin is never followed. */
+function ownUrl(address: string, apiUrl: string): URL {
+  const url = URL.canParse(address) ? new URL(address) : null;
+  if (url?.origin === new URL(apiUrl).origin) return url;
+  throw new OutsideCallError("GitHub's list goes on at another server: check GITHUB_API_URL", 'transient');
+}
+
+function replyOfFailure({ message, response }: Error & { response?: Reply }): Reply {
   return {
-    now: forgeClock.now,
-    quota: limits.quota,
-    send(method, url, data) {
-      if (clock.now() >= nextPruneAt) {
-        nextPruneAt = clock.now() + PRUNE_EVERY_MS;
-        pruneCache(cacheFolder).catch(() => undefined);
-      }
-      return inFlight(send, method, url, data);
-    },
+    status: NO_ANSWER,
+    url: '',
+    headers: {},
+    ...response,
+    data: message.replace(/ - https?:\S+$/, ''),
   };
-}
-
-interface OctokitResponse {
-  status: number;
-  headers: object;
-  data: unknown;
-}
-
-function replyOfSuccess({ status, headers, data }: OctokitResponse): Reply {
-  return {
-    status,
-    headers: headers as Reply['headers'],
-    // Most replies of an idle tick are never decoded.
-    get text(): string {
-      return String(data);
-    },
-  };
-}
-
-function replyOfFailure({ message, response }: Error & { response?: OctokitResponse }): Reply {
-  const text = message.replace(/ - https?:\S+$/, '');
-  return response ? { ...replyOfSuccess(response), text } : { status: NO_ANSWER, headers: {}, text };
 }
 
 function makePrivateFolder(folder: string, reporter: Reporter): void {

@@ -20,10 +20,17 @@ export const workflowRunShape = progress.extend({
   workflow_id: optionalNumber,
   check_suite_id: optionalNumber,
   head_sha: text,
+  path: text,
   event: text,
   created_at: optionalTime,
 });
 
+export const jobShape = checkRunShape.extend({
+  run_id: optionalNumber,
+  steps: z.array(z.object({ name: text, conclusion: text })).nullish(),
+});
+
+export type Job = z.infer<typeof jobShape>;
 export type CheckRun = z.infer<typeof checkRunShape>;
 export type WorkflowRun = z.infer<typeof workflowRunShape>;
 
@@ -33,6 +40,24 @@ export function outcomeOf({ status, conclusion }: z.infer<typeof progress>): Pic
   const detail = conclusion.toUpperCase();
   if (detail === 'SUCCESS') return { state: 'passed', detail };
   return { state: detail === 'NEUTRAL' || detail === 'SKIPPED' ? 'skipped' : 'failed', detail };
+}
+
+/** Copilot, Dependabot and Pages run as `dynamic` workflows. `setup` writes ours. */
+export function whyNotCi({
+  name,
+  path,
+  event,
+}: {
+  name: string;
+  path: string;
+  event?: string;
+}): Check['notCi'] {
+  if (event === 'dynamic' || path.startsWith('dynamic/')) return 'forge';
+  return name === 'agent-loop' || /\/agent-loop\.ya?ml(@|$)/.test(path) ? 'own' : undefined;
+}
+
+export function isGreen(run: z.infer<typeof progress>): boolean {
+  return ['passed', 'skipped'].includes(outcomeOf(run).state);
 }
 
 export function checkOfRun(run: CheckRun, origin: Pick<Check, 'workflow' | 'event'>): Check {

@@ -1,8 +1,9 @@
 import type { Forge } from '@agent-loop/core/internal';
 import * as z from 'zod';
-import { type Api, encodePath, NOT_SERVED } from '../http/api.ts';
-import { readAll } from '../http/paging.ts';
-import { unless } from '../http/reply.ts';
+import type { Api } from '../http/api.ts';
+import { listing, readAll } from '../http/paging.ts';
+import { NOT_SERVED, parsed, unless } from '../http/reply.ts';
+import { whyNotCi } from './check-shapes.ts';
 import type { RepositoryReader } from './repository.ts';
 import { text } from './shapes.ts';
 
@@ -12,7 +13,7 @@ const entryShape = z.object({ path: z.string(), type: text });
 const fileShape = z.object({ type: text, sha: text, encoding: text, content: z.string().nullish() });
 const contentsShape = z.union([z.array(entryShape), fileShape]);
 const treeShape = z.object({ tree: z.array(entryShape), truncated: z.boolean().catch(false) });
-const workflowShape = z.object({ id: z.number().optional(), path: text, state: text });
+const workflowShape = z.object({ id: z.number().optional(), name: text, path: text, state: text });
 
 type Contents = z.infer<typeof contentsShape>;
 
@@ -25,9 +26,10 @@ export function createContentsReader(
   const missingAt = new Map<string, string>();
 
   async function contents(path: string): Promise<Contents | null> {
-    const address = `contents/${encodePath(path)}`;
+    const read = (ref?: string): Promise<Contents | null> =>
+      unless([404], parsed(api.rest.repos.getContent({ ...api.at, path, ref }), contentsShape));
     if (!missingAt.has(path)) {
-      const found = await unless([404], api.get(address, contentsShape));
+      const found = await read();
       if (found) return found;
     }
     const head = await repository.defaultHead();
@@ -35,7 +37,7 @@ export function createContentsReader(
     const wasMissing = missingAt.delete(path);
     if (wasMissing) return contents(path);
     if (head === null) return null;
-    const found = await unless([404], api.get(address, contentsShape, { ref: head }));
+    const found = await read(head);
     if (!found) missingAt.set(path, head);
     return found;
   }
@@ -47,21 +49,17 @@ export function createContentsReader(
     return below.flat();
   }
 
-  async function hasWorkflowFiles(): Promise<boolean> {
+  async function workflowFiles(): Promise<string[]> {
     const entries = await contents(WORKFLOW_FOLDER);
-    return Array.isArray(entries) && entries.some(({ path }) => /\.ya?ml$/i.test(path));
+    return Array.isArray(entries)
+      ? entries.map(({ path }) => path).filter((path) => /\.ya?ml$/i.test(path))
+      : [];
   }
 
   /** The list also knows workflows that so far exist only on a branch. */
-  async function listsWorkflows(): Promise<boolean> {
-    const path = 'actions/workflows';
-    const listed = await api.ifServed(path, () =>
-      readAll(api, { path, field: 'workflows', item: workflowShape, keyOf: (item) => item.id ?? item.path }),
-    );
-    // Dependabot and Pages appear under `dynamic/`, and test nothing.
-    return (listed ?? []).some(
-      (item) => !item.path.startsWith('dynamic/') && !/^(disabled|deleted)/.test(item.state),
-    );
+  async function listedWorkflows(): Promise<z.infer<typeof workflowShape>[]> {
+    const list = listing(api.rest.actions.listRepoWorkflows, api.at, workflowShape, 'workflows');
+    return (await api.ifServed('workflows', () => readAll(api, list, (item) => item.id ?? item.path))) ?? [];
   }
 
   return {
@@ -69,25 +67,30 @@ export function createContentsReader(
       const found = await contents(normalised(path));
       if (found === null || Array.isArray(found) || typeof found.content !== 'string') return null;
       // A file of over 1 MB comes without its content.
-      const blob = found.encoding === 'none' ? await api.get(`git/blobs/${found.sha}`, fileShape) : found;
+      const blob =
+        found.encoding === 'none'
+          ? await parsed(api.rest.git.getBlob({ ...api.at, file_sha: found.sha }), fileShape)
+          : found;
       return Buffer.from(blob.content ?? '', 'base64').toString();
     },
 
     async filesUnder(folder) {
       const root = normalised(folder);
-      const path = `git/trees/${encodePath((await repository.known()).defaultBranch)}`;
-      const listing = await api.ifServed(path, () => api.get(path, treeShape, { recursive: 1 }), [
-        ...NOT_SERVED,
-        409,
-      ]);
-      if (listing === null || listing.truncated) return (await walk(root)).sort();
-      const files = listing.tree.filter(({ type }) => type === 'blob').map((entry) => entry.path);
+      const branch = (await repository.known()).defaultBranch;
+      const read = (): Promise<z.infer<typeof treeShape>> =>
+        parsed(api.rest.git.getTree({ ...api.at, tree_sha: branch, recursive: '1' }), treeShape);
+      const whole = await api.ifServed(`tree of ${branch}`, read, [...NOT_SERVED, 409]);
+      if (whole === null || whole.truncated) return (await walk(root)).sort();
+      const files = whole.tree.filter(({ type }) => type === 'blob').map((entry) => entry.path);
       return files.filter((file) => root === '' || file.startsWith(`${root}/`)).sort();
     },
 
     async hasWorkflows() {
-      const answers = await Promise.all([unless(NOT_SERVED, hasWorkflowFiles()), listsWorkflows()]);
-      return answers.some((answer) => answer !== false);
+      const [files, listed] = await Promise.all([unless(NOT_SERVED, workflowFiles()), listedWorkflows()]);
+      const isCi = (path: string): boolean =>
+        !whyNotCi(listed.find((item) => item.path === path) ?? { name: '', path });
+      const active = listed.filter(({ state }) => !/^(disabled|deleted)/.test(state)).map(({ path }) => path);
+      return files === null || [...files, ...active].some(isCi);
     },
   };
 }

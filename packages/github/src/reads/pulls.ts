@@ -1,12 +1,12 @@
 import type { InlineComment, Pull, Review } from '@agent-loop/core/internal';
 import type * as z from 'zod';
-import type { Api, Query } from '../http/api.ts';
-import { byId, readAll, readFirstPage } from '../http/paging.ts';
-import { orAbsent } from '../http/reply.ts';
+import type { Api } from '../http/api.ts';
+import { byId, type Listing, listing, readAll, readPage } from '../http/paging.ts';
+import { orAbsent, parsed } from '../http/reply.ts';
 import { OLDEST_FIRST } from './issues.ts';
 import { inlineCommentShape, type PullReading, pullShapeFor, reviewShape } from './shapes.ts';
 
-export const LATEST_FIRST = { sort: 'updated', direction: 'desc' };
+export const LATEST_FIRST = { sort: 'updated', direction: 'desc' } as const;
 
 /** Building a schema costs far more than using it. */
 const shapes = new WeakMap<Api, z.ZodType<PullReading>>();
@@ -18,17 +18,12 @@ export function pullShape(api: Api): z.ZodType<PullReading> {
 }
 
 export function readPull(api: Api, number: number): Promise<PullReading | null> {
-  return orAbsent(api.get(`pulls/${number}`, pullShape(api)));
+  return orAbsent(parsed(api.rest.pulls.get({ ...api.at, pull_number: number }), pullShape(api)));
 }
 
-export async function readPulls(api: Api, filter: Query): Promise<Pull[]> {
-  const query = { ...filter, ...OLDEST_FIRST };
-  const listed = await readAll(api, {
-    path: 'pulls',
-    query,
-    item: pullShape(api),
-    keyOf: ({ pull }) => pull.number,
-  });
+export async function readPulls(api: Api, filter: { state: 'open' | 'all'; head?: string }): Promise<Pull[]> {
+  const list = listing(api.rest.pulls.list, { ...api.at, ...filter, ...OLDEST_FIRST }, pullShape(api));
+  const listed = await readAll(api, list, ({ pull }) => pull.number);
   return listed.map(({ pull }) => pull).sort((left, right) => left.number - right.number);
 }
 
@@ -40,13 +35,22 @@ export async function readPullsFrom(api: Api, repo: string, branch: string): Pro
 }
 
 export async function readRecentlyClosedPulls(api: Api): Promise<Pull[]> {
-  const query = { state: 'closed', ...LATEST_FIRST };
-  const { items } = await readFirstPage(api, { path: 'pulls', query, item: pullShape(api) });
+  const { items } = await readPage(
+    listing(api.rest.pulls.list, { ...api.at, state: 'closed', ...LATEST_FIRST }, pullShape(api)),
+  );
   return items.map(({ pull }) => pull);
 }
 
 export function readInlineComments(api: Api, number: number): Promise<InlineComment[]> {
-  return readAll(api, { path: `pulls/${number}/comments`, item: inlineCommentShape, keyOf: byId });
+  return readAll(
+    api,
+    listing(api.rest.pulls.listReviewComments, { ...api.at, pull_number: number }, inlineCommentShape),
+    byId,
+  );
+}
+
+function reviewListing(api: Api, number: number): Listing<z.infer<typeof reviewShape>> {
+  return listing(api.rest.pulls.listReviews, { ...api.at, pull_number: number }, reviewShape);
 }
 
 /** Both the count and the lack of any review must say that there is no inline comment to read. */
@@ -55,24 +59,24 @@ export async function readSentReviewsSparingly(
   { pull, inlineCommentCount }: PullReading,
 ): ReturnType<typeof readSentReviews> {
   if (inlineCommentCount === 0) {
-    const { items } = await readFirstPage(api, { path: `pulls/${pull.number}/reviews`, item: reviewShape });
+    const { items } = await readPage(reviewListing(api, pull.number));
     if (items.length === 0) return { reviews: [], inlineComments: [] };
   }
   return readSentReviews(api, pull.number);
 }
 
 /** With a shared account, GitHub shows us the operator's unsent drafts. They are left out. */
-export async function readSentReviews(
+async function readSentReviews(
   api: Api,
   number: number,
 ): Promise<{ reviews: Review[]; inlineComments: InlineComment[] }> {
-  const listing = { path: `pulls/${number}/reviews`, item: reviewShape, keyOf: byId };
-  let [listed, inline] = await Promise.all([readAll(api, listing), readInlineComments(api, number)]);
+  const list = reviewListing(api, number);
+  let [listed, inline] = await Promise.all([readAll(api, list, byId), readInlineComments(api, number)]);
   const known = new Set(listed.map(byId));
   if (inline.some(({ reviewId }) => reviewId !== null && !known.has(reviewId))) {
     // The review began between the two reads, and may be a draft.
     api.stopSharing();
-    listed = await readAll(api, listing);
+    listed = await readAll(api, list, byId);
   }
   const drafts = new Set<number | null>(listed.filter(({ sent }) => sent === null).map(byId));
   return {

@@ -1,8 +1,8 @@
 import { type MergeMethod, OutsideCallError, type Repository } from '@agent-loop/core/internal';
 import * as z from 'zod';
-import { type Api, encodePath, NOT_SERVED } from '../http/api.ts';
-import { orAbsent, unless } from '../http/reply.ts';
-import { optionalString } from './shapes.ts';
+import type { Api } from '../http/api.ts';
+import { NOT_SERVED, orAbsent, parsed, unless } from '../http/reply.ts';
+import { optionalString, text } from './shapes.ts';
 
 /** GitHub shows these only to a token that may push. */
 const allowed = z.boolean().catch(true);
@@ -11,7 +11,8 @@ const repositoryShape = z.object({
   full_name: optionalString,
   default_branch: z.string(),
   private: z.boolean().catch(false),
-  permissions: z.object({ push: z.boolean() }).nullable().catch(null),
+  owner: z.object({ type: text }).nullish(),
+  permissions: z.object({ push: z.boolean(), pull: z.boolean().optional() }).nullable().catch(null),
   allow_merge_commit: allowed,
   allow_squash_merge: allowed,
   allow_rebase_merge: allowed,
@@ -21,6 +22,7 @@ export interface RepositoryReader {
   read(): Promise<Repository>;
   /** The last reading, without a request when there is one. */
   known(): Promise<Repository>;
+  isOrganizations(): Promise<boolean>;
   viewer(): Promise<string | null>;
   /** Null in an empty repository, and on a server that does not show refs. */
   defaultHead(): Promise<string | null>;
@@ -28,10 +30,11 @@ export interface RepositoryReader {
 
 export function createRepositoryReader(api: Api): RepositoryReader {
   let last: Repository | undefined;
+  let ownerType: string | undefined;
   let login: string | null | undefined;
 
   async function read(): Promise<Repository> {
-    const raw = await orAbsent(api.get(`/repos/${api.repo}`, repositoryShape));
+    const raw = await orAbsent(parsed(api.rest.repos.get(api.at), repositoryShape));
     if (!raw) {
       const message = `GitHub has no repository ${api.repo} that this token may see: check the name and the token's access`;
       throw new OutsideCallError(message, 'refused');
@@ -41,11 +44,13 @@ export function createRepositoryReader(api: Api): RepositoryReader {
       squash: raw.allow_squash_merge,
       rebase: raw.allow_rebase_merge,
     };
+    ownerType = raw.owner?.type;
     last = {
       name: raw.full_name ?? api.repo,
       defaultBranch: raw.default_branch,
       isPrivate: raw.private,
-      canPush: raw.permissions?.push ?? null,
+      // These are an account's. An App has none, so it is told that it may not even read.
+      canPush: raw.permissions?.pull === false ? null : (raw.permissions?.push ?? null),
       mergeMethods: (Object.keys(isAllowed) as MergeMethod[]).filter((method) => isAllowed[method]),
     };
     return last;
@@ -56,34 +61,43 @@ export function createRepositoryReader(api: Api): RepositoryReader {
   return {
     read,
     known,
+    isOrganizations: () => known().then(() => ownerType === 'Organization'),
     async viewer() {
       if (login !== undefined) return login;
-      const user = await unless(NOT_SERVED, api.get('/user', z.object({ login: z.string() })));
+      const user = await unless(
+        NOT_SERVED,
+        parsed(api.rest.users.getAuthenticated(), z.object({ login: z.string() })),
+      );
       login = user?.login ?? null;
       return login;
     },
     async defaultHead() {
-      const head = await readBranchHead(api, (await known()).defaultBranch);
+      const { defaultBranch } = await known();
+      const head = await readBranchHead(api, defaultBranch);
+      if (head !== null) return head;
       // The branch may have been renamed.
-      if (head === null) last = undefined;
-      return head;
+      const present = (await read()).defaultBranch;
+      return present === defaultBranch ? null : readBranchHead(api, present);
     },
   };
 }
 
-const refShape = z.object({ object: z.object({ sha: z.string() }) });
+export const refShape = z.object({ ref: text, object: z.object({ sha: z.string() }) });
 
 export async function readBranchHead(api: Api, branch: string): Promise<string | null> {
-  // An empty repository answers 409.
-  const ref = await unless([404, 409, 501], api.get(`git/ref/heads/${encodePath(branch)}`, refShape));
-  return ref?.object.sha ?? null;
+  const request = api.rest.git.getRef({ ...api.at, ref: `heads/${branch}` });
+  // An empty repository answers 409, and a branch that was renamed may lead to its new name.
+  const found = await unless([404, 409, 501], parsed(request, refShape));
+  return found && ['', `refs/heads/${branch}`].includes(found.ref) ? found.object.sha : null;
 }
 
 const comparisonShape = z.object({ behind_by: z.number().nullable().catch(null) });
 
 export async function readCommitsBehind(api: Api, commit: string, base: string): Promise<number | null> {
-  const path = `compare/${encodePath(base)}...${encodePath(commit)}`;
-  return (
-    (await unless([...NOT_SERVED, 422], api.get(path, comparisonShape, { per_page: 1 })))?.behind_by ?? null
-  );
+  const request = api.rest.repos.compareCommitsWithBasehead({
+    ...api.at,
+    basehead: `${base}...${commit}`,
+    per_page: 1,
+  });
+  return (await unless([...NOT_SERVED, 422], parsed(request, comparisonShape)))?.behind_by ?? null;
 }

@@ -96,6 +96,7 @@ const rawItem = authored.extend({
   title: text,
   state: z.string().toLowerCase(),
   labels: z.array(labelShape).default([]),
+  locked: z.boolean().catch(false),
   html_url: text,
   created_at: time,
   updated_at: optionalTime,
@@ -114,6 +115,7 @@ function itemOf(
     url,
     createdAt,
     updatedAt: raw.updated_at ?? createdAt,
+    isLocked: raw.locked,
   };
 }
 
@@ -124,6 +126,8 @@ export const issueShape = rawItem
     comments: optionalNumber,
     milestone: z.object({ title: z.string() }).nullish(),
     pull_request: z.object({}).nullish(),
+    assignees: z.array(z.object({ login: z.string() })).nullish(),
+    sub_issues_summary: z.object({ total: z.number(), completed: z.number() }).nullish(),
     issue_dependencies_summary: z.object({ blocked_by: optionalNumber }).nullish(),
   })
   .transform((raw): { issue: Issue; isPull: boolean; commentCount: number | null } => ({
@@ -135,6 +139,8 @@ export const issueShape = rawItem
       wasReopened: raw.state_reason === 'reopened',
       milestone: raw.milestone?.title ?? null,
       mayHaveBlockers: raw.issue_dependencies_summary?.blocked_by !== 0,
+      assignees: (raw.assignees ?? []).map(({ login }) => login),
+      openSubIssues: (raw.sub_issues_summary?.total ?? 0) - (raw.sub_issues_summary?.completed ?? 0),
     },
   }));
 

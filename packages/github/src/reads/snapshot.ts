@@ -1,60 +1,123 @@
 import { type Check, closedIssues, OutsideCallError, type PullSnapshot } from '@agent-loop/core/internal';
-import * as z from 'zod';
-import { type Api, NOT_SERVED } from '../http/api.ts';
-import { readFirstPage } from '../http/paging.ts';
-import { unless } from '../http/reply.ts';
-import { type ChecksReading, isWholeRun, readChecks, readChecksOrFail } from './checks.ts';
+import type { Api } from '../http/api.ts';
+import type { AccessReader } from './access.ts';
+import { readBranchRules } from './branch-rules.ts';
+import { type ChecksReading, readChecks } from './checks.ts';
 import { readComments, readIssue } from './issues.ts';
-import { readPull, readSentReviews, readSentReviewsSparingly } from './pulls.ts';
+import { createStartExaminer } from './jobs.ts';
+import { isWholeRun } from './join-runs.ts';
+import { mergeStateOf, readMergeDemands } from './merge-demands.ts';
+import { readPull, readSentReviewsSparingly } from './pulls.ts';
+import { isCommit, pushOfHead, readPushes } from './pushes.ts';
+import { remembered } from './remember.ts';
 import { readBranchHead } from './repository.ts';
-import { type PullReading, text, time } from './shapes.ts';
+import type { PullReading } from './shapes.ts';
+import type { SharedLists } from './shared-lists.ts';
 
 const MAX_TRIES = 3;
+/** While GitHub itself finds nothing in the way of a merge. Otherwise the rules are read afresh. */
+const RULES_MAX_AGE_MS = 60_000;
+/** The checks of the head before matter only while those of a new head may still be coming. */
+const NEW_HEAD_MS = 24 * 3_600_000;
 
-export async function readSnapshot(
+type OfHead = Pick<PullSnapshot, 'headArrivedAt' | 'previousChecks'> & { reading: ChecksReading | null };
+
+export function createSnapshotReader(
   api: Api,
-  number: number,
+  lists: SharedLists,
+  access: AccessReader,
   hasWorkflows: () => Promise<boolean>,
-): Promise<PullSnapshot | null> {
-  let before = await readPull(api, number);
-  for (let tries = 0; tries < MAX_TRIES; tries++) {
-    if (before === null) return null;
+): (number: number) => Promise<PullSnapshot | null> {
+  const readRules = remembered(api.clock, (branch) => readBranchRules(api, branch));
+  const markUnstarted = createStartExaminer(api);
+
+  async function readOfHead(before: PullReading): Promise<OfHead> {
+    const { pull } = before;
+    const listedPush = pull.isFork ? undefined : pushOfHead((await lists.pushesTo(pull.branch)) ?? [], pull);
+    const listedRuns = listedPush && (await lists.workflowRuns(pull.head, listedPush.timestamp));
+    const [push, reading] = await Promise.all([
+      listedPush ?? readPushes(api, before).then((pushes) => pushOfHead(pushes, pull)),
+      readChecks(api, pull.head, listedRuns),
+    ]);
+    const isNew = push !== undefined && isCommit(push.before) && api.now() - push.timestamp < NEW_HEAD_MS;
+    const previous = isNew ? await readChecks(api, push.before) : null;
+    return {
+      headArrivedAt: push?.timestamp ?? null,
+      previousChecks: previous?.checks.filter((check) => !isWholeRun(check)) ?? [],
+      reading: reading && { ...reading, checks: await markUnstarted(reading.checks) },
+    };
+  }
+
+  async function readAround(before: PullReading): Promise<PullSnapshot | PullReading | null> {
     const { pull } = before;
     const [linked] = closedIssues(pull.body, api.repo);
-    const [comments, reviews, checks, branchHead, arrival, linkedIssue, workflows] = await Promise.all([
-      readComments(api, number),
-      readSentReviews(api, number),
-      readChecks(api, pull.head),
-      pull.isFork ? null : readBranchHead(api, pull.branch),
-      readArrival(api, before),
-      linked === undefined ? null : readIssue(api, linked),
-      hasWorkflows(),
+    const isHeldBack = (mergeStateOf(before) ?? 'clear') !== 'clear';
+    const [comments, reviews, { reading, ...arrival }, branchHead, linkedIssue, workflows, rules] =
+      await Promise.all([
+        readComments(api, pull.number),
+        readSentReviewsSparingly(api, before),
+        readOfHead(before),
+        pull.isFork
+          ? null
+          : lists.branchHead(pull.branch).then((head) => head ?? readBranchHead(api, pull.branch)),
+        linked === undefined ? null : lists.issue(linked).then((listed) => readIssue(api, linked, listed)),
+        hasWorkflows(),
+        pull.state === 'open' ? readRules(pull.base, isHeldBack ? 0 : RULES_MAX_AGE_MS) : undefined,
+      ]);
+    const [demands] = await Promise.all([
+      readMergeDemands(api, before, rules, reviews),
+      access.complete({ pull, comments, ...reviews, linkedIssue }),
     ]);
 
     api.stopSharing();
-    const after = await readPull(api, number);
-    if (after?.pull.head === pull.head && closedIssues(after.pull.body, api.repo)[0] === linked) {
-      return {
-        repo: api.repo,
-        takenAt: api.now(),
-        pull: after.pull,
-        mergeable: after.mergeable,
-        branchHead,
-        ...arrival,
-        comments,
-        ...reviews,
-        checks: completeChecks(checks, after),
-        hasWorkflows: workflows,
-        linkedIssue,
-      };
-    }
-    before = after;
+    const after = await readPull(api, pull.number);
+    if (after === null || !isStill(before, after, api.repo)) return after;
+    return {
+      repo: api.repo,
+      takenAt: api.now(),
+      pull: { ...after.pull, author: pull.author },
+      mergeable: after.mergeable,
+      mergeState: mergeStateOf(after),
+      branchHead,
+      ...arrival,
+      comments,
+      ...reviews,
+      checks: completeChecks(reading, after, demands),
+      hasWorkflows: workflows,
+      linkedIssue,
+      ...demands,
+    };
   }
-  throw new OutsideCallError(`#${number} was pushed to each time that it was read: try again`, 'transient');
+
+  return async (number) => {
+    let result: Awaited<ReturnType<typeof readAround>> = await readPull(api, number);
+    for (let tries = 0; result !== null && !('takenAt' in result); tries++) {
+      if (tries === MAX_TRIES)
+        throw new OutsideCallError(
+          `#${number} was pushed to each time that it was read: try again`,
+          'transient',
+        );
+      result = await readAround(result);
+    }
+    return result;
+  };
+}
+
+/** Whether what was read on the strength of `before` holds for `after`. */
+function isStill(before: PullReading, after: PullReading, repo: string): boolean {
+  const basisOf = ({ pull }: PullReading): string =>
+    `${pull.head} ${pull.base} ${closedIssues(pull.body, repo)[0]}`;
+  return (
+    basisOf(before) === basisOf(after) && (after.mergeState !== 'blocked' || before.mergeState === 'blocked')
+  );
 }
 
 /** Three or four requests in place of a dozen. What was not read is unknown, so it is never ready. */
-export async function readThreadsOnly(api: Api, number: number): Promise<PullSnapshot | null> {
+export async function readThreadsOnly(
+  api: Api,
+  access: AccessReader,
+  number: number,
+): Promise<PullSnapshot | null> {
   const reading = await readPull(api, number);
   if (reading === null) return null;
   const { pull, mergeable } = reading;
@@ -62,6 +125,7 @@ export async function readThreadsOnly(api: Api, number: number): Promise<PullSna
     readComments(api, number),
     readSentReviewsSparingly(api, reading),
   ]);
+  await access.complete({ pull, comments, ...reviews, linkedIssue: null });
   const unread = {
     branchHead: null,
     headArrivedAt: null,
@@ -74,46 +138,15 @@ export async function readThreadsOnly(api: Api, number: number): Promise<PullSna
 }
 
 /** GitHub's own verdict gives away a check of another app, which Actions' jobs do not show. */
-function completeChecks(reading: ChecksReading | null, { mergeState }: PullReading): Check[] | null {
+function completeChecks(
+  reading: ChecksReading | null,
+  { mergeState }: PullReading,
+  { needsApproval, unresolvedThreads, behindBy, branchRules }: Partial<PullSnapshot>,
+): Check[] | null {
   if (reading === null) return null;
   const looksGreen = reading.checks.every(({ state }) => state === 'passed' || state === 'skipped');
-  const isDisputed = mergeState === 'unstable' || mergeState === 'blocked';
+  const isExplained =
+    (needsApproval ?? branchRules?.requiredApprovals) || unresolvedThreads?.length || behindBy;
+  const isDisputed = mergeState === 'unstable' || (mergeState === 'blocked' && !isExplained);
   return reading.isActionsOnly && looksGreen && isDisputed ? null : reading.checks;
-}
-
-const activityShape = z.object({ ref: text, before: text, after: text, timestamp: time });
-
-async function readArrival(
-  api: Api,
-  { pull, headRepo }: PullReading,
-): Promise<Pick<PullSnapshot, 'headArrivedAt' | 'previousChecks'>> {
-  const unknown = { headArrivedAt: null, previousChecks: [] };
-  if (headRepo === null) return unknown;
-  const path = pull.isFork ? `/repos/${headRepo}/activity` : 'activity';
-  const ref = `refs/heads/${pull.branch}`;
-  const page = await api.ifServed(path, () =>
-    readFirstPage(api, { path, query: { ref }, item: activityShape }),
-  );
-
-  const pushes = (page?.items ?? [])
-    .filter((push) => (push.ref === '' || push.ref === ref) && isCommit(push.after))
-    .sort((left, right) => right.timestamp - left.timestamp);
-  // Only the last push counts. If an earlier one brought this head, the list lacks the push that restored it.
-  const push = pushes.find(
-    ({ after, timestamp }) => after === pull.head && timestamp === pushes[0]?.timestamp,
-  );
-  if (push === undefined) return unknown;
-
-  const previous = isCommit(push.before)
-    ? await unless([...NOT_SERVED, 422], readChecksOrFail(api, push.before))
-    : null;
-  return {
-    headArrivedAt: push.timestamp,
-    previousChecks: previous?.checks.filter((check) => !isWholeRun(check)) ?? [],
-  };
-}
-
-/** A branch's creation and deletion have zeros on one side. */
-function isCommit(sha: string): boolean {
-  return /[^0]/.test(sha);
 }

@@ -1,106 +1,93 @@
-import type { Check, ForgeEffect, ForgeOutcome } from '@agent-loop/core/internal';
-import { type Api, encodePath, NOT_SERVED, withRetries } from '../http/api.ts';
-import { type HttpError, hasStatus } from '../http/reply.ts';
-import type { Method } from '../http/transport.ts';
-import { isJob, isWholeRun } from '../reads/checks.ts';
+import type { ForgeEffect, ForgeOutcome } from '@agent-loop/core/internal';
+import type { Api } from '../http/api.ts';
+import { hasStatus, unless } from '../http/reply.ts';
+import { REPEATABLE } from '../http/transport.ts';
 import type { RepositoryReader } from '../reads/repository.ts';
-import { post } from './posts.ts';
+import { createPoster } from './posts.ts';
 import { merge, openPull } from './pulls.ts';
+import { sortingRefusals } from './refusals.ts';
+import { rerun } from './rerun.ts';
 
 const MAX_STATUS_DESCRIPTION = 140;
 const MAX_LABEL_DESCRIPTION = 100;
-
-/** A write that leaves the same state however often it arrives. */
-interface Repeatable {
-  method: Method;
-  path: string;
-  data?: object;
-  /** Recognises the refusal which says that the state is already so. */
-  isInPlace?(error: HttpError): boolean;
-}
-
-export async function applyEffect(
-  api: Api,
-  repository: RepositoryReader,
-  effect: ForgeEffect,
-): Promise<ForgeOutcome> {
-  switch (effect.type) {
-    case 'comment':
-    case 'reply':
-      return { kind: 'done', id: await post(api, effect, repository.viewer) };
-    case 'open-pull':
-      return { kind: 'done', id: await openPull(api, effect, repository) };
-    case 'merge':
-      return merge(api, effect);
-    case 'rerun-check':
-      return rerun(api, effect.check);
-    default:
-      await sendRepeatable(api, requestFor(effect));
-      return { kind: 'done' };
-  }
-}
+const ESSENTIAL: ForgeEffect['type'][] = ['comment', 'add-label', 'open-pull'];
 
 type RepeatableEffect = Exclude<
   ForgeEffect,
   { type: 'comment' | 'reply' | 'open-pull' | 'merge' | 'rerun-check' }
 >;
 
-const isAbsent = (error: HttpError): boolean => error.status === 404;
+export function createApplier(
+  api: Api,
+  repository: RepositoryReader,
+): (effect: ForgeEffect) => Promise<ForgeOutcome> {
+  const poster = createPoster(api, repository.viewer);
 
-function requestFor(effect: RepeatableEffect): Repeatable {
+  async function apply(effect: ForgeEffect): Promise<ForgeOutcome> {
+    switch (effect.type) {
+      case 'comment':
+      case 'reply':
+        return { kind: 'done', id: await poster.post(effect) };
+      case 'open-pull':
+        return { kind: 'done', id: await openPull(api, effect, repository) };
+      case 'merge':
+        return merge(api, effect);
+      case 'rerun-check':
+        return rerun(api, effect.check);
+      default:
+        await sendRepeatable(api, effect);
+        if (effect.type === 'delete-comment') poster.forget(effect.id);
+        return { kind: 'done' };
+    }
+  }
+
+  return (effect) => sortingRefusals(apply(effect), ESSENTIAL.includes(effect.type));
+}
+
+/** Each of these leaves the same state however often it arrives. */
+function sendRepeatable(
+  { rest: { issues, repos, git }, at }: Api,
+  effect: RepeatableEffect,
+): Promise<unknown> {
+  const here = { ...at, ...REPEATABLE };
   switch (effect.type) {
     case 'edit-comment':
-      return { method: 'PATCH', path: `issues/comments/${effect.id}`, data: { body: effect.body } };
+      return issues.updateComment({ ...here, comment_id: effect.id, body: effect.body });
     case 'delete-comment':
-      return { method: 'DELETE', path: `issues/comments/${effect.id}`, isInPlace: isAbsent };
+      return unless([404], issues.deleteComment({ ...here, comment_id: effect.id }));
     case 'add-label':
-      return { method: 'POST', path: `issues/${effect.number}/labels`, data: { labels: [effect.label] } };
-    case 'remove-label': {
-      const path = `issues/${effect.number}/labels/${encodeURIComponent(effect.label)}`;
-      return { method: 'DELETE', path, isInPlace: isAbsent };
-    }
+      return issues.addLabels({ ...here, issue_number: effect.number, labels: [effect.label] });
+    case 'remove-label':
+      // An issue that was deleted or transferred has no label here any more.
+      return unless(
+        [404, 410, 301, 307],
+        issues.removeLabel({ ...here, issue_number: effect.number, name: effect.label }),
+      );
     case 'create-label': {
       const description = shortened(effect.description, MAX_LABEL_DESCRIPTION);
-      const data = { name: effect.label, color: effect.color.replace('#', ''), description };
-      return {
-        method: 'POST',
-        path: 'labels',
-        data,
-        isInPlace: ({ reason }) => /already.exists/i.test(reason),
-      };
+      const label = { name: effect.label, color: effect.color.replace('#', ''), description };
+      return unlessInPlace(/already.exists/i, issues.createLabel({ ...here, ...label }));
     }
     case 'set-status': {
+      const { commit: sha, state, context, url } = effect;
       const description = shortened(effect.description, MAX_STATUS_DESCRIPTION);
-      const data = { state: effect.state, context: effect.context, description, target_url: effect.url };
-      return { method: 'POST', path: `statuses/${effect.commit}`, data };
+      return repos.createCommitStatus({ ...here, sha, state, context, description, target_url: url });
     }
-    case 'delete-branch': {
+    case 'delete-branch':
       // A protected branch answers 422 as well.
-      const isInPlace = (error: HttpError): boolean =>
-        isAbsent(error) || /does not exist/i.test(error.reason);
-      return { method: 'DELETE', path: `git/refs/heads/${encodePath(effect.branch)}`, isInPlace };
-    }
+      return unlessInPlace(
+        /does not exist/i,
+        unless([404], git.deleteRef({ ...here, ref: `heads/${effect.branch}` })),
+      );
   }
 }
 
-async function sendRepeatable(api: Api, { method, path, data, isInPlace }: Repeatable): Promise<void> {
+/** GitHub answers 422 with these words when the state is already so. */
+async function unlessInPlace(words: RegExp, write: Promise<unknown>): Promise<void> {
   try {
-    await withRetries(api.clock, () => api.write(method, path, data));
+    await write;
   } catch (error) {
-    if (!hasStatus(error, 404, 422) || !isInPlace?.(error)) throw error;
-  }
-}
-
-async function rerun(api: Api, check: Check): Promise<ForgeOutcome> {
-  if (!isJob(check) && !isWholeRun(check)) {
-    return { kind: 'declined', reason: `${check.name} is not a GitHub Actions job` };
-  }
-  try {
-    await api.write('POST', `actions/${isJob(check) ? 'jobs' : 'runs'}/${check.id}/rerun`);
-    return { kind: 'done' };
-  } catch (error) {
-    if (hasStatus(error, ...NOT_SERVED, 409, 422)) return { kind: 'declined', reason: error.reason };
-    throw error;
+    if (!hasStatus(error, 422) || !words.test(error.reason)) throw error;
   }
 }
 

@@ -1,49 +1,148 @@
-import { type Comment, type ForgeEffect, hashText, readMarker } from '@agent-loop/core/internal';
+import {
+  type Comment,
+  type ForgeEffect,
+  hashText,
+  RefusalError,
+  readMarker,
+  withMarker,
+} from '@agent-loop/core/internal';
+import { LRUCache } from 'lru-cache';
 import * as z from 'zod';
-import { type Api, parseReply } from '../http/api.ts';
+import type { Api } from '../http/api.ts';
+import { hasStatus, orAbsent, parsed } from '../http/reply.ts';
 import { readComments } from '../reads/issues.ts';
 import { readInlineComments } from '../reads/pulls.ts';
+import { commentShape } from '../reads/shapes.ts';
 import { createOnce } from './create-once.ts';
+import { createReplyIndex } from './reply-index.ts';
 
 /** Covers timestamps in whole seconds and the skew that the forge's clock tolerates. */
 const CLOCK_SLACK_MS = 5000;
+/** A post that GitHub took this often, and that is gone each time, will not show. */
+const MAX_SENDINGS = 3;
+const SENDINGS_COUNT_FOR_MS = 3_600_000;
 
 const createdShape = z.object({ id: z.number() });
 
 type Post = Extract<ForgeEffect, { type: 'comment' | 'reply' }>;
 
-/** Resolves to the comment's id. */
-export async function post(api: Api, effect: Post, viewer: () => Promise<string | null>): Promise<number> {
-  const { number, body } = effect;
-  const path =
-    effect.type === 'reply'
-      ? `pulls/${number}/comments/${effect.thread}/replies`
-      : `issues/${number}/comments`;
-  const markerId = readMarker(body)?.marker?.id;
-  const startedAt = api.now();
-
-  /** Without a marker, the same words may rightly have been posted before. */
-  function isThisPost(comment: Comment): boolean {
-    if (markerId !== undefined) return readMarker(comment.body)?.marker?.id === markerId;
-    return comment.createdAt >= startedAt - CLOCK_SLACK_MS && hashText(comment.body) === hashText(body);
-  }
-
-  async function find(): Promise<number | undefined> {
-    const [login, comments] = await Promise.all([viewer(), readThread(api, effect)]);
-    // Anybody can copy a marker, so only our own comments count. A token that is no user posts as a bot.
-    const own = comments.filter(({ author }) => (login === null ? author?.isBot : author?.login === login));
-    return own.find(isThisPost)?.id;
-  }
-
-  api.stopSharing();
-  const stored = markerId === undefined ? undefined : await find();
-  const create = async (): Promise<number> =>
-    parseReply(await api.write('POST', path, { body }), createdShape, path).id;
-  return stored ?? createOnce(api, create, find);
+export interface Poster {
+  /** Resolves to the comment's id. */
+  post(effect: Post): Promise<number>;
+  /** For a comment that we deleted ourselves. */
+  forget(id: number): void;
 }
 
-async function readThread(api: Api, effect: Post): Promise<Comment[]> {
-  if (effect.type === 'comment') return readComments(api, effect.number);
-  const comments = await readInlineComments(api, effect.number);
-  return comments.filter(({ inReplyTo }) => inReplyTo === effect.thread);
+export function createPoster(api: Api, viewer: () => Promise<string | null>): Poster {
+  const { rest, at } = api;
+  const readReplies = createReplyIndex(api);
+  const sent = new LRUCache<string, { id: number; count: number; at: number }>({ max: 1000 });
+
+  async function send(effect: Post): Promise<number> {
+    const { number, body } = effect;
+    const request =
+      effect.type === 'comment'
+        ? rest.issues.createComment({ ...at, issue_number: number, body })
+        : rest.pulls.createReplyForReviewComment({
+            ...at,
+            pull_number: number,
+            comment_id: effect.thread,
+            body,
+          });
+    return (await parsed(request, createdShape)).id;
+  }
+
+  async function findOwn(
+    effect: Post,
+    isIt: (comment: Comment) => boolean,
+    readInline: typeof readReplies,
+  ): Promise<number | undefined> {
+    const [login, comments] = await Promise.all([
+      viewer(),
+      effect.type === 'comment'
+        ? readComments(api, effect.number)
+        : readInline(effect.number).then((all) => all.filter(({ inReplyTo }) => inReplyTo === effect.thread)),
+    ]);
+    // Anybody can copy a marker, so only our own comments count. A token that is no user posts as a bot.
+    const own = comments.filter(({ author }) => (login === null ? author?.isBot : author?.login === login));
+    return own.find(isIt)?.id;
+  }
+
+  function sendOnce(effect: Post, isIt: (comment: Comment) => boolean): Promise<number> {
+    return createOnce(
+      api,
+      () => send(effect),
+      () => findOwn(effect, isIt, (number) => readInlineComments(api, number)),
+    );
+  }
+
+  async function postMarked(effect: Post, markerId: string): Promise<number> {
+    const isIt = ({ body }: Comment): boolean => readMarker(body)?.marker?.id === markerId;
+    api.stopSharing();
+    const stored = await findOwn(effect, isIt, readReplies);
+    if (stored !== undefined) return stored;
+
+    const key = `${effect.number} ${effect.type === 'reply' ? effect.thread : ''} ${markerId}`;
+    const last = sent.get(key);
+    const earlier = last && api.clock.now() - last.at < SENDINGS_COUNT_FOR_MS ? last : undefined;
+    if (earlier && (await isUnlisted(effect, earlier.id, isIt))) return earlier.id;
+    if (earlier?.count === MAX_SENDINGS) {
+      const words = `GitHub took a post on #${effect.number} ${MAX_SENDINGS} times, and does not show it`;
+      throw new RefusalError(words, 'see whether a person or an app removes it');
+    }
+    const id = await sendOnce(effect, isIt);
+    sent.set(key, { id, count: (earlier?.count ?? 0) + 1, at: api.clock.now() });
+    return id;
+  }
+
+  /** A list can lag behind what it lists. */
+  async function isUnlisted(
+    { type }: Post,
+    id: number,
+    isIt: (comment: Comment) => boolean,
+  ): Promise<boolean> {
+    const read = type === 'comment' ? rest.issues.getComment : rest.pulls.getReviewComment;
+    const comment = await orAbsent(parsed(read({ ...at, comment_id: id }), commentShape));
+    return comment !== null && isIt(comment);
+  }
+
+  function post(effect: Post): Promise<number> {
+    const markerId = readMarker(effect.body)?.marker?.id;
+    if (markerId !== undefined) return postMarked(effect, markerId);
+    // Without a marker, the same words may rightly have been posted before.
+    const earliest = api.now() - CLOCK_SLACK_MS;
+    return sendOnce(
+      effect,
+      ({ createdAt, body }) => createdAt >= earliest && hashText(body) === hashText(effect.body),
+    );
+  }
+
+  /** An account has one review under way at most, and a reply is a review. The marker still says what it answers. */
+  async function replyAsComment({ number, thread, body }: Extract<Post, { type: 'reply' }>): Promise<number> {
+    const message =
+      'GitHub takes no reply in a thread while your review is unsent, so the answer is a comment; submit or discard that review';
+    api.reporter.report({ level: 'warning', event: 'unsent-review', number, message });
+    const { html_url: url } = await parsed(
+      rest.pulls.getReviewComment({ ...at, comment_id: thread }),
+      z.object({ html_url: z.string() }),
+    );
+    const marked = readMarker(body);
+    const text = `${marked?.text ?? body}\n\nThis answers [a thread](${url}), which takes no reply while this account has an unsent review.`;
+    return post({ type: 'comment', number, body: marked?.marker ? withMarker(text, marked.marker) : text });
+  }
+
+  return {
+    async post(effect) {
+      try {
+        return await post(effect);
+      } catch (error) {
+        if (effect.type === 'reply' && hasStatus(error, 422) && /pending review/i.test(error.reason))
+          return replyAsComment(effect);
+        throw error;
+      }
+    },
+    forget(id) {
+      for (const [key, post] of [...sent]) if (post.id === id) sent.delete(key);
+    },
+  };
 }

@@ -1,11 +1,13 @@
 import type { ForgeEffect, ForgeOutcome } from '@agent-loop/core/internal';
 import * as z from 'zod';
-import { type Api, parseReply } from '../http/api.ts';
-import { hasStatus, isInDoubt } from '../http/reply.ts';
+import type { Api } from '../http/api.ts';
+import { hasStatus, isInDoubt, parsed } from '../http/reply.ts';
+import { REPEATABLE } from '../http/transport.ts';
 import { readPull, readPullsFrom } from '../reads/pulls.ts';
 import type { RepositoryReader } from '../reads/repository.ts';
 import { text } from '../reads/shapes.ts';
 import { createOnce } from './create-once.ts';
+import { sortingRefusals } from './refusals.ts';
 
 type EffectOf<Type> = Extract<ForgeEffect, { type: Type }>;
 
@@ -25,8 +27,9 @@ export async function openPull(
 
   async function create(): Promise<number> {
     try {
-      const reply = await api.write('POST', 'pulls', { head: branch, base, title, body });
-      return parseReply(reply, openedShape, 'pulls').number;
+      return (
+        await parsed(api.rest.pulls.create({ ...api.at, head: branch, base, title, body }), openedShape)
+      ).number;
     } catch (error) {
       // Somebody else was quicker.
       const existing = hasStatus(error, 422) ? await find() : undefined;
@@ -40,12 +43,10 @@ export async function openPull(
 
 /** Sent once, and always with the head that was judged, so that GitHub refuses any other. */
 export async function merge(api: Api, { number, head, method }: EffectOf<'merge'>): Promise<ForgeOutcome> {
-  const path = `pulls/${number}/merge`;
   try {
-    const answer = parseReply(
-      await api.write('PUT', path, { sha: head, merge_method: method }),
+    const answer = await parsed(
+      api.rest.pulls.merge({ ...api.at, pull_number: number, sha: head, merge_method: method }),
       mergeShape,
-      path,
     );
     return answer.merged ? { kind: 'done' } : { kind: 'declined', reason: answer.message };
   } catch (error) {
@@ -56,4 +57,10 @@ export async function merge(api: Api, { number, head, method }: EffectOf<'merge'
     if (isDeclined) return { kind: 'declined', reason: error.reason };
     throw error;
   }
+}
+
+export async function requestReview(api: Api, number: number, login: string): Promise<void> {
+  await sortingRefusals(
+    api.rest.pulls.requestReviewers({ ...api.at, ...REPEATABLE, pull_number: number, reviewers: [login] }),
+  );
 }

@@ -17,6 +17,13 @@ export const historyRoutes: Routes = {
     return jsonReply(refShape(call.repo, ref, commitNamed(call, ref)));
   },
 
+  'GET /git/matching-refs/{name}': ({ repo, name }) =>
+    jsonReply(
+      [...repo.branches]
+        .filter(([branch]) => `heads/${branch}`.startsWith(name))
+        .map(([branch, sha]) => refShape(repo, `refs/heads/${branch}`, sha)),
+    ),
+
   'DELETE /git/refs/{name}': (call) => {
     requireWriter(call);
     const { repo } = call;

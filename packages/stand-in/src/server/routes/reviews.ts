@@ -4,7 +4,7 @@ import { jsonReply, type Reply } from '../http/exchange.ts';
 import { ordered, page } from '../http/lists.ts';
 import type { Call, Routes } from '../http/route.ts';
 import { found, invalid } from '../refusal.ts';
-import { inlineCommentShape, reviewShape } from '../shapes/pulls.ts';
+import { inlineCommentShape, listedPullShape, reviewShape } from '../shapes/pulls.ts';
 import type { InlineCommentRecord } from '../state/records.ts';
 import { addInlineComment, addReply, addReview, allInlineComments, canSee } from '../state/reviews.ts';
 import { bodyOf } from './comments.ts';
@@ -39,6 +39,18 @@ export const reviewRoutes: Routes = {
     return jsonReply(
       reviewShape(repo, addReview(repo, pull, user, { ...wish, state, commit: wish.commit_id })),
     );
+  },
+
+  'POST /pulls/{id}/requested_reviewers': ({ repo, id, request }) => {
+    const pull = repo.pull(id);
+    const { reviewers } = z.object({ reviewers: z.array(z.string()) }).parse(request.body);
+    if (reviewers.includes(pull.author.login))
+      throw invalid('Review cannot be requested from pull request author.');
+    for (const login of reviewers.filter((name) => !pull.requestedReviewers.includes(name))) {
+      pull.requestedReviewers.push(login);
+      repo.events.emit('review-requested', pull, login);
+    }
+    return jsonReply(listedPullShape(repo, pull), 201);
   },
 
   'GET /pulls/comments': (call) => listComments(call, allInlineComments(call.repo)),

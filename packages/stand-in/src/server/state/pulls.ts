@@ -40,6 +40,7 @@ export function addPull(repo: RepoState, author: User, pull: NewPull): PullRecor
     isDraft: pull.draft ?? false,
     merge: null,
     reviews: [],
+    requestedReviewers: [],
     inlineComments: [],
     isHeadLagging: false,
     unknownMergeableReads: 0,

@@ -46,6 +46,8 @@ export interface PullRecord extends IssueRecord {
   isDraft: boolean;
   merge: { commit: string; by: User; at: number } | null;
   reviews: ReviewRecord[];
+  /** The logins whose review is asked for and has not come. */
+  requestedReviewers: string[];
   inlineComments: InlineCommentRecord[];
   /** While true, `head` does not follow the branch. */
   isHeadLagging: boolean;
@@ -160,6 +162,7 @@ export interface RepoEvents {
   'pull-head': [PullRecord];
   comment: [CommentRecord];
   review: [ReviewRecord];
+  'review-requested': [pull: PullRecord, login: string];
   /** The queued run that replaces the one that was rerun. */
   rerun: [CheckRunRecord];
   merge: [PullRecord];

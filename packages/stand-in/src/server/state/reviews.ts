@@ -53,7 +53,9 @@ export function submitReview(repo: RepoState, review: ReviewRecord, state: Revie
   // A dismissal keeps the time at which the review was sent.
   if (review.state === 'PENDING') review.updatedAt = repo.now();
   review.state = state;
-  repo.pull(review.number).updatedAt = repo.now();
+  const pull = repo.pull(review.number);
+  pull.updatedAt = repo.now();
+  pull.requestedReviewers = pull.requestedReviewers.filter((login) => login !== review.author.login);
   repo.events.emit('review', review);
 }
 
