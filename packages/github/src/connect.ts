@@ -17,10 +17,11 @@ import {
   readState,
 } from './reads/issues.ts';
 import { readCheckFailure, readCheckLog } from './reads/jobs.ts';
-import { readPull, readPulls, readPullsFrom, readRecentlyClosedPulls } from './reads/pulls.ts';
+import { readPull, readPullDiff, readPulls, readPullsFrom, readRecentlyClosedPulls } from './reads/pulls.ts';
 import { createRepositoryReader, readBranchHead, readCommitsBehind } from './reads/repository.ts';
 import { createSharedLists } from './reads/shared-lists.ts';
 import { createSnapshotReader, readThreadsOnly } from './reads/snapshot.ts';
+import { readTokenGaps } from './reads/token-gaps.ts';
 import { isRepoName } from './remote.ts';
 import { createApplier } from './writes/apply.ts';
 import { requestReview } from './writes/pulls.ts';
@@ -61,6 +62,7 @@ export function connectGitHub(options: GitHubOptions): Forge {
     name: 'GitHub',
     repository: repository.read,
     viewer: repository.viewer,
+    tokenGaps: () => readTokenGaps(api, repository, options.token),
     canWrite: access.canWrite,
     now: api.now,
     quota: api.quota,
@@ -102,6 +104,7 @@ export function connectGitHub(options: GitHubOptions): Forge {
     },
     snapshot: (number, scope) =>
       scope === 'threads' ? snapshots(readThreadsOnly, api, access, number) : snapshots(readSnapshot, number),
+    pullDiff: (number) => readPullDiff(api, number),
     checks: async (commit) => (await readChecks(api, commit))?.checks ?? null,
     checkLog: (check) => readCheckLog(api, check),
     checkFailure: (check) => readCheckFailure(api, check),

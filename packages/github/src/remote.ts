@@ -9,7 +9,7 @@ export interface Remote {
 
 export type Environment = Readonly<Record<string, string | undefined>>;
 
-const PUBLIC_API = 'https://api.github.com';
+export const PUBLIC_API = 'https://api.github.com';
 const NETWORK_SCHEMES = ['https:', 'http:', 'ssh:', 'git:', 'git+ssh:', 'ssh+git:', 'git+https:'];
 /** `user@host:path`. A single letter before the colon is a Windows drive. */
 const SCP_FORM = /^(?:[^@/]+@)?([^@/:]{2,}):(?!\/\/)(.+)$/;

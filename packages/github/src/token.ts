@@ -2,14 +2,16 @@ import { UsageError } from '@agent-loop/core/internal';
 import type { Environment } from './remote.ts';
 
 /**
- * `GH_TOKEN`, then `GITHUB_TOKEN`, then what `gh auth token` prints.
+ * `GH_TOKEN`, then `GITHUB_TOKEN`, then what `gh auth token` prints. An Enterprise Server's own variables go first.
  * `ghAuthToken` resolves to null when `gh` is missing or signed out.
  */
 export async function findToken(
   env: Environment,
   ghAuthToken: () => Promise<string | null>,
+  isOwnServer = false,
 ): Promise<string> {
-  for (const name of ['GH_TOKEN', 'GITHUB_TOKEN']) {
+  const own = isOwnServer ? ['GH_ENTERPRISE_TOKEN', 'GITHUB_ENTERPRISE_TOKEN'] : [];
+  for (const name of [...own, 'GH_TOKEN', 'GITHUB_TOKEN']) {
     const token = env[name]?.trim();
     if (token) return checked(token, name);
   }

@@ -11,8 +11,8 @@ export interface Connection {
   repo: StandInRepo;
   forge: Forge;
   reports: Report[];
-  /** Another process on the same machine. */
-  connect(): Forge;
+  /** Another process on the same machine, with the operator's token or this login's. */
+  connect(login?: string): Forge;
 }
 
 /** The real port against the stand-in. Sleeping moves the stand-in's clock on, and takes no time. */
@@ -32,10 +32,10 @@ export async function connectToStandIn(options: RepoOptions = {}): Promise<Conne
     addGap: () => undefined,
   };
   const reporter = { report: (report: Report): void => void reports.push(report) };
-  const connect = (): Forge =>
+  const connect = (login?: string): Forge =>
     connectGitHub({
       repo: repo.name,
-      token: standIn.tokenOf(),
+      token: standIn.tokenOf(login),
       apiUrl: standIn.url,
       cacheFolder,
       clock,

@@ -1,5 +1,7 @@
 import { type Config, type Repository, readConfig } from '@agent-loop/core/internal';
 import type { Context } from '../context.ts';
+import { whyUnheard } from '../own-voice.ts';
+import { compareWithOrigin } from '../right-repository.ts';
 import { readCheckoutConfig, requireConfig, type Session } from '../session.ts';
 import { missingLabels } from '../setup/labels.ts';
 import { type Diagnosis, diagnosis } from './diagnosis.ts';
@@ -12,6 +14,12 @@ export function checkRepository({ name, defaultBranch, isPrivate }: Repository):
   return isPrivate ? [found] : [found, diagnosis('warn', 'repository', PUBLIC_WARNING)];
 }
 
+export async function checkOrigin(context: Context, session: Session): Promise<Diagnosis[]> {
+  if (!session.checkout?.originUrl) return [];
+  await compareWithOrigin(context, session);
+  return [diagnosis('ok', 'origin', `has the commits of ${session.repo}`)];
+}
+
 export async function checkToken({ forge }: Session, { name, canPush }: Repository): Promise<Diagnosis[]> {
   const login = await forge.viewer();
   const who = login ?? 'this token';
@@ -19,12 +27,16 @@ export async function checkToken({ forge }: Session, { name, canPush }: Reposito
     const fix = 'use a token that can write its contents, issues and pull requests';
     return [diagnosis('FAIL', 'token', `${who} cannot write to ${name}; ${fix}`)];
   }
-  if (login === null) {
-    const text = "it belongs to no user, so its posts are a bot's; use a personal access token";
-    return [diagnosis('warn', 'token', text)];
-  }
-  if (canPush === null) return [diagnosis('warn', 'token', `GitHub does not say whether ${who} may write`)];
-  return [diagnosis('ok', 'token', `${who} may write to ${name}`)];
+  const gaps = (await forge.tokenGaps?.()) ?? [];
+  const found = gaps.map(({ text, isFatal }) => diagnosis(isFatal ? 'FAIL' : 'warn', 'token', text));
+  if (gaps.some(({ isFatal }) => isFatal)) return found;
+  if (login === null) return [diagnosis('ok', 'token', "an app's, so its posts are a bot's"), ...found];
+  if (canPush === null)
+    return [
+      diagnosis('warn', 'token', `${forge.name ?? 'the forge'} does not say whether ${who} may write`),
+      ...found,
+    ];
+  return [diagnosis('ok', 'token', `${who} may write to ${name}`), ...found];
 }
 
 /** The config that `run` would use. Throws what `run` would throw. */
@@ -44,12 +56,15 @@ export async function checkConfig(context: Context, session: Session): Promise<[
   const local = await readCheckoutConfig(session.checkout);
   if ('problem' in local) found.push(diagnosis('FAIL', 'config', `in this clone, ${local.problem}`));
 
-  const login = await session.forge.viewer();
-  const trusted = config.trustedAuthors.map((name) => name.toLowerCase());
-  if (login !== null && trusted.length > 0 && !trusted.includes(login.toLowerCase())) {
-    found.push(
-      diagnosis('FAIL', 'config', `the loop would not hear its own posts; add ${login} to trusted-authors`),
-    );
+  const unheard = await whyUnheard(session.forge, config);
+  if (unheard !== null) found.push(diagnosis('FAIL', 'config', unheard));
+  if (
+    (await session.forge.viewer()) === null &&
+    !config.trustedAuthors.some((name) => /\[bot\]$/i.test(name))
+  ) {
+    const text =
+      "`run` hears its own posts only if trusted-authors names the app's login, which ends in [bot]";
+    found.push(diagnosis('warn', 'config', text));
   }
   return [config, found];
 }

@@ -118,6 +118,8 @@ const pullSchema = itemSchema.extend({
   branch: z.string(),
   /** The name of the branch that it merges into. */
   base: z.string(),
+  /** When it was merged or closed. */
+  closedAt: z.number().optional(),
 });
 
 const issueSnapshotSchema = z.object({ issue: issueSchema, comments: z.array(commentSchema) });

@@ -75,6 +75,13 @@ export interface CheckFailure {
   log: string | null;
 }
 
+/** Something that the token may not do. `text` names the permission, and what fails without it. */
+export interface TokenGap {
+  text: string;
+  /** True when no issue can get to a pull request without it. */
+  isFatal: boolean;
+}
+
 /**
  * One repository on a forge. Lists are whole. What cannot be read is thrown as an `OutsideCallError`;
  * null always means that the thing does not exist.
@@ -85,6 +92,8 @@ export interface Forge {
   repository(): Promise<Repository>;
   /** The token's own login; null for a token that is no user. */
   viewer(): Promise<string | null>;
+  /** Changes nothing. It may send writes that cannot succeed, to see how they are refused. */
+  tokenGaps?(): Promise<TokenGap[]>;
   /** The forge's clock, as far as its last answer showed it. */
   now(): number;
   quota(): Quota | null;
@@ -132,6 +141,8 @@ export interface Forge {
    * forge may read only the pull request, its comments and its reviews, and leave the rest unknown.
    */
   snapshot(number: number, scope?: 'threads'): Promise<PullSnapshot | null>;
+  /** A unified diff. Null also when it is too large to be had. */
+  pullDiff?(number: number): Promise<string | null>;
   /** Null when they could not all be read. */
   checks(commit: string): Promise<Check[] | null>;
   /** The end of a check's log; null when it has none that we can read. */

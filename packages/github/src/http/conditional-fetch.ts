@@ -4,7 +4,7 @@ import { type Fetch, wholeResponse } from './http-fetch.ts';
 /** Revalidates on every read, whatever `max-age` says, and turns a 304 into the stored 200. */
 export function conditional(send: Fetch, cache: ReplyCache): Fetch {
   return async (url, options) => {
-    if (options.method !== 'GET') return send(url, options);
+    if (options.method !== 'GET' || !options.headers.accept?.endsWith('json')) return send(url, options);
     const cached = await cache.get(url);
     const headers = cached ? { ...options.headers, 'if-none-match': cached.etag } : options.headers;
     const response = await send(url, { ...options, headers });

@@ -11,6 +11,8 @@ interface FetchOptions {
   method: string;
   headers: Record<string, string>;
   body?: string;
+  /** A longer answer is not read to its end, and comes back as a 413. */
+  maxBytes?: number;
 }
 
 /** The part of a `Response` that Octokit reads, with a body that has fully arrived. */
@@ -65,33 +67,47 @@ async function follow(
     const isSameOrigin = next.origin === start.origin;
     const isAllowed = isSameOrigin ? await mayFollow?.(start, next, look) : options.method === 'GET';
     if (isAllowed === false) break;
-    response = await exchange(next, isSameOrigin ? options : { method: 'GET', headers: {} }, signal);
+    response = await exchange(
+      next,
+      isSameOrigin ? options : { method: 'GET', headers: {}, maxBytes: options.maxBytes },
+      signal,
+    );
   }
   return response;
 }
 
 async function exchange(
   url: URL,
-  { method, headers, body }: FetchOptions,
+  { method, headers, body, maxBytes }: FetchOptions,
   signal: AbortSignal,
 ): Promise<WholeResponse> {
   const send = url.protocol === 'https:' ? httpsRequest : httpRequest;
   const agent = await proxyAgentFor(url);
+  // What is packed could outgrow the limit when it is unpacked.
+  const encoding = maxBytes === undefined ? 'gzip' : 'identity';
   const request = send(url, {
     method,
-    headers: { ...headers, 'accept-encoding': 'gzip' },
+    headers: { ...headers, 'accept-encoding': encoding },
     signal,
     agent,
   }).end(body);
   const [response] = (await once(request, 'response')) as [IncomingMessage];
   // From here on the response reports whatever goes wrong.
   request.on('error', () => undefined);
-  const bytes = Buffer.concat(await response.toArray());
+  const chunks: Buffer[] = [];
+  let room = maxBytes ?? Infinity;
+  for await (const chunk of response as AsyncIterable<Buffer>) {
+    room -= chunk.length;
+    if (room < 0)
+      return wholeResponse({ url: url.href, status: 413, headers: new Map(), body: Buffer.alloc(0) });
+    chunks.push(chunk);
+  }
+  const bytes = Buffer.concat(chunks);
   const isZipped = response.headers['content-encoding'] === 'gzip' && bytes.length > 0;
   return wholeResponse({
     url: url.href,
     status: response.statusCode ?? 0,
     headers: new Map(Object.entries(response.headers).map(([name, value]) => [name, String(value)])),
-    body: isZipped ? gunzipSync(bytes) : bytes,
+    body: isZipped ? gunzipSync(bytes, { maxOutputLength: maxBytes }) : bytes,
   });
 }

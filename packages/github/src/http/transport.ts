@@ -85,13 +85,13 @@ export function createTransport(options: TransportOptions): Transport {
     }
   }
 
-  function share(url: string, read: () => Promise<Reply>): Promise<Reply> {
+  function share(key: string, read: () => Promise<Reply>): Promise<Reply> {
     const reading: Promise<Reply> =
-      underWay.get(url) ??
+      underWay.get(key) ??
       read().finally(() => {
-        if (underWay.get(url) === reading) underWay.delete(url);
+        if (underWay.get(key) === reading) underWay.delete(key);
       });
-    underWay.set(url, reading);
+    underWay.set(key, reading);
     return reading;
   }
 
@@ -107,7 +107,9 @@ export function createTransport(options: TransportOptions): Transport {
     if (method !== 'GET' && !settings.isRepeatable) settings.retries = 0;
     const start = (): Promise<Reply> =>
       inFlight(send, method, url, async () => (await request(endpoint)) as Reply);
-    const reply = await (method === 'GET' ? share(url.href, start) : start().finally(() => underWay.clear()));
+    const reply = await (method === 'GET'
+      ? share(`${endpoint.mediaType?.format} ${url.href}`, start)
+      : start().finally(() => underWay.clear()));
     return (settings.isRaw ? reply : decoded(reply)) as Awaited<ReturnType<typeof request>>;
   });
 

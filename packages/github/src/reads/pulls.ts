@@ -2,9 +2,12 @@ import type { InlineComment, Pull, Review } from '@agent-loop/core/internal';
 import type * as z from 'zod';
 import type { Api } from '../http/api.ts';
 import { byId, type Listing, listing, readAll, readPage } from '../http/paging.ts';
-import { orAbsent, parsed } from '../http/reply.ts';
+import { orAbsent, parsed, unless } from '../http/reply.ts';
+import { RAW } from '../http/transport.ts';
 import { OLDEST_FIRST } from './issues.ts';
 import { inlineCommentShape, type PullReading, pullShapeFor, reviewShape } from './shapes.ts';
+
+const MAX_DIFF_LENGTH = 2 ** 21;
 
 export const LATEST_FIRST = { sort: 'updated', direction: 'desc' } as const;
 
@@ -39,6 +42,19 @@ export async function readRecentlyClosedPulls(api: Api): Promise<Pull[]> {
     listing(api.rest.pulls.list, { ...api.at, state: 'closed', ...LATEST_FIRST }, pullShape(api)),
   );
   return items.map(({ pull }) => pull);
+}
+
+export async function readPullDiff(api: Api, number: number): Promise<string | null> {
+  const request = api.rest.pulls.get({
+    ...api.at,
+    ...RAW,
+    pull_number: number,
+    mediaType: { format: 'diff' },
+  });
+  // GitHub answers 406 or 422 for a diff that is past its own limits.
+  const reply = await unless([404, 406, 422], request);
+  const diff = reply && String(reply.data);
+  return diff !== null && diff.length <= MAX_DIFF_LENGTH ? diff : null;
 }
 
 export function readInlineComments(api: Api, number: number): Promise<InlineComment[]> {

@@ -166,6 +166,7 @@ export function pullShapeFor(repo: string): z.ZodType<PullReading> {
       draft: z.boolean().nullish(),
       merged: z.boolean().nullish(),
       merged_at: optionalString,
+      closed_at: optionalTime,
       mergeable: z.boolean().nullable().default(null),
       mergeable_state: text,
       review_comments: optionalNumber,
@@ -182,6 +183,7 @@ export function pullShapeFor(repo: string): z.ZodType<PullReading> {
         head: raw.head.sha,
         branch: raw.head.ref,
         base: raw.base.ref,
+        ...(raw.state !== 'open' && raw.closed_at !== null && { closedAt: raw.closed_at }),
       };
       return {
         pull,

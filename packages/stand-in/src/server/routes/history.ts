@@ -1,3 +1,4 @@
+import * as z from 'zod';
 import { NO_COMMIT } from '../git/bare-repository.ts';
 import { ancestry, changedFiles, commitsBetween, mergeBase, readCommit } from '../git/history.ts';
 import { emptyReply, type Json, jsonReply, type Reply } from '../http/exchange.ts';
@@ -23,6 +24,17 @@ export const historyRoutes: Routes = {
         .filter(([branch]) => `heads/${branch}`.startsWith(name))
         .map(([branch, sha]) => refShape(repo, `refs/heads/${branch}`, sha)),
     ),
+
+  'POST /git/refs': (call) => {
+    requireWriter(call);
+    const { ref, sha } = z
+      .object({ ref: z.string().startsWith('refs/heads/'), sha: z.string() })
+      .parse(call.request.body);
+    const branch = ref.slice('refs/heads/'.length);
+    if (call.repo.branches.has(branch)) throw new Refusal(422, 'Reference already exists');
+    moveBranch(call.repo, { branch, after: commitNamed(call, sha), author: call.user });
+    return jsonReply(refShape(call.repo, ref, sha), 201);
+  },
 
   'DELETE /git/refs/{name}': (call) => {
     requireWriter(call);

@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { changedFiles, commitsBetween } from '../git/history.ts';
-import { jsonReply } from '../http/exchange.ts';
+import { jsonReply, textReply } from '../http/exchange.ts';
 import { inState, ordered, page } from '../http/lists.ts';
 import { type Routes, requireWriter } from '../http/route.ts';
 import { Refusal } from '../refusal.ts';
@@ -41,8 +41,10 @@ export const pullRoutes: Routes = {
     return jsonReply(pullShape(repo, pull, null), 201);
   },
 
-  'GET /pulls/{id}': ({ repo, id }) => {
+  'GET /pulls/{id}': ({ repo, id, request }) => {
     const pull = repo.pull(id);
+    if (request.headers.accept?.includes('diff'))
+      return textReply(repo.git.ask('diff', `${pull.baseCommit}...${pull.head}`) ?? '');
     const isKnown = pull.state === 'open' && pull.unknownMergeableReads === 0;
     pull.unknownMergeableReads = Math.max(0, pull.unknownMergeableReads - 1);
     return jsonReply(pullShape(repo, pull, isKnown ? canMerge(repo, pull) : null));
