@@ -91,6 +91,7 @@ export type {
   Milestone,
   Quota,
   Repository,
+  TokenGap,
 } from './ports/forge.ts';
 export type { EarlierRun, LocalReview, LocalReviewer, LocalReviewRequest } from './ports/local-reviewer.ts';
 export type {

@@ -8,7 +8,7 @@ test.each([
 ])('of eleven reads from %s, %i are let through at once', async (apiUrl, expected) => {
   let open = 0;
   let most = 0;
-  let release;
+  let release = () => {};
   const enough = new Promise((resolve) => {
     release = resolve;
   });
