@@ -1,10 +1,8 @@
 import { spawnSync } from 'node:child_process';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { createProject, read, SECRET, TOKEN, write } from './project.ts';
+import { createProject, PUSHED, read, refusal, SECRET, TOKEN, write } from './project.ts';
 
-const PUSHED = { kind: 'pushed' };
-const refusal = (text: string) => ({ kind: 'refused', output: expect.stringContaining(text) });
 const canSign = spawnSync('ssh-keygen', ['-?']).error === undefined;
 if (!canSign) console.warn('SKIPPED: the test of signed commits needs ssh-keygen');
 
@@ -164,6 +162,6 @@ describe('origin', () => {
     const { prepare, ship } = await open();
     const { workdir } = await prepare();
     write(workdir, { 'a.txt': 'two' });
-    expect(await ship(workdir)).toEqual(refusal('file too large'));
+    expect(await ship(workdir)).toMatchObject(refusal('file too large'));
   });
 });

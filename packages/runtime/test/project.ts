@@ -10,12 +10,14 @@ import {
 } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
-import { onTestFinished } from 'vitest';
+import { expect, onTestFinished } from 'vitest';
 import { findCheckout } from '../src/git/checkout.ts';
 import { createWorkspace } from '../src/workspace/workspace.ts';
 
 export const TOKEN = 'forge-token-for-tests-0001';
 export const timeoutMs = 120_000;
+export const PUSHED = { kind: 'pushed' };
+export const refusal = (text: string) => ({ kind: 'refused', output: expect.stringContaining(text) });
 /** In two pieces, so that no scanner trips over this file. */
 export const SECRET = ['ghp', 'wWPw5k4aXcaT4fNP0UcnZwJUVFk6LO0pINUx'.replace('wWPw5', 'Qm3Zr')].join('_');
 

@@ -1,9 +1,7 @@
 import { existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { createProject, read, timeoutMs, write } from './project.ts';
-
-const PUSHED = { kind: 'pushed' };
+import { createProject, PUSHED, read, timeoutMs, write } from './project.ts';
 
 describe('a turn', () => {
   test.each([false, true])(
@@ -47,7 +45,10 @@ describe('a turn', () => {
   test.each([
     ['committed', 'git commit -qam mine --author="outsider <o@example.com>"'],
     ['switched branch', 'git checkout -qb main; git commit -qam mine'],
-    ['left locks behind', 'touch .git/index.lock .git/HEAD.lock .git/refs/remotes/origin/main.lock'],
+    [
+      'left locks behind',
+      'mkdir -p .git/refs/remotes/origin; touch .git/index.lock .git/HEAD.lock .git/refs/remotes/origin/main.lock',
+    ],
     ['deleted the repository', 'rm -rf .git'],
     ['started the repository again', 'rm -rf .git; git init -q; git add -A; git commit -qm new'],
   ])('survives an agent that %s', async (_, line) => {

@@ -8,7 +8,9 @@ import {
   terminalText,
   UsageError,
 } from '@agent-loop/core/internal';
-import { gitFailure, tryGit } from '../git/git.ts';
+import { gitFailure } from '../git/failures.ts';
+import { tryGit } from '../git/git.ts';
+import { signedOff } from '../git/sign-off.ts';
 import { type Environment, runProcess } from '../processes/run-process.ts';
 import { type CheckoutEditsOptions, INERT, inertGit, stage, unprivileged, withStaged } from './local-git.ts';
 import { readSetup } from './state.ts';
@@ -27,10 +29,20 @@ export function commitEdits(
 
   return withStaged(options, paths, async (variables, folder) => {
     const messageFile = join(folder, 'COMMIT_EDITMSG');
-    await writeFile(messageFile, `${request.message}\n`);
     if (!(await isAsExpected())) return { kind: 'changed' };
+    const message = `${request.message}\n`;
+    await writeFile(messageFile, request.signOff ? await signedOff(message, unprivileged(options)) : message);
+    const restage = async (): Promise<string> => {
+      await stage(options, paths, variables);
+      return inertGit(options, ['write-tree'], { variables });
+    };
+    const preCommit = (): Promise<string | null> => runHook(options, ['pre-commit'], timeoutMs, variables);
+    const before = await restage();
+    const first = await preCommit();
+    // A formatter mends the files, and then fails to say that it has.
+    const hasFormatted = first !== null && (await isAsExpected()) && (await restage()) !== before;
     const refusal =
-      (await runHook(options, ['pre-commit'], timeoutMs, variables)) ??
+      (hasFormatted ? await preCommit() : first) ??
       (await runHook(options, ['prepare-commit-msg', messageFile, 'message'], timeoutMs, variables)) ??
       (await runHook(options, ['commit-msg', messageFile], timeoutMs, variables));
     if (refusal !== null) return { kind: 'refused', output: refusal };

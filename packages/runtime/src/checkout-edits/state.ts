@@ -1,53 +1,28 @@
 import { createHash } from 'node:crypto';
-import { lstat, readFile, stat } from 'node:fs/promises';
+import { readFile, stat } from 'node:fs/promises';
 import { basename, dirname, join, resolve } from 'node:path';
 import type { WorkingCopy } from '@agent-loop/core/internal';
 import { git } from '../git/git.ts';
+import { parseStatus, STATUS, stampOf } from '../git/status.ts';
 import { namesIn } from '../state/files.ts';
-import { splitOnNul } from '../workspace/user-git.ts';
 import { type CheckoutEditsOptions, inertGit, unprivileged } from './local-git.ts';
-
-/** In `git status --porcelain=v2`, by the kind of entry. */
-const FIELDS_BEFORE_PATH: Record<string, number> = { '1': 8, u: 10, '?': 1 };
 
 /** Settings that start no program, and that a push or another worktree changes in passing. */
 const HARMLESS_SETTING = /^branch\./;
 
 export async function readState(options: CheckoutEditsOptions): Promise<WorkingCopy> {
-  const flags = [
-    '--porcelain=v2',
-    '--branch',
-    '--no-ahead-behind',
-    '--untracked-files=all',
-    '--no-renames',
-    '-z',
-  ];
+  const flags = ['--branch', '--no-ahead-behind'];
   const [status, setup] = await Promise.all([
-    inertGit(options, ['--no-optional-locks', 'status', ...flags]),
+    inertGit(options, ['--no-optional-locks', ...STATUS, ...flags]),
     readSetup(options),
   ]);
-  const entries = splitOnNul(status).map((entry) => entry.split(' '));
-  const header = (name: string): string =>
-    entries.find(([kind, key]) => kind === '#' && key === name)?.[2] ?? '';
-  const paths = entries.flatMap((fields) => {
-    const count = FIELDS_BEFORE_PATH[fields[0] ?? ''];
-    return count === undefined ? [] : [fields.slice(count).join(' ')];
-  });
+  const header = (name: string): string => new RegExp(`(?:^|\\0)# ${name} ([^\\0]*)`).exec(status)?.[1] ?? '';
+  const paths = new Set(parseStatus(status).map(({ path }) => path));
   const changes = await Promise.all(
-    [...new Set(paths)].map(async (path) => ({
-      path,
-      stamp: await stampOf(join(options.checkout.root, path)),
-    })),
+    [...paths].map(async (path) => ({ path, stamp: await stampOf(join(options.checkout.root, path)) })),
   );
   const branch = header('branch.head');
   return { branch: branch === '(detached)' ? null : branch, head: header('branch.oid'), changes, setup };
-}
-
-function stampOf(path: string): Promise<string> {
-  return lstat(path).then(
-    ({ size, mtimeMs, mode }) => `${size}-${mtimeMs}-${mode}`,
-    () => 'gone',
-  );
 }
 
 /** A hash of everything through which git could be made to start a program. */

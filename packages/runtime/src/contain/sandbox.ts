@@ -24,6 +24,8 @@ export interface Access {
   write?: readonly string[];
   /** `host`, `*.host`, `host:port`, `localhost:port` or a URL. */
   hosts?: readonly string[];
+  /** No network at all, which makes the start quicker. */
+  isOffline?: boolean;
   /** The agent keys that stay in its environment. */
   keys?: readonly string[] | 'all';
 }

@@ -1,6 +1,7 @@
 import { basename, resolve } from 'node:path';
 import type { Environment } from '../processes/run-process.ts';
-import { gitFailure, tryGit } from './git.ts';
+import { gitFailure } from './failures.ts';
+import { tryGit } from './git.ts';
 
 /** The user's own working copy. */
 export interface Checkout {

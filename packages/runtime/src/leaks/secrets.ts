@@ -11,9 +11,13 @@ const MIN_TOKEN_LENGTH = 8;
 
 /** The kinds of secret in a passage, never the secrets themselves. */
 export async function findSecrets(passage: Passage, tokens: readonly string[]): Promise<string[]> {
-  const hasToken = tokens.some((token) => token.length >= MIN_TOKEN_LENGTH && passage.text.includes(token));
   const kinds = await secretlintKinds(passage);
-  return [...(hasToken ? ['the forge token'] : []), ...new Set(kinds.map((kind) => `a secret (${kind})`))];
+  return [...findToken(passage.text, tokens), ...new Set(kinds.map((kind) => `a secret (${kind})`))];
+}
+
+export function findToken(text: string, tokens: readonly string[]): string[] {
+  const hasToken = tokens.some((token) => token.length >= MIN_TOKEN_LENGTH && text.includes(token));
+  return hasToken ? ['the forge token'] : [];
 }
 
 async function secretlintKinds({ text, path = 'post.txt' }: Passage): Promise<string[]> {

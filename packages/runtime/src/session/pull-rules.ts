@@ -5,7 +5,8 @@ import {
   type Reporter,
   type RulesChange,
 } from '@agent-loop/core/internal';
-import { type GitOptions, git, scrubCredentials, tryGit } from '../git/git.ts';
+import { scrubCredentials } from '../git/failures.ts';
+import { type GitOptions, git, tryGit } from '../git/git.ts';
 
 /** Fast-forwards the current branch, and says which rule files that changed. */
 export async function pullRules(options: GitOptions, reporter: Reporter): Promise<RulesChange> {

@@ -1,35 +1,53 @@
 import { stripVTControlCharacters } from 'node:util';
 import { type CommandRequest, type CommandResult, OutsideCallError } from '@agent-loop/core/internal';
-import { scrubCredentials } from '../git/git.ts';
-import { type ProcessRequest, runProcess } from '../processes/run-process.ts';
+import { runContained } from '../contain/run-contained.ts';
+import type { Access } from '../contain/sandbox.ts';
+import { scrubCredentials } from '../git/failures.ts';
+import type { ProcessRequest } from '../processes/run-process.ts';
+import type { Clone } from './clone.ts';
 import { endOrphan, forgetCommand, noteCommand } from './orphans.ts';
-import type { Site } from './site.ts';
 
 const MAX_OUTPUT_BYTES = 32 * 1024;
 
+export const REMEMBERED: CommandResult = {
+  passed: true,
+  exitCode: 0,
+  timedOut: false,
+  output: '',
+  wasRemembered: true,
+};
+
 export function runCommand(
-  site: Site,
+  clone: Clone,
   { workdir, command, timeoutMs }: CommandRequest,
 ): Promise<CommandResult> {
-  return runWithoutCredentials(site, { shell: command, cwd: workdir, timeoutMs, env: {} });
+  return runWithoutCredentials(clone, { shell: command, cwd: workdir, timeoutMs, env: {} });
 }
 
 /** `request.env` is added to the environment without credentials. */
-export async function runWithoutCredentials(site: Site, request: ProcessRequest): Promise<CommandResult> {
-  await endOrphan(site, request.cwd);
+export async function runWithoutCredentials(
+  clone: Clone,
+  request: ProcessRequest,
+  access?: Access,
+): Promise<CommandResult> {
+  await endOrphan(clone, request.cwd);
   let noted: Promise<void> | undefined;
-  const result = await runProcess({
-    ...request,
-    env: { ...site.envWithoutCredentials, ...request.env },
-    signal: site.signal,
-    maxCaptureBytes: MAX_OUTPUT_BYTES,
-    onStart(pid) {
-      // Without the note the command still runs; it only cannot be ended after a crash.
-      noted = noteCommand(site, request.cwd, pid).catch(() => {});
+  const result = await runContained(
+    clone.sandbox,
+    {
+      ...request,
+      env: { ...clone.envWithoutCredentials, ...request.env },
+      signal: clone.signal,
+      maxCaptureBytes: MAX_OUTPUT_BYTES,
+      onStart(pid) {
+        // Without the note the command still runs; it only cannot be ended after a crash.
+        noted = noteCommand(clone, request.cwd, pid).catch(() => {});
+      },
     },
-  });
+    access,
+  );
   await noted;
-  await forgetCommand(site, request.cwd);
+  await forgetCommand(clone, request.cwd);
   // Being asked to stop says nothing about the code, so it must not read as a failed gate.
   if (result.ending === 'aborted') throw new OutsideCallError('a command was interrupted', 'transient');
   const cutNotice = result.isCut ? '[earlier output was cut]\n' : '';
@@ -37,13 +55,13 @@ export async function runWithoutCredentials(site: Site, request: ProcessRequest)
     passed: result.exitCode === 0,
     exitCode: result.exitCode,
     timedOut: result.ending === 'timed-out',
-    output: cutNotice + plainOutput(site, result.output),
+    output: cutNotice + plainOutput(clone, result.output),
   };
 }
 
-export function plainOutput(site: Site, output: string): string {
+export function plainOutput(clone: Clone, output: string): string {
   const plain = stripVTControlCharacters(output)
     .replace(/\r\n?/g, '\n')
     .replace(/[^\P{Cc}\n\t]/gu, '');
-  return scrubCredentials(plain, site.env);
+  return scrubCredentials(plain, clone.env);
 }

@@ -1,37 +1,37 @@
 import { join } from 'node:path';
-import { type CommitOutcome, type CommitRequest, OutsideCallError } from '@agent-loop/core/internal';
-import { git, gitFailure, tryGit } from '../git/git.ts';
-import { readText } from '../state/files.ts';
+import type { CommitOutcome, CommitRequest } from '@agent-loop/core/internal';
+import { git } from '../git/git.ts';
+import { signedOff } from '../git/sign-off.ts';
 import { plainOutput } from './commands.ts';
-import { openHooks, type RunHook } from './hooks.ts';
+import { filesWithMarkers } from './conflicts.ts';
+import { type Hooks, openHooks } from './hooks.ts';
 import { checkIdentity, inMirror } from './mirror.ts';
-import { putFile } from './repository-files.ts';
+import { updateRecord } from './record.ts';
+import { putFile, readPlainText } from './repository-files.ts';
+import { seal } from './seal.ts';
 import {
-  draftCommit,
-  filesWithMarkers,
+  agentsChanges,
   headsOf,
-  parentFlags,
   parentsOf,
+  type Staged,
   stage,
-  treeOf,
-  unstagedFiles,
+  stagedChanges,
   writeTree,
 } from './staging.ts';
-import { signsCommits } from './user-git.ts';
-import {
-  forgetOperations,
-  inWorktree,
-  isRebasing,
-  moveHead,
-  updateRecord,
-  type Worktree,
-} from './worktree.ts';
+import { unfitToCommit, unfitToStage } from './unfit-files.ts';
+import { forgetOperations, inWorktree, isRebasing, moveHead, type Worktree } from './worktree.ts';
+
+const COMMIT_HOOKS = ['pre-commit', 'prepare-commit-msg', 'commit-msg'];
 
 /**
  * One commit of the files as the agent left them. Commits that it made itself are folded in, so that
  * all that is pushed has passed the user's hooks and carries the user's name and signature.
  */
 export async function commit(tree: Worktree, request: CommitRequest): Promise<CommitOutcome> {
+  const refused = (output: string): CommitOutcome => ({
+    kind: 'refused',
+    output: plainOutput(tree.clone, output),
+  });
   if (await isRebasing(tree)) {
     return refused('A rebase is under way. Finish it with `git rebase --continue`, or `git rebase --abort`.');
   }
@@ -46,71 +46,67 @@ export async function commit(tree: Worktree, request: CommitRequest): Promise<Co
   if (request.paths && merged.length === 0) {
     await git(['read-tree', '--reset', wasRefused ? tip : first], inWorktree(tree));
   }
-  const complaint = await stage(tree, request.paths);
-  if (complaint !== null) return refused(plainOutput(tree.site, complaint));
-  if (merged.length === 0 && (await writeTree(tree, parents)) === (await treeOf(tree, first))) {
-    return settleOn(tree, first, request);
-  }
-  const marked = await filesWithMarkers(tree, parents);
+  const complaint = await stageWork(tree, request.paths);
+  if (complaint !== null) return refused(complaint);
+  const staged = await stagedChanges(tree, parents);
+  if (merged.length === 0 && staged.length === 0) return settleOn(tree, first, request);
+  const unfit = await unfitToCommit(tree, staged);
+  if (unfit !== null) return refused(unfit);
+  const marked = await filesWithMarkers(tree, staged, parents);
   if (marked.length > 0) return refused(`Conflict markers are left in: ${marked.join(', ')}`);
-  await checkIdentity(tree.site);
+  await checkIdentity(tree.clone);
 
-  // Hooks must see the whole change as staged.
-  if (merged.length > 0) await putFile(join(tree.gitFolder, 'MERGE_HEAD'), `${merged.join('\n')}\n`);
-  if (heads[0] !== first) await moveHead(tree, first);
-  const runHook = await openHooks(tree, request.timeoutMs);
-  const messageFile = join(tree.gitFolder, 'COMMIT_EDITMSG');
-  await putFile(messageFile, `${request.message.trim()}\n`);
-  const refusal = await runCommitHooks(runHook, messageFile);
-  if (refusal !== null) return refused(refusal);
+  let message = `${request.message.trim()}\n`;
+  if (request.signOff) message = await signedOff(message, inMirror(tree.clone));
+  const hooks = await openHooks(tree, request.timeoutMs);
+  if ((await Promise.all(COMMIT_HOOKS.map(hooks.has))).some(Boolean)) {
+    // Hooks must see the whole change as staged.
+    if (merged.length > 0) await putFile(join(tree.gitFolder, 'MERGE_HEAD'), `${merged.join('\n')}\n`);
+    await moveHead(tree, first);
+    const messageFile = join(tree.gitFolder, 'COMMIT_EDITMSG');
+    await putFile(messageFile, message);
+    const refusal =
+      (await runPreCommit(tree, hooks, staged)) ??
+      (await hooks.run('prepare-commit-msg', [messageFile, 'message'])) ??
+      (await hooks.run('commit-msg', [messageFile]));
+    if (refusal !== null) return refused(refusal);
+    message = (await readPlainText(messageFile)) ?? message;
+    // A hook may have staged more, or have put back all that was changed.
+    const isEmpty = (await stagedChanges(tree, parents)).length === 0;
+    if (isEmpty && merged.length === 0) return settleOn(tree, first, request);
+  }
 
-  const message = (await readText(messageFile)) ?? request.message;
-  const outcome = await settleOn(tree, await seal(tree, parents, message, request.timeoutMs), request);
+  const head = await seal(tree, { content: await writeTree(tree), parents, message }, request.timeoutMs);
+  const outcome = await settleOn(tree, head, request);
   // As in git, its exit code changes nothing.
-  await runHook('post-commit');
+  await hooks.run('post-commit');
   return outcome;
 }
 
-function refused(output: string): CommitOutcome {
-  return { kind: 'refused', output };
+async function stageWork(tree: Worktree, paths?: readonly string[]): Promise<string | null> {
+  const isWanted = (path: string): boolean =>
+    paths?.some((each) => `${path}/`.startsWith(`${each}/`)) ?? true;
+  const changes = (await agentsChanges(tree)).filter(({ path }) => isWanted(path));
+  return (await unfitToStage(tree, changes)) ?? stage(tree, paths);
 }
 
-async function runCommitHooks(runHook: RunHook, messageFile: string): Promise<string | null> {
-  return (
-    (await runHook('pre-commit')) ??
-    (await runHook('prepare-commit-msg', [messageFile, 'message'])) ??
-    (await runHook('commit-msg', [messageFile]))
-  );
-}
-
-/** Brings the staged files into the mirror, and makes the real commit there. */
-async function seal(tree: Worktree, parents: string[], message: string, timeoutMs: number): Promise<string> {
-  const { site } = tree;
-  const content = await writeTree(tree, parents);
-  const draft = await draftCommit(tree, content, parents);
-  const local = ['-c', 'protocol.version=2', '-c', 'protocol.file.allow=always'];
-  const flags = ['--quiet', '--no-tags', '--no-write-fetch-head', '--no-recurse-submodules', '--no-auto-gc'];
-  // The other end of this fetch runs in the agent's repository.
-  await git(
-    [...local, 'fetch', ...flags, tree.gitFolder, draft],
-    inMirror(site, { env: site.envWithoutCredentials }),
-  );
-
-  const isSigned = signsCommits(site.user);
-  const args = ['commit-tree', ...(isSigned ? ['-S'] : []), ...parentFlags(parents), content];
-  const result = await tryGit(args, inMirror(site, { stdin: message.replaceAll('\0', ''), timeoutMs }));
-  if (result.exitCode === 0) return result.stdout.trim();
-  const failure = gitFailure(args, result, site.env);
-  if (!isSigned) throw failure;
-  throw new OutsideCallError(
-    `${failure.message}; unlock your signing key, so that it needs no prompt`,
-    'credentials',
-  );
+/** A formatter mends the files, and then fails to say that it has. That is worth one more try. */
+async function runPreCommit(tree: Worktree, hooks: Hooks, staged: Staged[]): Promise<string | null> {
+  const before = await writeTree(tree);
+  const refusal = await hooks.run('pre-commit');
+  if (refusal === null) return null;
+  const paths = staged.filter(({ mode }) => mode !== '000000').map(({ path }) => path);
+  const hasFormatted = (await stage(tree, paths)) === null && (await writeTree(tree)) !== before;
+  return hasFormatted ? hooks.run('pre-commit') : refusal;
 }
 
 async function settleOn(tree: Worktree, head: string, { paths }: CommitRequest): Promise<CommitOutcome> {
   await updateRecord(tree, { tip: head, wasRefused: false });
   await moveHead(tree, head);
   await forgetOperations(tree);
-  return { kind: 'committed', head, ...(paths && { leftOut: await unstagedFiles(tree) }) };
+  return {
+    kind: 'committed',
+    head,
+    ...(paths && { leftOut: (await agentsChanges(tree)).map(({ path }) => path) }),
+  };
 }

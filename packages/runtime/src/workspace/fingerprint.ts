@@ -1,10 +1,8 @@
 import { createHash } from 'node:crypto';
-import { readFile } from 'node:fs/promises';
 import { basename, join, normalize } from 'node:path';
-import { git } from '../git/git.ts';
+import { type GitOptions, git, splitOnNul } from '../git/git.ts';
 import type { Environment } from '../processes/run-process.ts';
-import { unlessMissing } from '../state/files.ts';
-import { splitOnNul } from './user-git.ts';
+import { readPlainFile } from './repository-files.ts';
 
 const DEFAULT_LOCKFILES = [
   'package-lock.json',
@@ -28,9 +26,14 @@ const DEFAULT_LOCKFILES = [
   'packages.lock.json',
 ];
 
+export function isLockfile(path: string): boolean {
+  return DEFAULT_LOCKFILES.includes(basename(path));
+}
+
 export interface FingerprintRequest {
   workdir: string;
   env: Environment;
+  run?: GitOptions['run'];
   command: string;
   /** Replaces the default list. A name matches in any folder; an entry with a slash is a path from the root. */
   lockfiles?: readonly string[];
@@ -38,13 +41,13 @@ export interface FingerprintRequest {
 
 /** Changes when the install command, or the path or content of a tracked lockfile, does. */
 export async function lockfileFingerprint(request: FingerprintRequest): Promise<string> {
-  const { workdir, env, command, lockfiles = DEFAULT_LOCKFILES } = request;
+  const { workdir, env, run, command, lockfiles = DEFAULT_LOCKFILES } = request;
   const paths = lockfiles.filter((entry) => entry.includes('/')).map((entry) => normalize(`./${entry}`));
-  const tracked = new Set(splitOnNul(await git(['ls-files', '-z'], { cwd: workdir, env })));
+  const tracked = new Set(splitOnNul(await git(['ls-files', '-z'], { cwd: workdir, env, run })));
   const hash = createHash('sha256').update(command);
   for (const path of tracked) {
     if (!lockfiles.includes(basename(path)) && !paths.includes(path)) continue;
-    const content = await unlessMissing(readFile(join(workdir, path)));
+    const content = await readPlainFile(join(workdir, path));
     hash.update(`\0${path}\0${content?.length}\0`).update(content ?? '');
   }
   return hash.digest('hex');

@@ -1,34 +1,49 @@
 import { access, constants, mkdir, symlink } from 'node:fs/promises';
 import { dirname, join, relative } from 'node:path';
-import { git, gitFailure, tryGit } from '../git/git.ts';
+import { gitFailure } from '../git/failures.ts';
+import { git, splitOnNul, tryGit } from '../git/git.ts';
 import { makePrivateFolder, namesIn, removeAll } from '../state/files.ts';
 import { runWithoutCredentials } from './commands.ts';
 import { inMirror, refOf } from './mirror.ts';
 import { exists } from './repository-files.ts';
-import { splitOnNul } from './user-git.ts';
-import type { Worktree } from './worktree.ts';
+import { reclaim, type Worktree, type WorktreeFolder } from './worktree.ts';
 
-/** Resolves to null when the hook passes or there is none, else to what it said. */
-export type RunHook = (name: string, args?: string[], stdin?: string) => Promise<string | null>;
+export interface Hooks {
+  has(name: string): Promise<boolean>;
+  /** Resolves to null when the hook passes or there is none, else to what it said. */
+  run(name: string, args?: string[], stdin?: string): Promise<string | null>;
+}
 
 /** The user's hooks. We run them, not git, so that they get no credentials and the signing key stays ours. */
-export async function openHooks(tree: Worktree, timeoutMs: number): Promise<RunHook> {
+export async function openHooks(tree: Worktree, timeoutMs: number): Promise<Hooks> {
+  const { clone } = tree;
   const folder = await hooksFolder(tree);
-  return async (name, args = [], stdin = '') => {
-    const hook = join(folder, name);
-    if (!(await isExecutable(hook))) return null;
-    const result = await runWithoutCredentials(tree.site, {
+  const has = (name: string): Promise<boolean> => isExecutable(join(folder, name));
+  // Hooks stage and stash, so they may write to the repository.
+  const reach = { read: [folder, copyOfHooks(tree), clone.user.hooksFolder], write: [tree.gitFolder] };
+
+  async function run(name: string, args: string[] = [], stdin = ''): Promise<string | null> {
+    if (!(await has(name))) return null;
+    const request = {
       // Like git, the shell also runs a script that has no #! line.
       command: '/bin/sh',
-      args: ['-c', '"$0" "$@"', hook, ...args],
+      args: ['-c', '"$0" "$@"', join(folder, name), ...args],
       cwd: tree.workdir,
-      env: {},
+      // The hook of Git LFS has no credentials here, so we send its files ourselves.
+      env: { GIT_LFS_SKIP_PUSH: '1' },
       stdin,
       timeoutMs,
-    });
+    };
+    const result = await runWithoutCredentials(clone, request, reach);
+    await reclaim(tree);
     if (result.passed) return null;
     return `The ${name} hook ${result.timedOut ? 'passed its deadline' : 'refused'}:\n${result.output}`;
-  };
+  }
+  return { has, run };
+}
+
+export function copyOfHooks({ clone, id }: WorktreeFolder): string {
+  return join(clone.folder, 'hooks', id);
 }
 
 function isExecutable(path: string): Promise<boolean> {
@@ -39,12 +54,12 @@ function isExecutable(path: string): Promise<boolean> {
 }
 
 async function hooksFolder(tree: Worktree): Promise<string> {
-  const { checkout, user } = tree.site;
+  const { checkout, user } = tree.clone;
   const path = relative(checkout.root, user.hooksFolder);
   if (/^\.(\.|git)(\/|$)/.test(path)) return user.hooksFolder;
 
   // Hooks in the project's own files: neither the branch under work nor the user's may supply them.
-  const copy = join(tree.site.folder, 'hooks', tree.id);
+  const copy = copyOfHooks(tree);
   const root = join(copy, 'project');
   // Husky's `.husky/_` holds generated stubs that call the tracked scripts one level up.
   const scripts = path.replace(/\/_$/, '') || '.';
@@ -52,7 +67,7 @@ async function hooksFolder(tree: Worktree): Promise<string> {
   await makePrivateFolder(join(root, scripts));
   await checkOutDefaultBranch(tree, scripts, { GIT_WORK_TREE: root, GIT_INDEX_FILE: join(copy, 'index') });
   const listUntracked = ['--literal-pathspecs', 'ls-files', '--others', '-z', '--', scripts];
-  for (const file of splitOnNul(await git(listUntracked, { cwd: checkout.root, env: tree.site.env }))) {
+  for (const file of splitOnNul(await git(listUntracked, { cwd: checkout.root, env: tree.clone.env }))) {
     await linkUnlessPresent(join(checkout.root, file), join(root, file));
   }
   // A hook may reach the rest of the project by a path from its own, as in `$(dirname $0)/../node_modules`.
@@ -65,14 +80,14 @@ async function hooksFolder(tree: Worktree): Promise<string> {
 }
 
 async function checkOutDefaultBranch(
-  { site }: Worktree,
+  { clone }: Worktree,
   path: string,
   variables: Record<string, string>,
 ): Promise<void> {
-  const args = ['--literal-pathspecs', 'checkout', '--force', refOf(site.defaultBranch), '--', path];
-  const result = await tryGit(args, inMirror(site, { variables }));
+  const args = ['--literal-pathspecs', 'checkout', '--force', refOf(clone.defaultBranch), '--', path];
+  const result = await tryGit(args, inMirror(clone, { variables }));
   if (result.exitCode !== 0 && !result.stderr.includes('did not match'))
-    throw gitFailure(args, result, site.env);
+    throw gitFailure(args, result, clone.env);
 }
 
 async function linkUnlessPresent(target: string, path: string): Promise<void> {

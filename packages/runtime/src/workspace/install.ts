@@ -1,26 +1,32 @@
 import { readdir } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import type { CommandRequest, CommandResult } from '@agent-loop/core/internal';
-import { git } from '../git/git.ts';
-import { runCommand } from './commands.ts';
+import { git, splitOnNul } from '../git/git.ts';
+import { noteByproducts } from './byproducts.ts';
+import { REMEMBERED, runCommand } from './commands.ts';
 import { lockfileFingerprint } from './fingerprint.ts';
+import { updateRecord } from './record.ts';
 import { exists } from './repository-files.ts';
-import { splitOnNul } from './user-git.ts';
-import { inWorktree, updateRecord, type Worktree, writeExcludes } from './worktree.ts';
+import { changesIn, inWorktree, type Worktree, writeExcludes } from './worktree.ts';
 
 /** Whatever appears in these later is no source either. */
 const DEPENDENCY_FOLDERS = ['node_modules', '.venv', 'venv', 'vendor', '__pycache__', '.git'];
 const MAX_FILES_NAMED = 200;
 
 export async function install(tree: Worktree, request: CommandRequest): Promise<CommandResult> {
-  const fingerprint = (): Promise<string> =>
-    lockfileFingerprint({ ...request, env: tree.site.envWithoutCredentials });
+  const { command, timeoutMs } = request;
+  const { env, run } = inWorktree(tree);
+  const fingerprint = (): Promise<string> => lockfileFingerprint({ ...request, env, run });
   const before = await fingerprint();
-  if (tree.record.fingerprints.includes(before) && (await isIntact(tree))) {
-    return { passed: true, exitCode: 0, timedOut: false, output: '' };
-  }
-  await updateRecord(tree, { fingerprints: [], untrackedBeforeInstall: await untrackedPaths(tree) });
-  const result = await runCommand(tree.site, request);
+  if (tree.record.fingerprints.includes(before) && (await isIntact(tree))) return REMEMBERED;
+
+  await updateRecord(tree, {
+    fingerprints: [],
+    lastInstall: { command, timeoutMs },
+    untrackedBeforeInstall: await untrackedPaths(tree),
+    changedBeforeInstall: (await changesIn(tree)).map(({ path }) => path),
+  });
+  const result = await runCommand(tree.clone, request);
   await noteInstalledFiles(tree);
   // An install may rewrite its lockfile, and a clean checkout puts it back: neither calls for another.
   if (result.passed) await updateRecord(tree, { fingerprints: [before, await fingerprint()] });
@@ -31,7 +37,7 @@ async function isIntact({ workdir, record }: Worktree): Promise<boolean> {
   return (await Promise.all(record.installed.map((path) => exists(join(workdir, path))))).every(Boolean);
 }
 
-/** Records what the last install left untracked, also when a crash cut it off. */
+/** Records what the last install made or rewrote, also when a crash cut it off. */
 export async function noteInstalledFiles(tree: Worktree): Promise<void> {
   const { untrackedBeforeInstall: before, installed } = tree.record;
   if (before === null) return;
@@ -42,7 +48,18 @@ export async function noteInstalledFiles(tree: Worktree): Promise<void> {
   const made = (await untrackedPaths(tree)).filter(
     (path) => !wasOthers(path) || (isDependencies(path) && basename(path) !== 'vendor'),
   );
-  await updateRecord(tree, { installed: made, untrackedBeforeInstall: null });
+  const { changedBeforeInstall } = tree.record;
+  if (changedBeforeInstall !== undefined) {
+    const rewritten = (await changesIn(tree)).filter(
+      ({ kind, path }) => kind === 'tracked' && !changedBeforeInstall.includes(path),
+    );
+    await noteByproducts(tree, rewritten);
+  }
+  await updateRecord(tree, {
+    installed: made,
+    untrackedBeforeInstall: null,
+    changedBeforeInstall: undefined,
+  });
   await writeExcludes(tree);
 }
 

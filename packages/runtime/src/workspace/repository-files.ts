@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
-import { lstat, readdir, rename, writeFile } from 'node:fs/promises';
-import { join } from 'node:path';
+import { lstat, readdir, readFile, rename, writeFile } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
 import { makePrivateFolder, namesIn, readText, removeAll, unlessMissing } from '../state/files.ts';
 
 /** False for a link to a folder. */
@@ -10,6 +10,24 @@ export async function isRealFolder(path: string): Promise<boolean> {
 
 export async function exists(path: string): Promise<boolean> {
   return (await unlessMissing(lstat(path))) !== null;
+}
+
+/** Null for a link, a pipe or a folder: what an agent left must not lead us to another file. */
+export async function readPlainFile(path: string): Promise<Buffer | null> {
+  return (await unlessMissing(lstat(path)))?.isFile() ? readFile(path) : null;
+}
+
+export async function readPlainText(path: string): Promise<string | null> {
+  return (await readPlainFile(path))?.toString() ?? null;
+}
+
+/** True when a link or a file stands where a folder of this path should. */
+export async function isBehindLink(root: string, path: string): Promise<boolean> {
+  for (let folder = dirname(path); folder !== '.'; folder = dirname(folder)) {
+    const place = join(root, folder);
+    if ((await exists(place)) && !(await isRealFolder(place))) return true;
+  }
+  return false;
 }
 
 /** Replaces whatever is there, and never writes through a link. */
@@ -30,8 +48,8 @@ export async function putFolder(path: string): Promise<void> {
 
 /** The folders that make a repository. Unlike `git init`, this is safe to cut off and takes no template. */
 export async function putSkeleton(gitFolder: string): Promise<void> {
-  for (const path of ['', 'objects', 'objects/info', 'objects/pack', 'refs', 'info', 'logs']) {
-    await putFolder(join(gitFolder, path));
+  for (const level of [[''], ['objects', 'refs', 'info', 'logs'], ['objects/info', 'objects/pack']]) {
+    await Promise.all(level.map((path) => putFolder(join(gitFolder, path))));
   }
 }
 

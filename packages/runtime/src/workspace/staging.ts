@@ -1,13 +1,26 @@
 import { join } from 'node:path';
-import { git, tryGit } from '../git/git.ts';
-import { readText } from '../state/files.ts';
-import { splitOnNul } from './user-git.ts';
-import { inWorktree, type Worktree, type WorktreeRecord } from './worktree.ts';
+import { gitFailure, showsDamage } from '../git/failures.ts';
+import { git, splitOnNul, tryGit } from '../git/git.ts';
+import type { Change } from '../git/status.ts';
+import { byproductsAmong, byproductsOf } from './byproducts.ts';
+import type { WorktreeRecord } from './record.ts';
+import { readPlainText } from './repository-files.ts';
+import { changesIn, headOf, inWorktree, type Worktree } from './worktree.ts';
+
+/** A path whose staged content is not that of a parent. */
+export interface Staged {
+  path: string;
+  /** `000000` where it is deleted. */
+  mode: string;
+  object: string;
+  /** What the parent has, as `git update-index --index-info` takes it. */
+  before: string;
+}
 
 /** HEAD, and what a merge that is under way brings in. */
 export async function headsOf(tree: Worktree): Promise<string[]> {
-  const merging = (await readText(join(tree.gitFolder, 'MERGE_HEAD')))?.match(/^[0-9a-f]{40,64}$/gm) ?? [];
-  return [await git(['rev-parse', 'HEAD'], inWorktree(tree)), ...merging];
+  const merging = (await readPlainText(join(tree.gitFolder, 'MERGE_HEAD')))?.match(/^[0-9a-f]{40,64}$/gm);
+  return [await headOf(tree), ...(merging ?? [])];
 }
 
 /**
@@ -25,84 +38,65 @@ export async function parentsOf(tree: Worktree, anchor: string, heads: readonly 
   return candidates.filter((commit) => independent.includes(commit));
 }
 
+/** What differs from HEAD, less what we, an install or a gate put there. */
+export async function agentsChanges(tree: Worktree): Promise<Change[]> {
+  const [changes, byproducts] = await Promise.all([changesIn(tree), byproductsOf(tree)]);
+  const isPrivate = privatePaths(tree.record);
+  return changes.filter(
+    ({ kind, path }) => !byproducts.has(path) && !(kind === 'untracked' && isPrivate(path)),
+  );
+}
+
 /** Null, or git's complaint about files that it cannot add. */
 export async function stage(tree: Worktree, paths?: readonly string[]): Promise<string | null> {
   const wanted = paths?.filter((path) => !privatePaths(tree.record)(path)) ?? ['.'];
   if (wanted.length === 0) return null;
   const args = ['add', '--all', '--pathspec-from-file=-', '--pathspec-file-nul'];
   const result = await tryGit(args, inWorktree(tree, wanted.join('\0')));
-  return result.exitCode === 0 ? null : result.output;
+  if (result.exitCode === 0) return null;
+  const failure = gitFailure(args, result, tree.clone.env);
+  if (showsDamage(result) || failure.failure === 'credentials') throw failure;
+  return result.output;
 }
 
-/** The staged tree, less the copied and installed files that no parent tracks, however they got in. */
-export async function writeTree(tree: Worktree, parents: readonly string[]): Promise<string> {
-  const { copied, installed } = tree.record;
-  if (copied.length + installed.length > 0) {
-    const listAdded = ['diff-index', '--cached', '--name-only', '--no-renames', '--diff-filter=A', '-z'];
-    const added = await inEveryParent(parents, async (parent) =>
-      splitOnNul(await git([...listAdded, parent], inWorktree(tree))),
-    );
-    const unwanted = added.filter(privatePaths(tree.record));
-    if (unwanted.length > 0) {
-      await git(['update-index', '--force-remove', '-z', '--stdin'], inWorktree(tree, unwanted.join('\0')));
-    }
-  }
-  return git(['write-tree'], inWorktree(tree));
-}
-
-/** The files that differ from what is staged, less the ignored, copied and installed ones. */
-export async function unstagedFiles(tree: Worktree): Promise<string[]> {
-  const args = ['ls-files', '--modified', '--others', '--exclude-standard', '-z'];
+/** What is staged and in no parent, once all that is not the agent's has been taken out of the index. */
+export async function stagedChanges(tree: Worktree, parents: readonly string[]): Promise<Staged[]> {
+  const [first = [], ...others] = await Promise.all(parents.map((parent) => stagedAgainst(tree, parent)));
+  const otherPaths = others.map((entries) => new Set(entries.map(({ path }) => path)));
+  const entries = first.filter(({ path }) => otherPaths.every((paths) => paths.has(path)));
+  const paths = entries.map(({ path }) => path);
+  const byproducts = await byproductsAmong(tree, paths, parents[0] ?? tree.record.tip);
   const isPrivate = privatePaths(tree.record);
-  return splitOnNul(await git(args, inWorktree(tree))).filter((path) => !isPrivate(path));
+  const isUnwanted = (entry: Staged): boolean =>
+    byproducts.has(entry.path) || (entry.before.startsWith('000000') && isPrivate(entry.path));
+  await unstage(tree, entries.filter(isUnwanted));
+  return entries.filter((entry) => !isUnwanted(entry));
 }
 
-function privatePaths({ copied, installed }: WorktreeRecord): (path: string) => boolean {
+async function stagedAgainst(tree: Worktree, parent: string): Promise<Staged[]> {
+  const flags = ['--cached', '--raw', '--no-renames', '--ignore-submodules=none', '-z'];
+  const fields = splitOnNul(await git(['diff-index', ...flags, parent], inWorktree(tree)));
+  return fields.flatMap((field, index) => {
+    if (index % 2 === 1) return [];
+    const [oldMode, mode = '', oldObject, object = ''] = field.slice(1).split(' ');
+    return { path: fields[index + 1] ?? '', mode, object, before: `${oldMode} ${oldObject}` };
+  });
+}
+
+export async function unstage(tree: Worktree, entries: readonly Staged[]): Promise<void> {
+  if (entries.length === 0) return;
+  const lines = entries.map(({ before, path }) => `${before}\t${path}\0`);
+  await git(['update-index', '-z', '--index-info'], inWorktree(tree, lines.join('')));
+}
+
+export function privatePaths({ copied, installed }: WorktreeRecord): (path: string) => boolean {
   const entries = new Set([...copied, ...installed]);
   const folders = installed.filter((entry) => entry.endsWith('/'));
   return (path) => entries.has(path) || folders.some((folder) => `${path}/`.startsWith(folder));
 }
 
-async function inEveryParent(
-  parents: readonly string[],
-  list: (parent: string) => Promise<string[]>,
-): Promise<string[]> {
-  const [first = new Set<string>(), ...others] = (await Promise.all(parents.map(list))).map(
-    (all) => new Set(all),
-  );
-  return [...first].filter((item) => others.every((other) => other.has(item)));
-}
-
-/** Staged files with a conflict marker that none of the parents has. */
-export async function filesWithMarkers(tree: Worktree, parents: readonly string[]): Promise<string[]> {
-  const places = await inEveryParent(parents, async (parent) => {
-    const { stdout } = await tryGit(['diff-index', '--cached', '--check', '-M', parent], inWorktree(tree));
-    return stdout.match(/^(?!\+).+:\d+(?=: leftover conflict marker$)/gm) ?? [];
-  });
-  const files = new Set<string>();
-  for (const place of places) {
-    const colon = place.lastIndexOf(':');
-    const path = place.slice(0, colon);
-    if (files.has(path)) continue;
-    const lines = (await readText(join(tree.workdir, path)))?.split('\n');
-    // Git also flags a row of seven equals signs, which underlines many a heading.
-    if (!lines?.[Number(place.slice(colon + 1)) - 1]?.startsWith('=')) files.add(path);
-  }
-  return [...files];
-}
-
-export async function unmergedFiles(tree: Worktree): Promise<string[]> {
-  const entries = splitOnNul(await git(['ls-files', '--unmerged', '-z'], inWorktree(tree)));
-  return [...new Set(entries.map((entry) => entry.slice(entry.indexOf('\t') + 1)))];
-}
-
-export function treeOf(tree: Worktree, commit: string): Promise<string> {
-  return git(['rev-parse', `${commit}^{tree}`], inWorktree(tree));
-}
-
-/** An unsigned commit that stays in the worktree's repository, and is folded into our next real one. */
-export function draftCommit(tree: Worktree, content: string, parents: readonly string[]): Promise<string> {
-  return git(['commit-tree', content, ...parentFlags(parents), '-m', 'Work in progress'], inWorktree(tree));
+export function writeTree(tree: Worktree): Promise<string> {
+  return git(['write-tree'], inWorktree(tree));
 }
 
 export function parentFlags(parents: readonly string[]): string[] {

@@ -1,7 +1,7 @@
 import { resolve } from 'node:path';
 import type { Checkout } from '../git/checkout.ts';
 import type { GitSetting } from '../git/environment.ts';
-import { git } from '../git/git.ts';
+import { git, splitOnNul } from '../git/git.ts';
 import type { Environment } from '../processes/run-process.ts';
 
 /** How git is set up in the user's checkout. Read once, before any agent of this process has run. */
@@ -30,10 +30,6 @@ export async function readUserGit({ root }: Checkout, env: Environment): Promise
     hooksFolder: resolve(root, hooksFolder),
     objectFormat,
   };
-}
-
-export function splitOnNul(output: string): string[] {
-  return output.split('\0').filter(Boolean);
 }
 
 export function signsCommits({ settings }: UserGit): boolean {

@@ -1,0 +1,70 @@
+import { UsageError } from '@agent-loop/core/internal';
+import { git } from '../git/git.ts';
+import type { Clone } from './clone.ts';
+import { inMirror, refOf, withMirrorLock } from './mirror.ts';
+
+export const FETCH_TIMEOUT_MS = 30 * 60_000;
+export const FETCH_FLAGS = [
+  '--quiet',
+  '--update-shallow',
+  '--no-recurse-submodules',
+  '--no-write-fetch-head',
+];
+/** Even asking whether the mirror needs packing costs two processes. */
+const FETCHES_BETWEEN_PACKING = 20;
+
+export interface Fetched {
+  /** By branch, for those that `origin` has. An earlier name of the default branch gives its tip. */
+  tips: Map<string, string>;
+  /** By full name. */
+  tags: Map<string, string>;
+}
+
+/** Fetches these branches and the default one, which it follows to a new name. */
+export async function fetchBranches(clone: Clone, branches: readonly string[]): Promise<Fetched> {
+  if (!clone.checkout.originUrl) {
+    throw new UsageError('this checkout has no remote named origin: add it with `git remote add origin URL`');
+  }
+  const fetched = await fetchOnce(clone, [...branches, clone.defaultBranch]);
+  const tip = fetched.tips.get(clone.defaultBranch);
+  if (tip === undefined) return (await followRename(clone)) ? fetchBranches(clone, branches) : fetched;
+  for (const name of clone.formerDefaults) {
+    if (branches.includes(name) && !fetched.tips.has(name)) fetched.tips.set(name, tip);
+  }
+  return fetched;
+}
+
+async function fetchOnce(clone: Clone, branches: readonly string[]): Promise<Fetched> {
+  const refs = [...new Set(branches)].map(refOf);
+  // A pattern that matches nothing is no error, as a plain name would be, and it prunes a deleted branch.
+  const refspecs = refs.map((ref) => `+${ref}*:${ref}*`);
+  const packing = clone.fetches++ % FETCHES_BETWEEN_PACKING === 0 ? [] : ['--no-auto-gc'];
+  const listed = await withMirrorLock(clone, async () => {
+    const args = ['fetch', ...FETCH_FLAGS, '--prune', ...packing, 'origin', ...refspecs];
+    await git(args, inMirror(clone, { timeoutMs: FETCH_TIMEOUT_MS }));
+    return listRefs(clone, [...refs, 'refs/tags']);
+  });
+  const tips = listed.flatMap(([ref, commit]): [string, string][] =>
+    refs.includes(ref) ? [[ref.slice('refs/heads/'.length), commit]] : [],
+  );
+  return { tips: new Map(tips), tags: new Map(listed.filter(([ref]) => ref.startsWith('refs/tags/'))) };
+}
+
+export async function listRefs(clone: Clone, patterns: string[]): Promise<[ref: string, object: string][]> {
+  const listing = await git(
+    ['for-each-ref', '--format=%(refname) %(objectname)', ...patterns],
+    inMirror(clone),
+  );
+  return [...listing.matchAll(/^(\S+) (\w+)$/gm)].map(([, ref = '', object = '']) => [ref, object]);
+}
+
+async function followRename(clone: Clone): Promise<boolean> {
+  const answer = await git(['ls-remote', '--symref', 'origin', 'HEAD'], inMirror(clone));
+  const name = /^ref: refs\/heads\/(\S+)\tHEAD\n\w/.exec(answer)?.[1];
+  if (name === undefined || name === clone.defaultBranch) return false;
+  const message = `the default branch ${clone.defaultBranch} is now ${name}`;
+  clone.reporter.report({ level: 'info', event: 'default-branch', message });
+  clone.formerDefaults.add(clone.defaultBranch).delete(name);
+  clone.defaultBranch = name;
+  return true;
+}
