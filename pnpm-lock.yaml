@@ -303,6 +303,9 @@ importers:
       '@agent-loop/generic':
         specifier: workspace:*
         version: link:../../adapters/generic
+      '@agent-loop/gitea':
+        specifier: workspace:*
+        version: link:../gitea
       '@agent-loop/github':
         specifier: workspace:*
         version: link:../github
@@ -339,6 +342,9 @@ importers:
       '@agent-loop/core':
         specifier: workspace:*
         version: link:../core
+      '@agent-loop/gitea':
+        specifier: workspace:*
+        version: link:../gitea
       '@agent-loop/github':
         specifier: workspace:*
         version: link:../github

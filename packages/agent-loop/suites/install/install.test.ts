@@ -7,7 +7,7 @@ import { linkTools } from '../../test/support/tools.ts';
 import { copyRepository, run, scratchFolder, tool } from './scratch.ts';
 
 const ADAPTERS = ['claude-code', 'gemini', 'generic', 'kiro'];
-const LIBRARIES = ['core', 'cli', 'testkit', 'github', 'greptile', 'runtime', 'stand-in'];
+const LIBRARIES = ['core', 'cli', 'testkit', 'gitea', 'github', 'greptile', 'rest', 'runtime', 'stand-in'];
 const { version } = JSON.parse(readFileSync(join(ROOT, 'packages/agent-loop/package.json'), 'utf8'));
 const scratch = scratchFolder();
 const tarballs = join(scratch, 'tarballs');

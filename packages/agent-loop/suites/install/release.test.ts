@@ -20,7 +20,7 @@ async function cacheKeys(): Promise<Record<string, string>> {
 }
 
 test('a change to anything that a bundle reads changes its cache key', async () => {
-  const shared = ['core', 'cli', 'github', 'greptile', 'runtime', 'stand-in'].map(
+  const shared = ['core', 'cli', 'gitea', 'github', 'greptile', 'rest', 'runtime', 'stand-in'].map(
     (name) => `packages/${name}/src/index.ts`,
   );
   const files = [

@@ -7,9 +7,10 @@ const OURS = '@agent-loop/';
 /** Which of our packages each may import, in its tests too. */
 const MAY_IMPORT: Record<string, string[]> = {
   'packages/core': [],
-  'packages/gitea': ['core'],
-  'packages/github': ['core'],
+  'packages/gitea': ['core', 'rest'],
+  'packages/github': ['core', 'rest'],
   'packages/greptile': ['core'],
+  'packages/rest': ['core'],
   'packages/runtime': ['core'],
   'packages/cli': ['core', 'gitea', 'github', 'greptile', 'runtime'],
   'packages/sandbox': ['stand-in'],
