@@ -3,6 +3,7 @@ import { NOT_SERVED, text, time, unless } from '@agent-loop/rest';
 import * as z from 'zod';
 import { type Api, encodePath } from '../http/api.ts';
 import { type Listing, readAll, readPage } from '../http/paging.ts';
+import { listOf } from './shapes.ts';
 
 const ACTIONS_APP = 'gitea-actions';
 const ACTIONS_CONTEXT = /^(.+?) \/ (.+) \((\w+)\)$/;
