@@ -11,21 +11,17 @@ export type { GreploopRequest } from './loops/greploop/begin.ts';
 export { createGreploop } from './loops/greploop/greploop.ts';
 export type { GreploopReport } from './loops/greploop/report.ts';
 export { IssueAgenda, type IssueAgendaOptions } from './loops/issues/agenda.ts';
-export { BLANK_JOURNAL } from './loops/issues/journal.ts';
-export { describeNeed, findNeed, type Need } from './loops/issues/need.ts';
 export { type Preview, previewIssues } from './loops/issues/preview.ts';
 export { createLocalCi, type GateMachine } from './loops/local-ci/pass.ts';
 export { type GateEnding, type GateRun, hasPassed } from './loops/local-ci/verdict.ts';
 export { createPrReview } from './loops/pr-review/pr-review.ts';
-export { botReasonsFor } from './loops/pr-review/reasons.ts';
+export type { PrReviewRequest } from './loops/pr-review/read.ts';
 export {
   parseReviewState,
   REVIEW_STATE_FILE,
   type SavedCounts,
   savedCountsOf,
 } from './loops/pr-review/review-state.ts';
-export type { PrReviewRequest } from './loops/pr-review/situation.ts';
-export { listReviewLoops, type ReviewLoopStatus } from './loops/pr-review/status.ts';
 export { type Brief, briefSchema } from './model/brief.ts';
 export {
   AgentLoopError,
@@ -206,5 +202,9 @@ export {
 export type { Clone } from './views/status/greploop-items.ts';
 export { type History, type PastTurn, readHistory } from './views/status/read-history.ts';
 export { readAsOnlooker, readStatus } from './views/status/read-status.ts';
+export { listReviewLoops, type ReviewLoopStatus } from './views/status/review-loops.ts';
 export type { Status, StatusItem } from './views/status/status.ts';
+export { botReasonsFor } from './work/bot/reasons.ts';
+export { BLANK_JOURNAL } from './work/journal.ts';
 export { launchRecordSchema, type Runner } from './work/launch-records.ts';
+export { describeNeed, findNeed, type Need } from './work/need.ts';

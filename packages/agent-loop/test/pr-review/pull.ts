@@ -49,7 +49,7 @@ export type Script = { triage?: TurnHandler; fix?: TurnHandler };
 interface PullOptions extends WorldOptions {
   /** By default the stand-in reviews each push, which spares the wait before a request. */
   bot?: BotOptions;
-  pull?: { as?: string; fork?: boolean; draft?: boolean };
+  pull?: { as?: string; fork?: boolean; draft?: boolean; body?: string };
 }
 
 /** Pull request #1 and a stand-in bot that gives these answers in turn, and then the last one again. */

@@ -141,6 +141,7 @@ function engineFor(context: Context, { checkout, branch, config, flags }: Job): 
     answer: flags.answer ?? null,
     budget: config.issueBudget,
     commitTimeoutMs: config.turnTimeoutMs,
+    signOff: config.signOff,
   };
   return createEngine(
     createGreploop({ root: checkout.root, branch }, request),

@@ -3,10 +3,10 @@ import type { Line } from '../terminal/layout.ts';
 
 /** The queue and the next step of everything, as `run --dry-run` prints them. */
 export function describePreview({ underWay, queue, room }: Preview): Line[] {
-  const started = new Set(underWay.map(({ situation }) => situation.subject.number));
-  const steps = underWay.map(({ situation: { subject, open }, need }) => {
-    const pull = open?.snapshot.pull.number ?? subject.number;
-    return `#${subject.number}${pull === subject.number ? '' : ` (pull request #${pull})`}  ${describeNeed(need)}`;
+  const started = new Set(underWay.map(({ job }) => job.ref.number));
+  const steps = underWay.map(({ job: { ref, open }, need }) => {
+    const pull = open?.snapshot.pull.number ?? ref.number;
+    return `#${ref.number}${pull === ref.number ? '' : ` (pull request #${pull})`}  ${describeNeed(need)}`;
   });
   const next = queue.startable.map(({ number, title }, index) => {
     return `#${number}  ${title}: ${index < room ? 'claim it, then implement' : 'waits for max-open-prs'}`;

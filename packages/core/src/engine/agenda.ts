@@ -8,6 +8,8 @@ export interface Agenda {
   note(engine: Engine, halt: Halt | null): void;
   /** True while something that is not due now will be within moments, so the work is not idle yet. */
   isBusy(): boolean;
+  /** A look that costs next to nothing at whether `due` has something new to say. */
+  hasNews?(): Promise<boolean>;
   /** True when the first `end` is the end of the whole agenda. */
   readonly isSingle: boolean;
 }

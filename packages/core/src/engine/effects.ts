@@ -1,4 +1,4 @@
-import { OutsideCallError, UsageError } from '../model/errors.ts';
+import { OutsideCallError, RefusalError, UsageError } from '../model/errors.ts';
 import type { CheckoutEdits } from '../ports/checkout-edits.ts';
 import type { ForgeEffect, ForgeOutcome } from '../ports/forge.ts';
 import type { LocalReviewer } from '../ports/local-reviewer.ts';
@@ -20,21 +20,32 @@ type LocalEffect =
   | (EffectsOf<LocalWrites> & { port: 'checkoutEdits' })
   | (EffectsOf<LocalReviewer> & { port: 'localReviewer' });
 
+interface GateEffect {
+  type: 'gate';
+  name: string;
+  number?: number;
+  request: CommandRequest;
+}
+
 /** Something that a loop wants done. Only the engine does it. */
 export type Effect =
   | ForgeEffect
   | EffectsOf<Workspace>
   | LocalEffect
+  | GateEffect
+  | { type: 'resolve-thread'; number: number; thread: number }
   | { type: 'scan'; text: string }
   | { type: 'notify'; notification: Notification }
   | { type: 'report'; report: Report };
 
-export type OutcomeOf<Done extends Effect> = Done['type'] extends keyof Workspace
-  ? Awaited<ReturnType<Workspace[Done['type']]>>
-  : Done['type'] extends keyof LocalMethods
-    ? Awaited<ReturnType<LocalMethods[Done['type']]>>
-    : Done extends ForgeEffect
-      ? ForgeOutcome
+type Methods = Workspace & LocalMethods;
+
+export type OutcomeOf<Done extends Effect> = Done extends { type: infer Method extends keyof Methods }
+  ? Awaited<ReturnType<Methods[Method]>>
+  : Done extends ForgeEffect
+    ? ForgeOutcome
+    : Done extends GateEffect
+      ? CommandResult
       : Done extends { type: 'scan' }
         ? string[]
         : undefined;
@@ -43,12 +54,29 @@ export async function perform(effect: Effect, ports: Ports): Promise<unknown> {
   if (effect.type === 'scan') return ports.leakScanner.scan(effect.text);
   if (effect.type === 'notify') return ports.notifier.notify(effect.notification);
   if (effect.type === 'report') return ports.reporter.report(effect.report);
+  if (effect.type === 'gate') return performGate(effect, ports);
   if ('port' in effect) return performLocally(effect, ports as LocalPorts);
   if (effect.type === 'install' || effect.type === 'run')
     return runCommand(effect.type, effect.request, ports);
   if ('request' in effect) return ports.workspace[effect.type](effect.request as never);
   if (!ports.forge) throw new UsageError(`this loop has no forge, so it cannot ${effect.type}`);
-  return ports.forge.apply(effect);
+  if (effect.type !== 'resolve-thread') return ports.forge.apply(effect);
+  if (ports.forge.resolveThread) return ports.forge.resolveThread(effect.number, effect.thread);
+  throw new RefusalError('this forge offers no way to resolve a conversation', 'resolve them by hand');
+}
+
+/** A gate that fails in time is run once more, before anybody pays for a turn over it. */
+async function performGate({ name, number, request }: GateEffect, ports: Ports): Promise<CommandResult> {
+  const run = (message: string): Promise<CommandResult> => {
+    ports.reporter.report({ level: 'info', event: 'gate', number, message });
+    return runCommand('run', { ...request, isGate: true }, ports);
+  };
+  const first = await run(`running ${name}: ${request.command}`);
+  if (first.passed || first.timedOut) return first;
+  const second = await run(`${name} failed, so it is run once more`);
+  const message = `${name} failed and then passed on the same files, so it is a flake: ${request.command}`;
+  if (second.passed) ports.reporter.report({ level: 'warning', event: 'flake', number, message });
+  return second;
 }
 
 /** A command that failed for want of a network must not cost the agent a round, so it is run again. */

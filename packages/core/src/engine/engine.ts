@@ -1,36 +1,24 @@
-import * as z from 'zod';
-import { type Brief, briefSchema } from '../model/brief.ts';
+import type { Brief } from '../model/brief.ts';
 import { roleName } from '../model/roles.ts';
 import type { Spend } from '../ports/agents.ts';
-import type { StoredFormat } from '../ports/machine.ts';
 import type { Ports } from '../ports/ports.ts';
-import { parseResult, type TaskResult } from '../tasks/results.ts';
+import { hashText } from '../rules/protocol/marker.ts';
+import { readResult, type TaskResult } from '../tasks/results.ts';
 import { perform } from './effects.ts';
+import { isRefusal } from './headless/failures.ts';
 import { refuseLeaks } from './leaks.ts';
-import type { End, Loop, Turn, Wait, Work } from './loop.ts';
+import type { Act, End, Handout, Loop, Wait, Work } from './loop.ts';
+import { type OpenTurn, type State, stateFormat } from './state.ts';
 import { type LoggedTurn, logTurn } from './turn-log.ts';
+import { isHopeless, neverShown, patientUntil, type Unseen } from './unseen-writes.ts';
 
 /** Far more than any loop needs between two turns. */
 const MAX_STEPS = 200;
 const STALE_READ_PAUSE_MS = 1000;
 const SLOW_READ_MS = 10_000;
 
-const openTurnSchema = z.object({
-  brief: briefSchema,
-  openedAt: z.number(),
-  launchedAt: z.number().nullable(),
-});
-export type OpenTurn = z.infer<typeof openTurnSchema>;
-
-interface State<Journal> {
-  journal: Journal;
-  turn: OpenTurn | null;
-  /** Why the open turn's first result was refused. */
-  refusal: { briefId: string; problem: string } | null;
-}
-
 /** Where `advance` stopped. `held` means that the driver did not admit the work. */
-export type Halt<Ending = unknown> = Turn | Wait | End<Ending> | { kind: 'held'; work: Work };
+export type Halt<Ending = unknown> = Handout | Wait | End<Ending> | { kind: 'held'; work: Work };
 
 export type Admit = (work: Work) => boolean | Promise<boolean>;
 
@@ -69,8 +57,8 @@ export function createEngine<Snapshot, Journal, Ending, Needs extends Ports>(
     return after;
   }
 
-  function charged(journal: Journal, spend: Spend, counts: boolean): Journal {
-    return loop.charge?.(journal, { spend, counts }) ?? journal;
+  function charged(journal: Journal, spend: Spend, counts: boolean, wasCutShort = false): Journal {
+    return loop.charge?.(journal, { spend, counts, wasCutShort }) ?? journal;
   }
 
   async function log({ turn }: State<Journal>, spend: Spend, ending: LoggedTurn['ending']): Promise<void> {
@@ -90,7 +78,7 @@ export function createEngine<Snapshot, Journal, Ending, Needs extends Ports>(
 
   async function advance(admit: Admit = () => true): Promise<Halt<Ending>> {
     let state = await load();
-    let lastAct = '';
+    const done = new Set<string>();
     let kept: Snapshot | null = null;
     for (let count = 0; count < MAX_STEPS; count++) {
       const snapshot: Snapshot = kept ?? (await readAwake(state.journal));
@@ -100,27 +88,52 @@ export function createEngine<Snapshot, Journal, Ending, Needs extends Ports>(
         if (!(await admit(work))) return { kind: 'held', work };
         const brief = withRefusal(step.brief, state.refusal);
         const openedAt = state.turn?.brief.id === brief.id ? state.turn.openedAt : ports.clock.now();
-        await save(state, { ...state, turn: { brief, openedAt, launchedAt: null } });
+        await save(state, { ...state, turn: { brief, openedAt, launchedAt: null }, unseen: undefined });
         return { kind: 'turn', brief };
       }
       if (step.kind !== 'act') {
-        await save(state, { ...state, turn: null });
+        await save(state, { ...state, turn: null, unseen: undefined });
         return step;
       }
       if (step.work && !(await admit(step.work))) return { kind: 'held', work: step.work };
 
       // The same wish twice means that the read does not show our write yet. Acting again could repeat it.
-      const thisAct = JSON.stringify([step.effects, state.journal]);
-      if (thisAct === lastAct) break;
-      lastAct = thisAct;
+      const wish = JSON.stringify([step.effects, state.journal]);
+      const now = ports.clock.now();
+      const unseen = state.unseen && state.unseen.act === hashText(wish) ? state.unseen : undefined;
+      if (done.has(wish) || (unseen && now < patientUntil(unseen))) {
+        await save(state, { ...state, unseen: unseen ?? { act: hashText(wish), tries: 1, at: now } });
+        break;
+      }
+      if (step.effects.length > 0) done.add(wish);
 
-      let outcome: unknown;
-      for (const effect of step.effects) outcome = await perform(effect, ports);
-      state = await save(state, { ...state, journal: step.record(outcome), turn: null });
+      const journal = await carryOut(step, unseen).catch((error) => afterRefusal(state.journal, error));
+      const tried =
+        unseen && !isHopeless(unseen) ? { ...unseen, tries: unseen.tries + 1, at: now } : undefined;
+      state = await save(state, { ...state, journal, turn: null, unseen: unseen ? tried : state.unseen });
       kept = step.effects.length === 0 && loop.stillServes?.(snapshot, state.journal) ? snapshot : null;
     }
     const until = ports.clock.now() + STALE_READ_PAUSE_MS;
     return { kind: 'wait', reason: 'the last write does not show yet', until, isBusy: true };
+  }
+
+  async function carryOut(step: Act<Journal>, unseen: Unseen | undefined): Promise<Journal> {
+    if (unseen && isHopeless(unseen)) throw neverShown(`a write (${step.effects[0]?.type})`);
+    let outcome: unknown;
+    for (const effect of step.effects) outcome = await perform(effect, ports);
+    return step.record(outcome);
+  }
+
+  async function afterRefusal(journal: Journal, error: unknown): Promise<Journal> {
+    if (!loop.refused || !isRefusal(error)) throw error;
+    // The problem is posted, and git's words can hold anything.
+    if ((await ports.leakScanner.scan(error.message)).length === 0)
+      return loop.refused(journal, error.message);
+    ports.reporter.report({ level: 'warning', event: 'refused', message: error.message });
+    return loop.refused(
+      journal,
+      "a step was refused in words that cannot be posted: see the runner's output",
+    );
   }
 
   async function accept(
@@ -139,7 +152,7 @@ export function createEngine<Snapshot, Journal, Ending, Needs extends Ports>(
     const state = await load();
     if (state.turn?.brief.id !== briefId) return { kind: 'stale' };
     const { brief } = state.turn;
-    const result = parseResult(brief.task, value);
+    const result = readResult(brief, value);
     if ('problem' in result) return { kind: 'refused', problem: result.problem };
     const leak = await refuseLeaks(result, brief, ports.leakScanner);
     if (leak) return { kind: 'refused', problem: leak };
@@ -171,7 +184,7 @@ export function createEngine<Snapshot, Journal, Ending, Needs extends Ports>(
     fail,
     async abandon(spend, counts) {
       const state = await load();
-      await save(state, { ...state, journal: charged(state.journal, spend, counts), turn: null });
+      await save(state, { ...state, journal: charged(state.journal, spend, counts, true), turn: null });
       await log(state, spend, { kind: counts ? 'interrupted' : 'turned-away' });
     },
     async markLaunched(at) {
@@ -180,27 +193,6 @@ export function createEngine<Snapshot, Journal, Ending, Needs extends Ports>(
     },
     openTurn: async () => (await load()).turn,
   };
-}
-
-/** zod compiles a schema at its first use, so each is made once. */
-const stateFormats = new WeakMap<object, StoredFormat<unknown>>();
-
-function stateFormat<Journal>(format: StoredFormat<Journal>): StoredFormat<State<Journal>> {
-  const known = stateFormats.get(format.schema);
-  if (known) return known as StoredFormat<State<Journal>>;
-  const refusal = z.object({ briefId: z.string(), problem: z.string() }).nullable();
-  const schema = z.object({ journal: format.schema, turn: openTurnSchema.nullable(), refusal });
-  const made = { version: format.version, schema };
-  stateFormats.set(format.schema, made);
-  return made;
-}
-
-/** The journal of a loop as the engine stored it, for commands that only look. */
-export async function readJournal<Journal>(
-  loop: Pick<Loop<unknown, Journal>, 'key' | 'format'>,
-  store: Ports['store'],
-): Promise<Journal | null> {
-  return (await store.read(loop.key, stateFormat(loop.format)))?.journal ?? null;
 }
 
 /** A retry has an id of its own, so that the refused result can never be taken for its answer. */

@@ -41,12 +41,13 @@ export interface End<Ending = unknown> {
   ending: Ending;
 }
 
-export interface Turn {
+/** A brief for an agent to work on. */
+export interface Handout {
   kind: 'turn';
   brief: Brief;
 }
 
-export type Step<Journal, Ending = unknown> = Act<Journal> | Turn | Wait | End<Ending>;
+export type Step<Journal, Ending = unknown> = Act<Journal> | Handout | Wait | End<Ending>;
 
 export type Acceptance<Journal> = { journal: Journal } | { problem: string };
 
@@ -65,7 +66,9 @@ export interface Loop<Snapshot = unknown, Journal = unknown, Ending = unknown, N
   /** Pure. After a second refused result the engine hands in `blocked`, which must be accepted. */
   accept(journal: Journal, brief: Brief, result: TaskResult): Acceptance<Journal>;
   /** Pure. Told of every launch that ended, before `accept`. A provider's refusal does not count. */
-  charge?(journal: Journal, launch: { spend: Spend; counts: boolean }): Journal;
+  charge?(journal: Journal, launch: { spend: Spend; counts: boolean; wasCutShort?: boolean }): Journal;
+  /** Pure. Told that the forge or git refused an effect for good. Without it, the refusal is thrown. */
+  refused?(journal: Journal, problem: string): Journal;
 }
 
 /** Do these, then go on with this journal. */

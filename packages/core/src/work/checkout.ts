@@ -17,11 +17,13 @@ export const checkoutSchema = z.discriminatedUnion('phase', [
 export type CheckoutState = z.infer<typeof checkoutSchema>;
 export type ReadyCheckout = Extract<CheckoutState, { phase: 'ready' }>;
 
+export type PendingCheckout = Extract<CheckoutState, { phase: 'prepare' | 'install' }>;
+
 export const NEW_CHECKOUT: CheckoutState = { phase: 'prepare' };
 
 /** The next step of a checkout that is neither ready nor missing. `store` puts its state into the journal. */
 export function advanceCheckout<Journal>(
-  state: Extract<CheckoutState, { phase: 'prepare' | 'install' }>,
+  state: PendingCheckout,
   plan: { worktree: Omit<WorktreeRequest, 'copyFiles'>; config: Config; work: Work },
   store: (state: CheckoutState) => Journal,
 ): Act<Journal> {

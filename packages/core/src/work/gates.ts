@@ -19,13 +19,15 @@ export function gatesOf(config: Config, hasCi: boolean): Gate[] {
   return commands.flatMap(([name, command]) => (command === null ? [] : { name, command }));
 }
 
+/** `number` is the issue or pull request that its progress lines name. */
 export function runGate(
   { name, command }: Gate,
   workdir: string,
   config: Config,
-): Extract<Effect, { type: 'install' | 'run' }> {
+  number?: number,
+): Extract<Effect, { type: 'install' | 'gate' }> {
   const request = { workdir, command, timeoutMs: config.turnTimeoutMs };
-  return name === 'install' ? { type: 'install', request } : { type: 'run', request };
+  return name === 'install' ? { type: 'install', request } : { type: 'gate', name, number, request };
 }
 
 export function describeGateFailure({ name }: Gate, { timedOut, exitCode }: CommandResult): string {

@@ -48,6 +48,8 @@ const laterLaunchSchema = launchRecordSchema.extend({
 
 export type LaunchRecord = z.infer<typeof launchRecordSchema>;
 
+export type RunnersLaunch = LaunchRecord & { runner: string };
+
 export interface Runner {
   /** Stands for one clone on one machine, and gives neither away. */
   id: string;
@@ -105,7 +107,7 @@ export function findUnreadableRecord(posts: readonly Post[]): Post | null {
 }
 
 /** Every runner's launches, oldest first. */
-export function allLaunches(logs: readonly LaunchLog[]): (LaunchRecord & { runner: string })[] {
+export function allLaunches(logs: readonly LaunchLog[]): RunnersLaunch[] {
   const launches = logs.flatMap(({ runner, launches }) => launches.map((launch) => ({ ...launch, runner })));
   return launches.sort((left, right) => left.at - right.at);
 }

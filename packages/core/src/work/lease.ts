@@ -1,4 +1,4 @@
-// An open launch record is a lease on the issue. A runner writes its own, reads again, and only then starts.
+// An open launch record is a lease on the job. A runner writes its own, reads again, and only then starts.
 
 import type { Spend } from '../ports/agents.ts';
 import { wasPaidFor } from '../rules/budgets/budget.ts';
@@ -13,13 +13,14 @@ export interface Rival {
   outranksUs: boolean;
 }
 
-/** The other runner that holds the issue now, the best-ranked first. */
+/** The other runner that holds the job now, the best-ranked first. */
 export function findRival(logs: readonly LaunchLog[], runnerId: string, now: number): Rival | null {
   const byRank = logs.toSorted((left, right) => left.commentId - right.commentId);
-  const ownRank = byRank.find((log) => log.runner === runnerId)?.commentId ?? Number.POSITIVE_INFINITY;
+  const rankOf = (id: string): number =>
+    byRank.find(({ runner }) => runner === id)?.commentId ?? Number.POSITIVE_INFINITY;
   for (const log of byRank.filter(({ runner }) => runner !== runnerId)) {
     const launch = log.launches.findLast(({ state, expires }) => state === 'open' && expires > now);
-    if (launch) return { launch, outranksUs: log.commentId < ownRank };
+    if (launch) return { launch, outranksUs: rankOf(log.runner) < rankOf(runnerId) };
   }
   return null;
 }
@@ -29,7 +30,10 @@ function expiryFrom(now: number, timeoutMs: number): number {
   return now + Math.ceil(timeoutMs * 1.25);
 }
 
-export type LaunchPlan = Pick<LaunchRecord, 'id' | 'role' | 'task' | 'head' | 'branch' | 'period' | 'after'>;
+export type LaunchPlan = Pick<
+  LaunchRecord,
+  'id' | 'role' | 'task' | 'head' | 'branch' | 'period' | 'after' | 'isRequested'
+>;
 
 export function openLaunch(
   records: readonly LaunchRecord[],

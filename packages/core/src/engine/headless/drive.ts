@@ -13,6 +13,8 @@ import { recoverTurn, type TurnPorts, takeTurn } from './take-turn.ts';
 const SHORT_PAUSE_MS = 60_000;
 const MAX_BAD_TICKS = 4;
 const PROGRESS_EVERY_MS = 60_000;
+/** Half way through a rest this long, the agenda is asked for news. */
+const MIN_REST_WITH_PEEK_MS = 1000;
 
 export interface DriveOptions extends TurnLimits {
   intervalMs: number;
@@ -179,9 +181,20 @@ class Driver {
     // Something was due, so idleness needs one more look, and that can be at once.
     if (this.options.untilIdle && !wasQuiet && this.running.size === 0 && !this.agenda.isBusy()) return;
     const ms = Math.min(startedAt + this.options.intervalMs, this.nextLook) - clock.now();
-    await new Promise<void>((resolve) => {
-      this.wake = resolve;
-      clock.sleep(Math.max(ms, 1)).then(resolve);
+    const mayPeek = this.agenda.hasNews !== undefined && ms >= MIN_REST_WITH_PEEK_MS;
+    const end = clock.now() + ms;
+    const wasWoken = await this.nap(mayPeek ? ms / 2 : ms);
+    if (!mayPeek || wasWoken || this.isOver()) return;
+    // A failure here shows in the next tick as well.
+    const hasNews = await this.agenda.hasNews?.().catch(() => false);
+    if (!hasNews && !this.hasWorked) await this.nap(end - clock.now());
+  }
+
+  /** True when background work ended first. */
+  private nap(ms: number): Promise<boolean> {
+    return new Promise((resolve) => {
+      this.wake = () => resolve(true);
+      this.ports.clock.sleep(Math.max(ms, 1)).then(() => resolve(false));
     });
   }
 }

@@ -46,3 +46,8 @@ export class Failures {
 export function mayClear(error: unknown): error is OutsideCallError {
   return error instanceof OutsideCallError && error.failure !== 'credentials';
 }
+
+/** One item's trouble: it will not pass, and it says nothing about the other items. */
+export function isRefusal(error: unknown): error is OutsideCallError {
+  return error instanceof OutsideCallError && error.failure === 'refused';
+}

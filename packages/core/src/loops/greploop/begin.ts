@@ -5,9 +5,9 @@ import type { Budget } from '../../rules/config/config.ts';
 import { listFiles } from '../../rules/findings/fix-plan.ts';
 import { EMPTY_LEDGER, type Ledger, toFix } from '../../rules/findings/ledger.ts';
 import { counted } from '../../rules/text/counted.ts';
+import { type BranchState, changedAmong, changedSince } from './branch-state.ts';
 import { type Journal, keepsItsEdits, type Run } from './journal.ts';
 import { isHeadReviewed } from './review.ts';
-import { changedAmong, changedSince, type Situation } from './situation.ts';
 
 const DEFAULT_MAX_REVIEWS = 3;
 
@@ -21,40 +21,41 @@ export interface GreploopRequest {
   answer: string | null;
   budget: Budget;
   commitTimeoutMs: number;
+  signOff?: boolean;
 }
 
 /** Takes a command's options in: it resumes the run that is about this very commit, or starts one. */
-export function begin(situation: Situation, journal: Journal, request: GreploopRequest): Act<Journal> {
-  const last = journal.run && isAboutSameWork(journal.run, situation, request) ? journal.run : null;
-  refuseDirt(situation, last);
+export function begin(state: BranchState, journal: Journal, request: GreploopRequest): Act<Journal> {
+  const last = journal.run && isAboutSameWork(journal.run, state, request) ? journal.run : null;
+  refuseDirt(state, last);
   const turnedDown = [...new Set([...journal.turnedDown, ...request.turnedDown])];
   const hasNewRefusal = turnedDown.length > journal.turnedDown.length;
-  const run = last ? resumed(last, situation, request, hasNewRefusal) : started(situation, request);
+  const run = last ? resumed(last, state, request, hasNewRefusal) : started(state, request);
 
   const progress = last ? `resuming after ${run.reviews.length} of` : 'starting, with';
   const notice = say(
     'greploop-started',
-    `${situation.place.branch}: ${progress} at most ${counted(run.cap, 'review')}`,
+    `${state.place.branch}: ${progress} at most ${counted(run.cap, 'review')}`,
   );
   return act([notice], { ...journal, requestId: request.id, turnedDown, run });
 }
 
-function isAboutSameWork(run: Run, { head }: Situation, { base }: GreploopRequest): boolean {
+function isAboutSameWork(run: Run, { head }: BranchState, { base }: GreploopRequest): boolean {
   const isUnfinished = run.reviews.length > 0 && run.outcome !== 'complete' && run.outcome !== 'discrepancy';
   return head === run.head && (base === run.base || (base === null && isUnfinished));
 }
 
-function refuseDirt(situation: Situation, last: Run | null): void {
+function refuseDirt(state: BranchState, last: Run | null): void {
   // Cut off in the middle of a fix: the edits are its own.
   if (last?.round && last.outcome === null) return;
-  const unknown = changedSince(last?.knownChanges ?? [], situation);
+  const unknown = changedSince(last?.knownChanges ?? [], state);
   if (unknown.length === 0) return;
   throw new UsageError(
     `the worktree is dirty, with uncommitted changes in ${listFiles(unknown)}: commit or stash them yourself, then run greploop again`,
   );
 }
 
-function started({ head, setup }: Situation, request: GreploopRequest): Run {
+function started({ head, setup }: BranchState, request: GreploopRequest): Run {
   return {
     id: request.id,
     base: request.base,
@@ -64,6 +65,7 @@ function started({ head, setup }: Situation, request: GreploopRequest): Run {
     extensions: [],
     budget: request.budget,
     commitTimeoutMs: request.commitTimeoutMs,
+    signOff: request.signOff,
     ledger: EMPTY_LEDGER,
     reviews: [],
     earlierRun: null,
@@ -80,7 +82,7 @@ function started({ head, setup }: Situation, request: GreploopRequest): Run {
   };
 }
 
-function resumed(run: Run, situation: Situation, request: GreploopRequest, hasNewRefusal: boolean): Run {
+function resumed(run: Run, state: BranchState, request: GreploopRequest, hasNewRefusal: boolean): Run {
   // A round that was agreed to still gets its review, also when the first command line is given again.
   const agreed = run.reviews.length + Number(run.round !== null || !isHeadReviewed(run));
   const cap = Math.max(request.maxReviews ?? run.cap, Math.min(agreed, run.cap));
@@ -91,6 +93,7 @@ function resumed(run: Run, situation: Situation, request: GreploopRequest, hasNe
     extensions: cap > run.cap ? [...run.extensions, { from: run.cap, to: cap }] : run.extensions,
     budget: request.budget,
     commitTimeoutMs: request.commitTimeoutMs,
+    signOff: request.signOff,
     answers: request.answer === null ? run.answers : [...run.answers, request.answer],
     turn: run.turn + Number(isBriefNew),
   };
@@ -102,11 +105,11 @@ function resumed(run: Run, situation: Situation, request: GreploopRequest, hasNe
   const kept = keepsItsEdits(run) ? next.round : null;
   const round = kept && {
     ...kept,
-    changedBefore: changedAmong(kept.changedBefore, situation),
+    changedBefore: changedAmong(kept.changedBefore, state),
     refusals: kept.refusals.slice(-1),
   };
   // Only a user who has seen the report vouches for the setup; after a kill it may be an agent's.
-  return { ...next, round, setup: situation.setup, stops: [], outcome: null };
+  return { ...next, round, setup: state.setup, stops: [], outcome: null };
 }
 
 function withoutFixRulings(ledger: Ledger): Ledger {

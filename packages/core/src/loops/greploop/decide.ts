@@ -9,6 +9,8 @@ import { listFiles } from '../../rules/findings/fix-plan.ts';
 import { REVIEW_BOT_CONFIG } from '../../rules/findings/flag-patterns.ts';
 import { addFindings, latestEntries, toFix, untriaged } from '../../rules/findings/ledger.ts';
 import { stopSignals } from '../../rules/findings/stop-signals.ts';
+import { SUMMARY_PATH, summaryFinding } from '../../work/summary-finding.ts';
+import type { BranchState } from './branch-state.ts';
 import {
   type Journal,
   keepsItsEdits,
@@ -21,35 +23,33 @@ import {
 import { describeLedger } from './ledger-lines.ts';
 import { type GreploopReport, reportOf } from './report.ts';
 import { describeReport, headlineOf } from './report-text.ts';
-import { hasLowConfidence, isHeadReviewed, reviewHead, SUMMARY_PATH, summaryFinding } from './review.ts';
+import { hasLowConfidence, isHeadReviewed, reviewHead } from './review.ts';
 import { deliverRound, openRound, stop } from './round.ts';
-import type { Situation } from './situation.ts';
 import { briefToFix, briefToTriage } from './turns.ts';
 
 type Next = Step<Journal, GreploopReport>;
 
-export function decide(situation: Situation, journal: Running): Next {
+export function decide(state: BranchState, journal: Running): Next {
   const { run } = journal;
-  if (run.outcome !== null) return end(situation, run, run.outcome);
-  const disturbance = disturbanceOf(situation, run);
-  if (disturbance)
-    return finish(situation, withRun(journal, { stops: [disturbance, ...run.stops] }), 'stopped');
-  if (run.stops.length > 0) return finish(situation, journal, 'stopped');
+  if (run.outcome !== null) return end(state, run, run.outcome);
+  const disturbance = disturbanceOf(state, run);
+  if (disturbance) return finish(state, withRun(journal, { stops: [disturbance, ...run.stops] }), 'stopped');
+  if (run.stops.length > 0) return finish(state, journal, 'stopped');
 
   if (!isHeadReviewed(run))
-    return overBudget(journal) ?? unsettledConfig(situation, journal) ?? reviewHead(journal);
-  if (untriaged(run.ledger).length > 0) return turn(journal, briefToTriage(situation.place, journal));
+    return overBudget(journal) ?? unsettledConfig(state, journal) ?? reviewHead(journal);
+  if (untriaged(run.ledger).length > 0) return turn(journal, briefToTriage(state.place, journal));
   if (!run.isLedgerShown) return showLedger(journal);
-  if (run.round?.isReported) return deliverRound(situation, journal, run.round);
-  if (toFix(run.ledger).length === 0) return withNothingToFix(situation, journal);
-  if (run.round) return turn(journal, briefToFix(situation.place, journal));
+  if (run.round?.isReported) return deliverRound(state, journal, run.round);
+  if (toFix(run.ledger).length === 0) return withNothingToFix(state, journal);
+  if (run.round) return turn(journal, briefToFix(state.place, journal));
 
   const signals = stopSignals(run.ledger);
   if (signals.length > 0) return stop(journal, ...signals);
-  return run.reviews.length >= run.cap ? finish(situation, journal, 'capped') : openRound(situation, journal);
+  return run.reviews.length >= run.cap ? finish(state, journal, 'capped') : openRound(state, journal);
 }
 
-function disturbanceOf({ branch, head, setup, place }: Situation, run: Run): Stop | null {
+function disturbanceOf({ branch, head, setup, place }: BranchState, run: Run): Stop | null {
   if (setup !== run.setup) {
     return { code: 'setup-changed', message: "git's config or hooks changed while the loop ran" };
   }
@@ -65,7 +65,7 @@ function overBudget(journal: Running): Act<Journal> | null {
 }
 
 /** The reviewer may read its config from the worktree, where an edit that nobody reported would soften it. */
-function unsettledConfig({ changes }: Situation, journal: Running): Act<Journal> | null {
+function unsettledConfig({ changes }: BranchState, journal: Running): Act<Journal> | null {
   const paths = changes.map(({ path }) => path).filter((path) => REVIEW_BOT_CONFIG.test(path));
   if (paths.length === 0) return null;
   const message = `Greptile's config has uncommitted changes (${listFiles(paths)}), so no review is asked for`;
@@ -83,25 +83,25 @@ function showLedger(journal: Running): Act<Journal> {
   return act(lines.length > 0 ? [shown] : [], withRun(journal, { isLedgerShown: true }));
 }
 
-function withNothingToFix(situation: Situation, journal: Running): Next {
+function withNothingToFix(state: BranchState, journal: Running): Next {
   const { run } = journal;
   if (run.patches.some(({ review }) => review === run.reviews.length)) {
     return stop(journal, { code: 'no-commit', message: 'the round made no commit: every fix was set aside' });
   }
-  if (!hasLowConfidence(run)) return finish(situation, journal, 'complete');
+  if (!hasLowConfidence(run)) return finish(state, journal, 'complete');
   const findings = latestEntries(run.ledger).map((entry) => entry.finding);
   const summary = run.reviews.at(-1)?.summary;
   if (!summary || findings.some(({ path }) => path === SUMMARY_PATH)) {
-    return finish(situation, journal, 'discrepancy');
+    return finish(state, journal, 'discrepancy');
   }
   return act([], withRun(journal, { ledger: addFindings(run.ledger, [summaryFinding(summary, findings)]) }));
 }
 
-function finish(situation: Situation, journal: Running, outcome: Outcome): Act<Journal> {
-  const ended = withRun(journal, { outcome, knownChanges: knownChangesOf(situation, journal.run) });
+function finish(state: BranchState, journal: Running, outcome: Outcome): Act<Journal> {
+  const ended = withRun(journal, { outcome, knownChanges: knownChangesOf(state, journal.run) });
   const { run } = ended;
   if (outcome === 'complete' || outcome === 'discrepancy') return act([], ended);
-  const report = reportOf(situation, run, outcome);
+  const report = reportOf(state, run, outcome);
   const isQuestion = outcome === 'capped' || run.stops.some(({ code }) => code === 'question');
   const notify: Effect = {
     type: 'notify',
@@ -116,12 +116,12 @@ function finish(situation: Situation, journal: Running, outcome: Outcome): Act<J
 }
 
 /** Edits that the loop cannot vouch for are the user's to sort out before it runs again. */
-function knownChangesOf({ changes }: Situation, run: Run): Run['knownChanges'] {
+function knownChangesOf({ changes }: BranchState, run: Run): Run['knownChanges'] {
   return keepsItsEdits(run) ? changes : run.knownChanges;
 }
 
-function end(situation: Situation, run: Run, outcome: Outcome): Next {
-  const report = reportOf(situation, run, outcome);
+function end(state: BranchState, run: Run, outcome: Outcome): Next {
+  const report = reportOf(state, run, outcome);
   const exitCode = outcome === 'capped' || outcome === 'stopped' ? EXIT.workLeft : EXIT.done;
   return { kind: 'end', exitCode, text: describeReport(report), ending: report };
 }

@@ -3,11 +3,11 @@ import { UsageError } from '../../model/errors.ts';
 import type { LocalPorts } from '../../ports/ports.ts';
 import { wasPaidFor } from '../../rules/budgets/budget.ts';
 import { begin, type GreploopRequest } from './begin.ts';
+import { type BranchState, type Place, readBranchState } from './branch-state.ts';
 import { decide } from './decide.ts';
 import { BLANK, FORMAT, type Journal, type Running, withRun } from './journal.ts';
 import type { GreploopReport } from './report.ts';
 import { recordCommit } from './round.ts';
-import { type Place, readSituation, type Situation } from './situation.ts';
 import { acceptResult } from './turns.ts';
 
 export type { GreploopReport, GreploopRequest };
@@ -19,16 +19,16 @@ export type { GreploopReport, GreploopRequest };
 export function createGreploop(
   place: Place,
   request?: GreploopRequest,
-): Loop<Situation, Journal, GreploopReport, LocalPorts> {
+): Loop<BranchState, Journal, GreploopReport, LocalPorts> {
   return {
     key: ['greploop', place.root, place.branch],
     format: FORMAT,
     blank: BLANK,
-    read: (ports, journal) => readSituation(ports.checkoutEdits, place, journal),
-    decide(situation, journal) {
-      if (situation.ownCommit) return recordCommit(situation, running(journal), situation.ownCommit);
-      if (request && request.id !== journal.requestId) return begin(situation, journal, request);
-      return decide(situation, running(journal));
+    read: (ports, journal) => readBranchState(ports.checkoutEdits, place, journal),
+    decide(state, journal) {
+      if (state.ownCommit) return recordCommit(state, running(journal), state.ownCommit);
+      if (request && request.id !== journal.requestId) return begin(state, journal, request);
+      return decide(state, running(journal));
     },
     accept: (journal, brief, result) => acceptResult(running(journal), brief, result),
     charge(journal, { spend, counts }) {

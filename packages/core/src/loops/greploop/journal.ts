@@ -32,6 +32,8 @@ const roundSchema = z.object({
   files: paths,
   fixes: z.array(z.object({ id: z.string(), files: paths })),
   isReported: z.boolean(),
+  /** The agent's latest commit message. */
+  message: z.string().optional(),
   /** What hooks said to earlier tries. */
   refusals: z.array(z.string()),
   plan: z.object({ commit: paths, aside: paths, stamps: changes }).nullable(),
@@ -49,6 +51,7 @@ const runSchema = z.object({
   extensions: z.array(z.object({ from: z.number(), to: z.number() })),
   budget: configSchema.shape.issueBudget,
   commitTimeoutMs: z.number(),
+  signOff: z.boolean().optional(),
   ledger: ledgerSchema,
   reviews: z.array(localReviewSchema.omit({ findings: true }).extend({ head: z.string() })),
   /** Set from just before a review is asked for until it is in the ledger. */

@@ -8,9 +8,10 @@ import {
 } from '../../rules/findings/ledger.ts';
 import type { Ruling } from '../../rules/findings/triage.ts';
 import { claimOf } from '../../rules/findings/wording.ts';
+import { SUMMARY_PATH } from '../../work/summary-finding.ts';
+import { type BranchState, changedAmong } from './branch-state.ts';
 import type { Outcome, Run, Stop } from './journal.ts';
-import { hasLowConfidence, SUMMARY_PATH } from './review.ts';
-import { changedAmong, type Situation } from './situation.ts';
+import { hasLowConfidence } from './review.ts';
 
 interface ReportedFinding extends Omit<Finding, 'side' | 'suggestion'> {
   /** How many reviews reported it. */
@@ -70,7 +71,7 @@ const RECOMMENDATIONS: Record<Stop['code'], string> = {
     'Read `git config --list` and the hooks folder, and undo what you did not put there, before you run any other git command.',
 };
 
-export function reportOf(situation: Situation, run: Run, outcome: Outcome): GreploopReport {
+export function reportOf(state: BranchState, run: Run, outcome: Outcome): GreploopReport {
   const histories = entriesByIssue(run.ledger);
   const reported = ({ finding, issue }: LedgerEntry): ReportedFinding => {
     const { id, path, startLine, endLine, severity, isSecurity, body } = finding;
@@ -94,7 +95,7 @@ export function reportOf(situation: Situation, run: Run, outcome: Outcome): Grep
         evidence: entry.ruling?.evidence ?? '',
       }));
 
-  const applied = new Set(hasAppliedFixes(situation, run) ? toFix(run.ledger) : []);
+  const applied = new Set(hasAppliedFixes(state, run) ? toFix(run.ledger) : []);
   const fixed = [...histories.values()].flatMap((history) =>
     lastOfEachClaim(history.filter((entry) => entry.fixedIn !== null || applied.has(entry))).map(
       (entry): ReportedFix => ({
@@ -112,7 +113,7 @@ export function reportOf(situation: Situation, run: Run, outcome: Outcome): Grep
     outcome,
     stops: run.stops,
     remaining: latestEntries(run.ledger).filter(isOpen).map(reported),
-    branch: situation.place.branch,
+    branch: state.place.branch,
     head: run.head,
     reviews: run.reviews.length,
     maxReviews: run.cap,
@@ -123,15 +124,15 @@ export function reportOf(situation: Situation, run: Run, outcome: Outcome): Grep
     rejected: ruled('rejected'),
     deferred: ruled('deferred'),
     patches: run.patches.map(({ path }) => path),
-    uncommitted: situation.changes.map(({ path }) => path),
+    uncommitted: state.changes.map(({ path }) => path),
     warnings: [...new Set(run.reviews.flatMap(({ warnings }) => warnings)), ...run.notes],
     recommendation: recommendationFor(run, outcome),
   };
 }
 
-function hasAppliedFixes(situation: Situation, { round, head }: Run): boolean {
+function hasAppliedFixes(state: BranchState, { round, head }: Run): boolean {
   if (!round || round.files.length === 0) return false;
-  return situation.head !== head || changedAmong(round.files, situation).length > 0;
+  return state.head !== head || changedAmong(round.files, state).length > 0;
 }
 
 /** Entries of one issue can be different claims, and none of those may drop out of the report. */

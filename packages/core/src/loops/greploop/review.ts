@@ -1,6 +1,5 @@
 import { say, warn } from '../../engine/effects.ts';
 import { type Act, act, ask } from '../../engine/loop.ts';
-import type { Finding } from '../../model/finding.ts';
 import type { LocalReview } from '../../ports/local-reviewer.ts';
 import { recordReview } from '../../rules/findings/ledger.ts';
 import { counted } from '../../rules/text/counted.ts';
@@ -8,9 +7,6 @@ import { type Journal, type Run, type Running, withRun } from './journal.ts';
 
 const KEPT_REVIEWS = 8;
 const LOWEST_GOOD_CONFIDENCE = 4;
-
-/** Stands in for a path, for the finding that is a review's summary. */
-export const SUMMARY_PATH = '(summary)';
 
 export function isHeadReviewed(run: Run): boolean {
   return run.reviews.at(-1)?.head === run.head;
@@ -60,12 +56,4 @@ export function describeConfidence(confidence: number | null): string {
 export function hasLowConfidence(run: Run): boolean {
   const confidence = run.reviews.at(-1)?.confidence ?? null;
   return confidence !== null && confidence < LOWEST_GOOD_CONFIDENCE;
-}
-
-/** A summary is triaged like a finding, so that a concrete failure in it is fixed like one. */
-export function summaryFinding(summary: string, others: readonly Finding[]): Finding {
-  let id = 'summary';
-  while (others.some((finding) => finding.id === id)) id += '-text';
-  const place = { path: SUMMARY_PATH, startLine: 0, endLine: 0, side: 'new' } as const;
-  return { id, ...place, severity: 'P2', isSecurity: false, body: summary, suggestion: null };
 }

@@ -11,13 +11,13 @@ import {
 import { flagChanges } from '../../rules/findings/flags.ts';
 import { recordFix, recordRulings, toFix } from '../../rules/findings/ledger.ts';
 import { weakeningsIn } from '../../rules/findings/weakenings.ts';
+import { type BranchState, changedAmong, changedSince, messageOf, subjectOf } from './branch-state.ts';
 import { type Journal, type Round, type Running, type Stop, withRun } from './journal.ts';
 import { describeFinding } from './ledger-lines.ts';
-import { COMMIT_MESSAGE, changedAmong, changedSince, type Situation } from './situation.ts';
 
 const MAX_HOOK_REFUSALS = 3;
 
-export function openRound({ changes }: Situation, journal: Running): Act<Journal> {
+export function openRound({ changes }: BranchState, journal: Running): Act<Journal> {
   const changedBefore = changes.map(({ path }) => path);
   const round = {
     changedBefore,
@@ -36,24 +36,24 @@ export function stop(journal: Running, ...stops: Stop[]): Act<Journal> {
 }
 
 /** From the agent's report of its fixes to their commit. */
-export function deliverRound(situation: Situation, journal: Running, round: Round): Act<Journal> {
+export function deliverRound(state: BranchState, journal: Running, round: Round): Act<Journal> {
   const { plan } = round;
-  const changed = plan ? changedSince(plan.stamps, situation) : round.changedBefore;
+  const changed = plan ? changedSince(plan.stamps, state) : round.changedBefore;
   const notOurs = namedBy(round.files, changed);
   if (notOurs.length > 0) {
     const message = `${listFiles(notOurs)} changed under the loop, so the fixes are applied but not committed`;
     return stop(journal, { code: 'files-changed', message });
   }
-  if (!plan) return planRound(situation, journal, round);
+  if (!plan) return planRound(state, journal, round);
   if (plan.aside.length > 0) return setAside(journal, round, plan);
-  const paths = changedAmong(plan.commit, situation);
+  const paths = changedAmong(plan.commit, state);
   if (paths.length === 0) {
     const message = 'the round made no commit: the agent reported no file that it changed';
     const stops: Stop[] = toFix(journal.run.ledger).length > 0 ? [{ code: 'no-commit', message }] : [];
     return act([], withRun(journal, { round: null, stops }));
   }
-  const { head, setup, commitTimeoutMs: timeoutMs } = journal.run;
-  const request = { paths, message: COMMIT_MESSAGE, expected: { head, setup }, timeoutMs };
+  const { head, setup, signOff, commitTimeoutMs: timeoutMs } = journal.run;
+  const request = { paths, message: messageOf(round), signOff, expected: { head, setup }, timeoutMs };
   return ask(
     [{ type: 'commitEdits', port: 'checkoutEdits', request }],
     (outcome) => afterCommit(journal, round, outcome),
@@ -61,13 +61,13 @@ export function deliverRound(situation: Situation, journal: Running, round: Roun
   );
 }
 
-function planRound(situation: Situation, journal: Running, round: Round): Act<Journal> {
+function planRound(state: BranchState, journal: Running, round: Round): Act<Journal> {
   const { run } = journal;
   const findings = toFix(run.ledger).map((entry) => entry.finding);
-  const reported = { findings, files: changedAmong(round.files, situation), fixes: round.fixes };
+  const reported = { findings, files: changedAmong(round.files, state), fixes: round.fixes };
   const { commit, aside, rulings } = planFix({
     ...reported,
-    weakenings: weakeningsIn(situation.reportedDiff),
+    weakenings: weakeningsIn(state.reportedDiff),
   });
   // A later review may simply miss such a finding, which would then pass for confirmed gone.
   const owned = filesByFinding(reported);
@@ -76,7 +76,7 @@ function planRound(situation: Situation, journal: Running, round: Round): Act<Jo
     .map(
       (finding) => `no changed file belongs to the fix of ${describeFinding(finding)}: check that it is gone`,
     );
-  const flagged = flagChanges(situation.reportedDiff)
+  const flagged = flagChanges(state.reportedDiff)
     .filter(({ path }) => commit.includes(path))
     .map(({ kind, path }) => `a fix ${kind.replaceAll('-', ' ')} (${path}): read it before you push`);
   return act(
@@ -84,7 +84,7 @@ function planRound(situation: Situation, journal: Running, round: Round): Act<Jo
     withRun(journal, {
       ledger: recordRulings(run.ledger, rulings),
       notes: [...new Set([...run.notes, ...flagged, ...untouched])],
-      round: { ...round, plan: { commit, aside, stamps: situation.changes } },
+      round: { ...round, plan: { commit, aside, stamps: state.changes } },
     }),
   );
 }
@@ -122,12 +122,12 @@ function afterCommit(journal: Running, round: Round, outcome: EditsCommitOutcome
   });
 }
 
-export function recordCommit(situation: Situation, journal: Running, { diff }: CommitFacts): Act<Journal> {
-  const { head, changes } = situation;
+export function recordCommit(state: BranchState, journal: Running, { diff }: CommitFacts): Act<Journal> {
+  const { head, changes } = state;
   const others = changes.map(({ path }) => path);
   return act(
     [
-      say('committed', `committed ${head.slice(0, 7)} ${COMMIT_MESSAGE}`),
+      say('committed', `committed ${head.slice(0, 7)} ${subjectOf(journal.run.round)}`),
       ...(others.length > 0 ? [warn('left-alone', describeLeftAlone(others))] : []),
     ],
     withRun(journal, {

@@ -3,14 +3,15 @@ import type { Brief, Section } from '../../model/brief.ts';
 import { reportedFixes } from '../../rules/findings/fix-plan.ts';
 import { recordRulings, toFix, untriaged } from '../../rules/findings/ledger.ts';
 import { judge } from '../../rules/findings/triage.ts';
+import { agentCommitMessage } from '../../rules/text/commit-text.ts';
 import type { FindingsJob } from '../../tasks/findings-brief.ts';
 import { fixBrief } from '../../tasks/fix.ts';
 import type { TaskResult } from '../../tasks/results.ts';
 import { triageBrief } from '../../tasks/triage.ts';
+import { SUMMARY_PATH } from '../../work/summary-finding.ts';
+import type { Place } from './branch-state.ts';
 import { type Journal, type Run, type Running, withRun } from './journal.ts';
 import { describeLedger } from './ledger-lines.ts';
-import { SUMMARY_PATH } from './review.ts';
-import type { Place } from './situation.ts';
 
 export function briefToTriage(place: Place, journal: Running): Brief {
   const { run } = journal;
@@ -72,5 +73,8 @@ export function acceptResult(
   if (task !== 'fix' || !run.round) return { problem: `greploop did not ask for a ${task} result` };
   const { files, fixes } = reportedFixes(run.round.files, result, brief.workdir);
   const owners = fixes.map(({ id, files }) => ({ id, files }));
-  return taken({ round: { ...run.round, files, fixes: [...run.round.fixes, ...owners], isReported: true } });
+  const message = agentCommitMessage(result.commitMessage) ?? run.round.message;
+  return taken({
+    round: { ...run.round, message, files, fixes: [...run.round.fixes, ...owners], isReported: true },
+  });
 }

@@ -1,34 +1,38 @@
 import type { Agenda } from '../../engine/agenda.ts';
 import { type Admit, createEngine, type Engine, type Halt } from '../../engine/engine.ts';
+import { isRefusal } from '../../engine/headless/failures.ts';
 import { OutsideCallError } from '../../model/errors.ts';
 import type { StoreKey } from '../../ports/machine.ts';
 import type { ForgePorts } from '../../ports/ports.ts';
 import type { Config } from '../../rules/config/config.ts';
 import { readConfig } from '../../rules/config/read-config.ts';
 import type { QueueScope } from '../../rules/picking/queue.ts';
+import { hashText } from '../../rules/protocol/marker.ts';
+import type { JobRef, RunContext } from '../../work/job.ts';
 import { Intake } from './intake.ts';
 import { createIssueLoop, issuesKey } from './issue-loop.ts';
-import { Lanes, type Pace } from './lanes.ts';
-import { type Entry, readOverview } from './overview.ts';
-import type { Desk, Subject } from './situation.ts';
+import { type ListedJob, readOverview } from './overview.ts';
+import { type Pace, Schedule } from './schedule.ts';
 
 /** The lists are read whole this often even when nothing was seen to change. */
 const TICKS_BETWEEN_FULL_READS = 150;
+/** A job that the forge refuses to show is looked at again after this long, or when it changes. */
+const REFUSED_READ_PAUSE_MS = 30 * 60_000;
 
-export interface IssueAgendaOptions extends Omit<Desk, 'config' | 'intervalMs'>, Pace {
+export interface IssueAgendaOptions extends Omit<RunContext, 'config' | 'intervalMs'>, Pace {
   config: Config;
   /** `only` takes issues and pull requests alike, and `skip` too. */
   scope: QueueScope;
 }
 
 export function isNamed(
-  { number, pull }: Pick<Entry, 'number' | 'pull'>,
+  { number, pull }: Pick<ListedJob, 'number' | 'pull'>,
   numbers: readonly number[] | undefined,
 ): boolean {
   return numbers !== undefined && (numbers.includes(number) || numbers.includes(pull ?? 0));
 }
 
-export function isInScope(entry: Pick<Entry, 'number' | 'pull'>, { only, skip }: QueueScope): boolean {
+export function isInScope(entry: Pick<ListedJob, 'number' | 'pull'>, { only, skip }: QueueScope): boolean {
   return (only === undefined || isNamed(entry, only)) && !isNamed(entry, skip);
 }
 
@@ -37,8 +41,8 @@ export class IssueAgenda implements Agenda {
   readonly isSingle = false;
   /** The block as last read from the default branch. */
   config: Config;
-  private readonly desk: Desk;
-  private readonly lanes: Lanes;
+  private readonly run: RunContext;
+  private readonly schedule: Schedule;
   private readonly intake: Intake;
   private readonly reasons = new Map<number, string>();
   private configProblem: string | null = null;
@@ -52,29 +56,32 @@ export class IssueAgenda implements Agenda {
     private readonly options: IssueAgendaOptions,
   ) {
     this.config = options.config;
-    this.desk = { ...options, config: () => this.config };
-    this.lanes = new Lanes(options);
-    this.intake = new Intake(this.desk, ports, options.scope);
+    this.run = { ...options, config: () => this.config };
+    this.schedule = new Schedule(options);
+    this.intake = new Intake(this.run, ports, options.scope);
   }
 
   async due(wouldAdmit: Admit = () => true): Promise<Engine[]> {
     // Taken first: one that opens its pull request while we read is then counted at least once.
-    const starting = this.lanes.starting();
+    const starting = this.schedule.starting();
     await this.noticeChanges();
     await this.refresh();
     if (this.configProblem !== null) return [];
 
-    const entries = this.lanes.entries();
-    const due = await this.lanes.due(this.ports.clock.now(), wouldAdmit, (entry) =>
-      isInScope(entry, this.options.scope),
-    );
-    const engines = due.map((entry) => this.engineFor(entry));
-    if (!(await wouldAdmit({ role: 'executor', stage: 'start' }))) return engines;
-    const waiting = entries.filter((entry) => entry.isWaitingPull).map((entry) => entry.number);
-    const picked = await this.intake.pick(new Set([...starting, ...waiting]));
-    if (picked === 'baseline') return [...engines, this.intake.baseline];
-    const others = engines.filter((engine) => !picked.includes(Number(engine.key.at(-1))));
-    return [...others, ...picked.map((number) => this.engineFor({ number, pull: null, isPicked: true }))];
+    const picked = await this.pick(starting, wouldAdmit);
+    const isAboutToClaim = picked === 'baseline' || picked.length > 0 || this.intake.hasJustBegunBaseline();
+    const isWanted = (entry: ListedJob): boolean => isInScope(entry, this.options.scope);
+    const due = await this.schedule.due(this.ports.clock.now(), wouldAdmit, isWanted, isAboutToClaim);
+    if (picked === 'baseline') return [...due.map((entry) => this.engineFor(entry)), this.intake.baseline];
+    const others = due.filter(({ number }) => !picked.includes(number));
+    const refs = [...others, ...picked.map((number) => ({ number, pull: null, isPicked: true }))];
+    return refs.map((ref) => this.engineFor(ref));
+  }
+
+  private async pick(starting: number[], wouldAdmit: Admit): Promise<number[] | 'baseline'> {
+    if (!(await wouldAdmit({ role: 'executor', stage: 'start' }))) return [];
+    const waiting = this.schedule.entries().flatMap((entry) => (entry.isWaitingPull ? entry.number : []));
+    return this.intake.pick(new Set([...starting, ...waiting]));
   }
 
   note(engine: Engine, halt: Halt | null): void {
@@ -84,7 +91,7 @@ export class IssueAgenda implements Agenda {
       return;
     }
     const number = Number(engine.key.at(-1));
-    this.lanes.note(number, halt, this.lastActivity);
+    this.schedule.note(number, halt, this.lastActivity);
     this.intake.note(number, halt);
     if (halt?.kind !== 'wait') this.reasons.delete(number);
     else if (this.reasons.get(number) !== halt.reason && halt.watch !== 'ready') {
@@ -98,13 +105,17 @@ export class IssueAgenda implements Agenda {
     }
   }
 
+  async hasNews(): Promise<boolean> {
+    return (await this.ports.forge.hasNews?.()) ?? false;
+  }
+
   isBusy(): boolean {
-    return this.lanes.isBusy();
+    return this.schedule.isBusy();
   }
 
   /** The loop with this key, whether it is due or not. Null when it is not this agenda's. Call `due` first. */
   find(key: StoreKey): Engine | null {
-    const entry = this.lanes.entries().find(({ number }) => String(number) === key.at(-1));
+    const entry = this.schedule.entries().find(({ number }) => String(number) === key.at(-1));
     const engine = entry && isInScope(entry, this.options.scope) ? this.engineFor(entry) : null;
     return JSON.stringify(engine?.key) === JSON.stringify(key) ? engine : null;
   }
@@ -116,19 +127,29 @@ export class IssueAgenda implements Agenda {
   }
 
   private async journalled(): Promise<number[]> {
-    return (await this.ports.store.list(issuesKey(this.desk))).map(Number);
+    return (await this.ports.store.list(issuesKey(this.run))).map(Number);
   }
 
-  private engineFor(subject: Subject): Engine {
-    const isGiven = isNamed(subject, this.options.scope.only);
-    const engine = createEngine(createIssueLoop(this.desk, { ...subject, isGiven }), this.ports);
+  private engineFor(ref: JobRef): Engine {
+    const isGiven = isNamed(ref, this.options.scope.only);
+    const engine = createEngine(createIssueLoop(this.run, { ...ref, isGiven }), this.ports);
     return {
       ...engine,
       advance: (admit) => {
-        this.lanes.markAdvancing(subject.number);
-        return engine.advance(admit);
+        this.schedule.markAdvancing(ref.number);
+        return engine.advance(admit).catch((error) => this.setAside(ref.number, error));
       },
     };
+  }
+
+  private async setAside(number: number, error: unknown): Promise<Halt> {
+    if (!isRefusal(error)) throw error;
+    const { reporter, notifier, clock } = this.ports;
+    const reason = `set aside: ${error.message}`;
+    const text = `${this.run.repo}#${number}: ${reason}`;
+    reporter.report({ level: 'warning', event: 'refused', number, message: reason });
+    await notifier.notify({ id: `stalled ${hashText(text)}`, event: 'stalled', text, url: null });
+    return { kind: 'wait', reason, until: clock.now() + REFUSED_READ_PAUSE_MS, isBusy: false };
   }
 
   private async noticeChanges(): Promise<void> {
@@ -136,9 +157,9 @@ export class IssueAgenda implements Agenda {
     const now = this.ports.clock.now();
     const { intervalMs } = this.options;
     const isFullReadDue = now - this.lastFullRead >= intervalMs * TICKS_BETWEEN_FULL_READS;
-    this.lanes.markChanged(numbers);
+    this.schedule.markChanged(numbers);
     // A forge that can never tell would otherwise keep everything due, and nothing would be idle.
-    if (defaultBranchMoved || (isUnknown && now - this.lastActivity >= intervalMs)) this.lanes.markAll();
+    if (defaultBranchMoved || (isUnknown && now - this.lastActivity >= intervalMs)) this.schedule.markAll();
     if (defaultBranchMoved) this.intake.forgetBaseline();
     if (!this.stale.isFirst && (defaultBranchMoved || isUnknown || isFullReadDue)) this.stale.config = true;
     if (numbers.length === 0 && !isUnknown && !defaultBranchMoved && !isFullReadDue) return;
@@ -150,6 +171,7 @@ export class IssueAgenda implements Agenda {
   private async refresh(): Promise<void> {
     const { forge, reporter } = this.ports;
     if (this.stale.config) {
+      this.run.defaultBranch = (await forge.repository()).defaultBranch;
       const reading = await readConfig(forge);
       if (reading.kind === 'unreadable') throw new OutsideCallError(reading.problem, 'transient');
       const problem = reading.kind === 'invalid' ? reading.problem : null;
@@ -164,8 +186,8 @@ export class IssueAgenda implements Agenda {
       this.stale.config = false;
     }
     if (!this.stale.lists) return;
-    this.lanes.update(await readOverview(forge, this.desk.repo, this.config), this.stale.isFirst);
-    if (this.stale.isFirst) for (const number of await this.journalled()) this.lanes.ensure(number);
+    this.schedule.update(await readOverview(forge, this.run.repo, this.config), this.stale.isFirst);
+    if (this.stale.isFirst) for (const number of await this.journalled()) this.schedule.ensure(number);
     this.stale = { config: false, lists: false, isFirst: false };
   }
 }

@@ -7,7 +7,7 @@ import { hashText } from '../../rules/protocol/marker.ts';
 import { tail } from '../../rules/text/excerpts.ts';
 import { advanceCheckout, checkoutSchema, NEW_CHECKOUT } from '../../work/checkout.ts';
 import { describeGateFailure, type Gate, gatesOf, runGate } from '../../work/gates.ts';
-import type { Desk } from './situation.ts';
+import type { RunContext } from '../../work/job.ts';
 
 const WORKTREE = 'default-branch';
 const WORK: Work = { role: 'executor', stage: 'start' };
@@ -30,27 +30,27 @@ type Snapshot = { subject: string; gates: Gate[] };
 const BLANK: Journal = { subject: '', checkout: NEW_CHECKOUT, passed: [], verdict: null };
 
 /** Runs install and the gates on the default branch, so that no turn is paid for a failure that was there before. */
-export function createBaselineLoop(desk: Desk): Loop<Snapshot, Journal, null, ForgePorts> {
+export function createBaselineLoop(run: RunContext): Loop<Snapshot, Journal, null, ForgePorts> {
   return {
-    key: ['baseline', desk.repo.toLowerCase(), desk.runner.id],
+    key: ['baseline', run.repo.toLowerCase(), run.runner.id],
     format: { version: 1, schema: journalSchema },
     blank: BLANK,
     async read({ forge }) {
-      const config = desk.config();
+      const config = run.config();
       const gates = gatesOf(
         config,
         config.gate === null || config.localCi !== null || (await forge.hasWorkflows()),
       );
-      const head = gates.length === 0 ? null : await forge.branchHead(desk.defaultBranch);
-      return { gates, subject: hashText(JSON.stringify([head ?? desk.startId, gates])) };
+      const head = gates.length === 0 ? null : await forge.branchHead(run.defaultBranch);
+      return { gates, subject: hashText(JSON.stringify([head ?? run.startId, gates])) };
     },
-    decide: (snapshot, journal, now) => decide(desk, snapshot, journal, now),
+    decide: (snapshot, journal, now) => decide(run, snapshot, journal, now),
     accept: () => ({ problem: 'this check takes no turns' }),
   };
 }
 
 function decide(
-  desk: Desk,
+  run: RunContext,
   { subject, gates }: Snapshot,
   journal: Journal,
   now: number,
@@ -64,28 +64,28 @@ function decide(
   });
   if (gates.length === 0) return end(null);
   const hasLapsed =
-    verdict?.failure && (verdict.startId !== desk.startId || now >= verdict.at + RETRY_AFTER_MS);
+    verdict?.failure && (verdict.startId !== run.startId || now >= verdict.at + RETRY_AFTER_MS);
   if (journal.subject !== subject || hasLapsed)
     return act(
-      [say('baseline', `checking that install and the gates pass on ${desk.defaultBranch}`)],
+      [say('baseline', `checking that install and the gates pass on ${run.defaultBranch}`)],
       { ...BLANK, subject },
       WORK,
     );
 
   const conclude = (failure: string | null): Journal => ({
     ...journal,
-    verdict: { failure, startId: desk.startId, at: now },
+    verdict: { failure, startId: run.startId, at: now },
   });
   if (verdict) {
     if (checkout.phase !== 'ready') return end(verdict.failure);
     const removal: Effect = { type: 'remove', request: { name: WORKTREE, leftovers: 'discard' } };
-    const news = verdict.failure ? [stalled(desk, subject)] : [];
+    const news = verdict.failure ? [stalled(run, subject)] : [];
     return act([...news, removal], { ...journal, checkout: NEW_CHECKOUT });
   }
-  if (checkout.phase === 'missing') return act([], conclude(`origin has no branch ${desk.defaultBranch}`));
-  const config = desk.config();
+  if (checkout.phase === 'missing') return act([], conclude(`origin has no branch ${run.defaultBranch}`));
+  const config = run.config();
   if (checkout.phase !== 'ready') {
-    const worktree = { name: WORKTREE, branches: [desk.defaultBranch], leftovers: 'discard' as const };
+    const worktree = { name: WORKTREE, branches: [run.defaultBranch], leftovers: 'discard' as const };
     return advanceCheckout(
       checkout,
       { worktree, config: { ...config, install: null }, work: WORK },
@@ -100,14 +100,14 @@ function decide(
       if (result.passed) return { ...journal, passed: [...journal.passed, gate.name] };
       const advice = 'so no issue is claimed; fix it, or name the issue that does: agent-loop run NUMBER';
       return conclude(
-        `${describeGateFailure(gate, result)} on ${desk.defaultBranch}, ${advice}\n$ ${gate.command}\n${tail(result.output.trim(), MAX_OUTPUT)}`,
+        `${describeGateFailure(gate, result)} on ${run.defaultBranch}, ${advice}\n$ ${gate.command}\n${tail(result.output.trim(), MAX_OUTPUT)}`,
       );
     },
     WORK,
   );
 }
 
-function stalled({ repo, defaultBranch }: Desk, subject: string): Effect {
+function stalled({ repo, defaultBranch }: RunContext, subject: string): Effect {
   const text = `${repo}: install or a gate fails on ${defaultBranch}, so no issue is claimed`;
   return {
     type: 'notify',

@@ -1,18 +1,24 @@
-import type { Engine, Halt } from '../../engine/engine.ts';
-import { createEngine } from '../../engine/engine.ts';
+import { createEngine, type Engine, type Halt } from '../../engine/engine.ts';
 import { EXIT } from '../../model/errors.ts';
 import type { Report } from '../../ports/machine.ts';
 import type { ForgePorts } from '../../ports/ports.ts';
 import type { Queue, QueueScope } from '../../rules/picking/queue.ts';
 import { readQueue } from '../../rules/picking/read-queue.ts';
+import type { RunContext } from '../../work/job.ts';
 import { createBaselineLoop, RETRY_AFTER_MS } from './baseline.ts';
-import type { Desk } from './situation.ts';
+
+/** An issue that keeps failing to start gives way to the next for a while. */
+const MAX_FAILED_STARTS = 2;
+const FAILED_START_PAUSE_MS = 60_000;
+const QUICK_BASELINE_MS = 60_000;
 
 /** Decides which new issues to start: the queue, `max-open-prs`, and a default branch that passes its gates. */
 export class Intake {
   readonly baseline: Engine;
   private baselineState: 'unknown' | 'running' | 'passed' | 'failed' = 'unknown';
+  private baselineBeganAt = 0;
   private baselineEndedAt = 0;
+  private readonly failedStarts = new Map<number, number>();
   private queue: Queue | null = null;
   private milestone: string | undefined;
   /** Offered since the queue was last read. */
@@ -22,16 +28,17 @@ export class Intake {
   private readonly said = new Map<string, string>();
 
   constructor(
-    private readonly desk: Desk,
+    private readonly run: RunContext,
     private readonly ports: ForgePorts,
     private readonly scope: QueueScope,
   ) {
     this.milestone = scope.milestone;
-    const engine = createEngine(createBaselineLoop(desk), ports);
+    const engine = createEngine(createBaselineLoop(run), ports);
     this.baseline = {
       ...engine,
       advance: (admit) => {
         this.baselineState = 'running';
+        this.baselineBeganAt = ports.clock.now();
         return engine.advance(admit);
       },
     };
@@ -47,6 +54,12 @@ export class Intake {
     if (this.baselineState !== 'running') this.baselineState = 'unknown';
   }
 
+  hasJustBegunBaseline(): boolean {
+    return (
+      this.baselineState === 'running' && this.ports.clock.now() < this.baselineBeganAt + QUICK_BASELINE_MS
+    );
+  }
+
   noteBaseline(halt: Halt | null): void {
     this.baselineEndedAt = this.ports.clock.now();
     if (halt?.kind !== 'end') this.baselineState = 'unknown';
@@ -58,13 +71,17 @@ export class Intake {
   note(number: number, halt: Halt | null): void {
     if (!this.offered.delete(number)) return;
     this.queue = null;
+    const failures = halt === null ? (this.failedStarts.get(number) ?? 0) + 1 : 0;
+    this.failedStarts.set(number, failures);
+    if (failures > MAX_FAILED_STARTS)
+      this.passedOver.set(number, this.ports.clock.now() + FAILED_START_PAUSE_MS);
     if (halt?.kind === 'wait' || halt?.kind === 'end')
       this.passedOver.set(number, (halt.kind === 'wait' && halt.until) || Number.POSITIVE_INFINITY);
   }
 
   /** The issues to start now, or the baseline check that has to come first. `open` counts toward `max-open-prs`. */
   async pick(open: ReadonlySet<number>): Promise<number[] | 'baseline'> {
-    const { maxOpenPrs } = this.desk.config();
+    const { maxOpenPrs } = this.run.config();
     const startable = (await this.readQueue()).startable
       .map((issue) => issue.number)
       .filter((number) => !open.has(number));
@@ -90,7 +107,7 @@ export class Intake {
     const lapsed = [...this.passedOver].flatMap(([number, until]) => (until <= now ? number : []));
     if (lapsed.length > 0) this.forgetQueue(lapsed);
     while (this.queue === null) {
-      const config = this.desk.config();
+      const config = this.run.config();
       const skip = [...(this.scope.skip ?? []), ...this.passedOver.keys()];
       const queue = await readQueue(this.ports.forge, config, {
         ...this.scope,

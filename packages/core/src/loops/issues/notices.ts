@@ -1,35 +1,19 @@
 // Keeping the operator informed: the needs-operator label, MERGE_READY and notifications.
+
 import { type Effect, say, warn } from '../../engine/effects.ts';
 import { type Act, act } from '../../engine/loop.ts';
-import type { Notification } from '../../ports/machine.ts';
 import type { Conversation } from '../../rules/protocol/conversation.ts';
 import { hashText, withMarker } from '../../rules/protocol/marker.ts';
 import { includesName } from '../../rules/protocol/trust.ts';
-import type { Journal } from './journal.ts';
-import { type Need, summarise } from './need.ts';
-import { type OpenPull, type Situation, threadOf, urlOf } from './situation.ts';
-import { notReadyText } from './wording.ts';
+import type { Job, OpenPull } from '../../work/job.ts';
+import type { Journal } from '../../work/journal.ts';
+import type { Need } from '../../work/need.ts';
+import { notification } from '../../work/notify.ts';
+import { summarise } from '../../work/summarise.ts';
+import { notReadyText } from '../../work/wording.ts';
 
 /** Every push to the base makes mergeability unknown for a moment. That alone moves no label. */
 const LAG_PATIENCE_MS = 30_000;
-
-export function notification(
-  situation: Situation,
-  event: Notification['event'],
-  id: string,
-  text: string,
-): Effect {
-  const subject = `${situation.desk.repo}#${threadOf(situation)}`;
-  return {
-    type: 'notify',
-    notification: {
-      id: `${event} ${subject} ${id}`,
-      event,
-      text: `${subject}: ${text}`,
-      url: urlOf(situation),
-    },
-  };
-}
 
 /** The changes that were flagged when the head was approved. */
 export function flagsOf({ markers }: Conversation, head: string): string[] {
@@ -38,8 +22,8 @@ export function flagsOf({ markers }: Conversation, head: string): string[] {
 }
 
 /** The next write that makes needs-operator be on exactly when the turn is the operator's. */
-export function syncOperatorLabel(situation: Situation, journal: Journal, need: Need): Act<Journal> | null {
-  const { issue, open, config, hasBeenWorkedOn, now } = situation;
+export function syncOperatorLabel(job: Job, journal: Journal, need: Need): Act<Journal> | null {
+  const { issue, open, config, hasBeenWorkedOn, now } = job;
   const label = config.needsOperatorLabel;
   const isWanted = need.kind === 'parked' || (need.kind === 'wait' && need.on === 'operator');
   if (issue && hasBeenWorkedOn && includesName(issue.issue.labels, label) !== (isWanted && !open)) {
@@ -62,18 +46,18 @@ export function syncOperatorLabel(situation: Situation, journal: Journal, need: 
   const { number, head } = open.snapshot.pull;
   const state = hashText(JSON.stringify([head, isWanted, open.reasons.map(({ message }) => message)]));
   if (journal.labelledFor === state && agentPosts.some((post) => post.marker === null)) return null;
-  const effects = isWanted ? handOver(situation, need, state) : takeBack(open, state);
+  const effects = isWanted ? handOver(job, need, state) : takeBack(open, state);
   return act([...effects, { type: isWanted ? 'add-label' : 'remove-label', number, label }], {
     ...journal,
     labelledFor: state,
   });
 }
 
-function handOver(situation: Situation, need: Need, state: string): Effect[] {
-  const { open } = situation;
+function handOver(job: Job, need: Need, state: string): Effect[] {
+  const { open } = job;
   // Being ready, being parked and a question have notifications of their own.
   const isToldElsewhere = need.kind !== 'wait' || open?.ready || open?.conversation.questions.length;
-  return isToldElsewhere ? [] : [notification(situation, 'stalled', state, `needs you: ${need.reason}`)];
+  return isToldElsewhere ? [] : [notification(job, 'stalled', state, `needs you: ${need.reason}`)];
 }
 
 function takeBack({ snapshot, conversation, reasons }: OpenPull, state: string): Effect[] {
@@ -91,21 +75,23 @@ function takeBack({ snapshot, conversation, reasons }: OpenPull, state: string):
 }
 
 /** Prints `MERGE_READY` once for each start, and again after each time that it stopped being true. */
-export function announceReady(situation: Situation, journal: Journal): Act<Journal> | null {
-  const { open, desk } = situation;
+export function announceReady(job: Job, journal: Journal): Act<Journal> | null {
+  const { open, run } = job;
   if (!open?.ready) return journal.announced === null ? null : act([], { ...journal, announced: null });
   const { number, head, url, title } = open.snapshot.pull;
-  const announced = `${desk.startId} ${head}`;
+  const announced = `${run.startId} ${head}`;
   if (journal.announced === announced) return null;
   const flags = flagsOf(open.conversation, head).map((flag) => `flagged: ${flag}`);
+  const notes = open.notes.map(({ message }) => message);
   return act(
     [
+      ...notes.map((note) => say('ready-note', note, number)),
       ...flags.map((flag) => warn('flagged', flag, number)),
       {
         type: 'report',
         report: { level: 'signal', event: 'merge-ready', number, message: `MERGE_READY #${number} ${url}` },
       },
-      notification(situation, 'ready', head, [`ready to merge: ${title}`, ...flags].join('\n')),
+      notification(job, 'ready', head, [`ready to merge: ${title}`, ...notes, ...flags].join('\n')),
     ],
     { ...journal, announced, labelledFor: null },
   );

@@ -6,8 +6,8 @@ import { readMarker } from '../../rules/protocol/marker.ts';
 import { includesName } from '../../rules/protocol/trust.ts';
 import { mayCheckOut } from '../../rules/readiness/assess.ts';
 
-/** A subject as the lists show it, without a snapshot. */
-export interface Entry {
+/** A job as the lists show it, without a snapshot. */
+export interface ListedJob {
   number: number;
   pull: number | null;
   /** Changes whenever the lists show something new about it. */
@@ -18,7 +18,7 @@ export interface Entry {
 }
 
 /** Everything that has been started and is not cleared away, lowest number first. */
-export async function readOverview(forge: Forge, repo: string, config: Config): Promise<Entry[]> {
+export async function readOverview(forge: Forge, repo: string, config: Config): Promise<ListedJob[]> {
   const [issues, pulls, closed] = await Promise.all([
     forge.openIssues(),
     forge.openPulls(),
@@ -27,7 +27,7 @@ export async function readOverview(forge: Forge, repo: string, config: Config): 
   const has = (item: Issue | Pull | undefined, label: string): boolean =>
     item !== undefined && includesName(item.labels, label);
   const issuesByNumber = new Map([...issues, ...closed].map((issue) => [issue.number, issue]));
-  const entries = new Map<number, Entry>();
+  const entries = new Map<number, ListedJob>();
   const add = (number: number, issue: Issue | undefined, pull: Pull | undefined): void => {
     const isExecutors =
       has(issue, config.inProgressLabel) || readMarker(pull?.body ?? '')?.marker?.kind === 'pull';

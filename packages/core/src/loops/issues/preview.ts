@@ -1,15 +1,16 @@
-import { readJournal } from '../../engine/engine.ts';
+import { readJournal } from '../../engine/state.ts';
 import type { ForgePorts } from '../../ports/ports.ts';
 import type { Queue } from '../../rules/picking/queue.ts';
 import { readQueue } from '../../rules/picking/read-queue.ts';
+import type { Job } from '../../work/job.ts';
+import { findNeed, type Need } from '../../work/need.ts';
+import { readJob } from '../../work/read-job.ts';
 import { type IssueAgendaOptions, isInScope, isNamed } from './agenda.ts';
 import { createIssueLoop } from './issue-loop.ts';
-import { findNeed, type Need } from './need.ts';
 import { readOverview } from './overview.ts';
-import { readSituation, type Situation } from './situation.ts';
 
 export interface Preview {
-  underWay: { situation: Situation; need: Need }[];
+  underWay: { job: Job; need: Need }[];
   queue: Queue;
   /** How many more pull requests `max-open-prs` allows. */
   room: number;
@@ -21,19 +22,19 @@ export async function previewIssues(
   options: Omit<IssueAgendaOptions, 'intervalMs' | 'isOneShot'>,
 ): Promise<Preview> {
   const { config, scope } = options;
-  const desk = { ...options, config: () => config };
+  const run = { ...options, config: () => config };
   const [entries, queue] = await Promise.all([
-    readOverview(forge, desk.repo, config),
+    readOverview(forge, run.repo, config),
     readQueue(forge, config, scope),
   ]);
   const underWay = entries
     .filter((entry) => isInScope(entry, scope))
     .map(async (entry) => {
-      const subject = { number: entry.number, pull: entry.pull, isGiven: isNamed(entry, scope.only) };
-      const loop = createIssueLoop(desk, subject);
+      const ref = { number: entry.number, pull: entry.pull, isGiven: isNamed(entry, scope.only) };
+      const loop = createIssueLoop(run, ref);
       const journal = (await readJournal(loop, store)) ?? loop.blank;
-      const situation = await readSituation(forge, desk, subject, journal);
-      return { situation, need: findNeed(situation, journal) };
+      const job = await readJob(forge, run, ref, journal);
+      return { job, need: findNeed(job, journal) };
     });
   const room = Math.max(config.maxOpenPrs - entries.filter((entry) => entry.isWaitingPull).length, 0);
   return { underWay: await Promise.all(underWay), queue, room };

@@ -1,4 +1,4 @@
-import { readJournal } from '../../engine/engine.ts';
+import { readJournal } from '../../engine/state.ts';
 import { createGreploop } from '../../loops/greploop/greploop.ts';
 import type { Run } from '../../loops/greploop/journal.ts';
 import { recommendationFor } from '../../loops/greploop/report.ts';
@@ -33,11 +33,11 @@ function greploopItem(branch: string, run: Run): StatusItem {
     rounds: run.reviews.length,
     maxRounds: run.cap,
     spend: totalOf(run.spends),
-    ...standingOf(run),
+    ...stateOf(run),
   };
 }
 
-function standingOf(run: Run): Pick<StatusItem, 'state' | 'turn' | 'message'> {
+function stateOf(run: Run): Pick<StatusItem, 'state' | 'turn' | 'message'> {
   const { outcome, stops } = run;
   if (outcome === null)
     return { state: 'waiting', turn: 'executor', message: 'not finished; `agent-loop greploop` resumes it' };

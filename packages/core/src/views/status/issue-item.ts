@@ -1,54 +1,53 @@
-import { handChecksIn } from '../../loops/issues/deliver-verdict.ts';
-import { isParked, type Need, summarise } from '../../loops/issues/need.ts';
 import { flagsOf } from '../../loops/issues/notices.ts';
-import { ownershipOf } from '../../loops/issues/ownership.ts';
-import { type OpenPull, type Situation, urlOf } from '../../loops/issues/situation.ts';
 import { roleName } from '../../model/roles.ts';
-import { verdictsOf } from '../../rules/protocol/conversation.ts';
+import { verdictsOf } from '../../rules/protocol/open-posts.ts';
 import { splitQuestion } from '../../rules/protocol/question.ts';
 import { visibleText } from '../../rules/text/visible-text.ts';
-import { allLaunches, type LaunchRecord } from '../../work/launch-records.ts';
+import { isParked, type Job, type OpenPull, urlOf } from '../../work/job.ts';
+import { allLaunches } from '../../work/launch-records.ts';
 import { countRounds, totalOfLaunches } from '../../work/limits.ts';
+import type { Need } from '../../work/need.ts';
+import { ownershipOf } from '../../work/ownership.ts';
+import { handChecksIn } from '../../work/steps/verdict.ts';
+import { summarise } from '../../work/summarise.ts';
 import { isoTime, type StatusItem } from './status.ts';
 
-export type Standing = Pick<StatusItem, 'state' | 'turn' | 'message'> & Partial<StatusItem>;
+export type ItemState = Pick<StatusItem, 'state' | 'turn' | 'message'> & Partial<StatusItem>;
 
 const PARK_REASON = /^\W*\[\w+\]\W*BLOCKED\W*(.+)/i;
 
 /** Where one issue of the main job stands. Null when it is over, or when no loop has anything to do with it. */
-export function issueItem(situation: Situation, need: Need): StatusItem | null {
-  const { launches, logs, config } = situation;
+export function issueItem(job: Job, need: Need): StatusItem | null {
+  const { launches, lease, config } = job;
   if (need.kind === 'finish') return null;
-  const standing = interruptionOf(situation, launches) ?? standingOf(situation, need);
+  const state = interruptionOf(job) ?? stateOf(job, need);
   return (
-    standing && {
+    state && {
       loop: 'issues',
-      ...describeSubject(situation),
+      ...describeJob(job),
       rounds: countRounds(launches),
       maxRounds: config.maxRounds,
-      spend: totalOfLaunches(allLaunches(logs)),
-      ...standing,
+      spend: totalOfLaunches(allLaunches(lease.logs)),
+      ...state,
     }
   );
 }
 
-export function describeSubject(
-  situation: Situation,
-): Pick<StatusItem, 'issue' | 'pr' | 'title' | 'url' | 'since'> {
-  const { issue, open } = situation;
+export function describeJob(job: Job): Pick<StatusItem, 'issue' | 'pr' | 'title' | 'url' | 'since'> {
+  const { issue, open } = job;
   return {
     issue: issue?.issue.number ?? null,
     pr: open?.snapshot.pull.number ?? null,
     title: visibleText(open?.snapshot.pull.title ?? issue?.issue.title ?? ''),
-    url: urlOf(situation),
-    since: isoTime(lastEventAt(situation)),
+    url: urlOf(job),
+    since: isoTime(lastEventAt(job)),
   };
 }
 
 /** What comes first in any loop: the blocked label, a question, or a turn under way. */
-export function interruptionOf(situation: Situation, launches: readonly LaunchRecord[]): Standing | null {
-  const { conversation, now } = situation;
-  if (isParked(situation)) return { state: 'parked', turn: 'operator', message: whyParked(situation) };
+export function interruptionOf(job: Job): ItemState | null {
+  const { conversation, now } = job;
+  if (isParked(job)) return { state: 'parked', turn: 'operator', message: whyParked(job) };
   const [question] = conversation?.questions ?? [];
   if (question) {
     const { asked, replyWith } = splitQuestion(visibleText(question.text));
@@ -59,23 +58,26 @@ export function interruptionOf(situation: Situation, launches: readonly LaunchRe
       replyWith,
     };
   }
-  const launch = launches.findLast(({ state, expires }) => state === 'open' && expires > now);
+  const launch = job.budgeted.findLast(({ state, expires }) => state === 'open' && expires > now);
   return launch
     ? { state: 'working', turn: launch.role, message: launch.task, since: isoTime(launch.at) }
     : null;
 }
 
-function standingOf(situation: Situation, need: Need): Standing | null {
-  const { open, launches } = situation;
+function stateOf(job: Job, need: Need): ItemState | null {
+  const { open, launches } = job;
   if (need.kind === 'finish' || need.kind === 'parked') return null;
   if (need.kind === 'park') return { state: 'parked', turn: 'operator', message: need.reason };
-  if (open?.ready) return readyStanding(open);
-  if (need.kind === 'job') return { state: 'waiting', turn: need.role, message: reasonsOf(open, need.role) };
+  if (open?.ready) return readyState(open);
+  if (need.kind === 'turn') return { state: 'waiting', turn: need.role, message: reasonsOf(open, need.role) };
   if (need.on === 'nobody' || (open?.snapshot.pull.isDraft && launches.length === 0)) return null;
 
-  const isUnclaimed = need.on === 'executor' && ownershipOf(situation).kind === 'nobodys';
+  const isUnclaimed = need.on === 'executor' && ownershipOf(job).kind === 'nobodys';
   if (isUnclaimed)
     return { state: 'stuck', turn: 'operator', message: `${reasonsOf(open, need.on)}; ${need.reason}` };
+  // A claim with no launch record beside it never expires.
+  if (open && need.on === 'executor' && need.until === null && !need.isForBot)
+    return { state: 'waiting', turn: need.on, message: `${reasonsOf(open, need.on)}; ${need.reason}` };
   if (need.on === 'operator') return { state: 'stuck', turn: 'operator', message: need.reason };
   return { state: 'waiting', turn: need.on, message: reasonsOf(open, need.on) };
 }
@@ -86,7 +88,7 @@ function reasonsOf(open: OpenPull | null, turn: StatusItem['turn']): string {
   return summarise(owned.length > 0 ? owned : open.reasons);
 }
 
-function readyStanding({ conversation, snapshot }: OpenPull): Standing {
+function readyState({ conversation, snapshot, notes }: OpenPull): ItemState {
   const approvals = (['qa', 'reviewer'] as const).flatMap((role) => {
     const verdict = verdictsOf(conversation.timeline, role).findLast(({ kind }) => kind === 'approve');
     return verdict ? visibleText(verdict.text) : [];
@@ -95,13 +97,13 @@ function readyStanding({ conversation, snapshot }: OpenPull): Standing {
     state: 'ready',
     turn: 'operator',
     message: 'ready to merge',
-    beforeMerge: [...new Set(approvals.flatMap(handChecksIn))],
+    beforeMerge: [...new Set([...notes.map(({ message }) => message), ...approvals.flatMap(handChecksIn)])],
     flags: flagsOf(conversation, snapshot.pull.head),
   };
 }
 
 /** A comment counts only while nothing has been launched since, or it would explain an earlier park. */
-function whyParked({ conversation, config, logs }: Situation): string {
+function whyParked({ conversation, config, logs }: Job): string {
   const lastLaunchAt = allLaunches(logs).at(-1)?.at ?? 0;
   const reasons = (conversation?.timeline ?? [])
     .filter(({ role, createdAt }) => role !== null && createdAt >= lastLaunchAt - 1000)
@@ -109,7 +111,7 @@ function whyParked({ conversation, config, logs }: Situation): string {
   return reasons.at(-1) ?? `it has the ${config.blockedLabel} label`;
 }
 
-function lastEventAt({ issue, open, conversation }: Situation): number {
+function lastEventAt({ issue, open, conversation }: Job): number {
   const posts = [
     ...(conversation?.timeline ?? []),
     ...(conversation?.threads.flatMap((thread) => thread.posts) ?? []),

@@ -1,7 +1,4 @@
-import { BLANK_JOURNAL } from '../../loops/issues/journal.ts';
-import { findNeed } from '../../loops/issues/need.ts';
-import { type Entry, readOverview } from '../../loops/issues/overview.ts';
-import { type Desk, readSituation, type Situation, type Subject } from '../../loops/issues/situation.ts';
+import { type ListedJob, readOverview } from '../../loops/issues/overview.ts';
 import { ROLES } from '../../model/roles.ts';
 import type { Forge } from '../../ports/forge.ts';
 import type { ForgePorts } from '../../ports/ports.ts';
@@ -10,7 +7,11 @@ import { readDailySpend } from '../../rules/budgets/daily-spend.ts';
 import { readPauses } from '../../rules/budgets/pauses.ts';
 import type { Queue } from '../../rules/picking/queue.ts';
 import { readQueue } from '../../rules/picking/read-queue.ts';
+import type { Job, JobRef, RunContext } from '../../work/job.ts';
+import { BLANK_JOURNAL } from '../../work/journal.ts';
 import { allLaunches } from '../../work/launch-records.ts';
+import { findNeed } from '../../work/need.ts';
+import { readJob } from '../../work/read-job.ts';
 import { type Clone, readGreploopItems } from './greploop-items.ts';
 import { issueItem } from './issue-item.ts';
 import { reviewLoopItem } from './review-loop-item.ts';
@@ -18,14 +19,14 @@ import { markSilence } from './silence.ts';
 import { isoTime, type Status, type StatusItem } from './status.ts';
 
 /** Each costs about ten requests while it is not cached, and the quota is shared with the loops. */
-const MAX_SUBJECTS = 100;
+const MAX_JOBS = 100;
 
-/** The desk of someone who only looks. No claim or launch is theirs, so every machine sees the same. */
-export type Onlooker = Pick<Desk, 'repo' | 'defaultBranch' | 'config' | 'assess' | 'reviewBot'>;
+/** The run of someone who only looks. No claim or launch is theirs, so every machine sees the same. */
+export type Onlooker = Pick<RunContext, 'repo' | 'defaultBranch' | 'config' | 'assess' | 'reviewBot'>;
 
-export function readAsOnlooker(forge: Forge, onlooker: Onlooker, subject: Subject): Promise<Situation> {
-  const desk = { ...onlooker, runner: { id: '', clone: '' }, startId: '' };
-  return readSituation(forge, desk, subject, BLANK_JOURNAL);
+export function readAsOnlooker(forge: Forge, onlooker: Onlooker, ref: JobRef): Promise<Job> {
+  const run = { ...onlooker, runner: { id: '', clone: '' }, startId: '' };
+  return readJob(forge, run, ref, BLANK_JOURNAL);
 }
 
 /** What needs the operator, what is under way and what it cost, by the decisions that the loops make. */
@@ -39,12 +40,10 @@ export async function readStatus(
     readOverview(forge, onlooker.repo, config),
     readQueue(forge, config),
   ]);
-  const subjects = mostUrgentFirst(entries, queue);
-  const situations = await Promise.all(
-    subjects.slice(0, MAX_SUBJECTS).map((subject) => readAsOnlooker(forge, onlooker, subject)),
-  );
-  const launches = situations.flatMap(({ logs }) => allLaunches(logs));
-  const found = await Promise.all(situations.map((situation) => readItem(forge, situation)));
+  const refs = mostUrgentFirst(entries, queue);
+  const jobs = await Promise.all(refs.slice(0, MAX_JOBS).map((ref) => readAsOnlooker(forge, onlooker, ref)));
+  const launches = jobs.flatMap(({ lease }) => allLaunches(lease.logs));
+  const found = await Promise.all(jobs.map((job) => readItem(forge, job)));
   const local = clone ? await readGreploopItems(store, clone) : [];
   const items = markSilence([...found.flat(), ...local], launches, forge.now());
 
@@ -61,7 +60,7 @@ export async function readStatus(
     parked: inState('parked'),
     silentRoles: ROLES.filter((role) => inState('silent').some(({ turn }) => turn === role)),
     queued: queue.startable.map(({ number }) => number),
-    unread: subjects.slice(MAX_SUBJECTS).map(({ number }) => number),
+    unread: refs.slice(MAX_JOBS).map(({ number }) => number),
     spend: {
       listed: sumOf(items.map(({ spend }) => spend)),
       thisMachineToday: totalOf(await readDailySpend(store, clock.now())),
@@ -72,8 +71,8 @@ export async function readStatus(
   };
 }
 
-function mostUrgentFirst(entries: Entry[], { held }: Queue): Subject[] {
-  const urgency = ({ needsOperator, isWaitingPull, pull }: Entry): number =>
+function mostUrgentFirst(entries: ListedJob[], { held }: Queue): JobRef[] {
+  const urgency = ({ needsOperator, isWaitingPull, pull }: ListedJob): number =>
     Number(needsOperator) * 2 + Number(isWaitingPull || pull === null);
   const listed = new Set(entries.map(({ number }) => number));
   const blockedByHand = held.filter(
@@ -85,9 +84,9 @@ function mostUrgentFirst(entries: Entry[], { held }: Queue): Subject[] {
   ];
 }
 
-async function readItem(forge: Forge, situation: Situation): Promise<StatusItem | []> {
-  const item = reviewLoopItem(situation) ?? issueItem(situation, findNeed(situation, BLANK_JOURNAL));
-  const pull = situation.open?.snapshot.pull;
+async function readItem(forge: Forge, job: Job): Promise<StatusItem | []> {
+  const item = reviewLoopItem(job) ?? issueItem(job, findNeed(job, BLANK_JOURNAL));
+  const pull = job.open?.snapshot.pull;
   if (item?.state !== 'ready' || pull === undefined) return item ?? [];
   return { ...item, behind: await forge.commitsBehind(pull.head, pull.base) };
 }

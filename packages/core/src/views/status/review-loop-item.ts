@@ -1,46 +1,39 @@
-import { summarise } from '../../loops/issues/need.ts';
-import type { OpenPull, Situation } from '../../loops/issues/situation.ts';
-import { PERIOD } from '../../loops/pr-review/situation.ts';
-import { type ReviewLoopStatus, reviewLoopOf } from '../../loops/pr-review/status.ts';
-import { allLaunches, readLaunchLogs } from '../../work/launch-records.ts';
+import { whoseTurn } from '../../model/reason.ts';
+import type { Readiness } from '../../rules/readiness/assess.ts';
+import { assessUnderPrReview, leadingStatusOf } from '../../work/bot/leading.ts';
+import type { BotStatus } from '../../work/bot/status.ts';
+import type { Job } from '../../work/job.ts';
+import { allLaunches } from '../../work/launch-records.ts';
 import { totalOfLaunches } from '../../work/limits.ts';
-import { describeSubject, interruptionOf, type Standing } from './issue-item.ts';
+import { summarise } from '../../work/summarise.ts';
+import { describeJob, type ItemState, interruptionOf } from './issue-item.ts';
 import type { StatusItem } from './status.ts';
 
-/** Where `pr review` stands on the subject's pull request. Null without such a loop, or when `run` leads it. */
-export function reviewLoopItem(situation: Situation): StatusItem | null {
-  const { desk, open, config, now, logs } = situation;
-  const isRuns = allLaunches(logs).some(({ period }) => period !== PERIOD);
-  const loop = open && desk.reviewBot && !isRuns && reviewLoopOf(open.snapshot, desk.reviewBot, config, now);
-  if (!loop) return null;
-  const launches = allLaunches(readLaunchLogs(open.conversation.timeline));
+/** Where `pr review` stands on the job's pull request. Null without such a loop, or when `run` leads it. */
+export function reviewLoopItem(job: Job): StatusItem | null {
+  const { run, open, config, now } = job;
+  if (!open || !run.reviewBot) return null;
+  const { snapshot, conversation } = open;
+  const moment = { now, gaps: [] };
+  const status = leadingStatusOf({ bot: run.reviewBot, snapshot, conversation, ...moment }, config);
+  if (status === null) return null;
+  const readiness = assessUnderPrReview(run.reviewBot, snapshot, { kind: 'read', config }, moment) ?? open;
   return {
     loop: 'pr-review',
-    ...describeSubject(situation),
-    rounds: loop.rounds,
-    maxRounds: loop.maxRounds,
-    spend: totalOfLaunches(launches),
-    ...(interruptionOf(situation, launches) ?? standingOf(situation, open, loop)),
+    ...describeJob(job),
+    rounds: status.rounds,
+    maxRounds: status.maxRounds,
+    spend: totalOfLaunches(allLaunches(job.lease.logs)),
+    ...(interruptionOf(job) ?? stateOf(readiness, status)),
   };
 }
 
-function standingOf({ desk, config }: Situation, { snapshot }: OpenPull, loop: ReviewLoopStatus): Standing {
-  const { state, reason: message } = loop;
-  if (state === 'waiting') return { state: 'waiting', turn: 'wait', message };
-  if (state === 'fixing') return { state: 'waiting', turn: 'executor', message };
-  if (state !== 'passed') return { state: 'stuck', turn: 'operator', message: `${state}: ${message}` };
-
-  const { ready, turn, reasons } = desk.assess(snapshot, { kind: 'read', config }, { approval: 'bot' });
+function stateOf({ ready, reasons }: Readiness, { stage, flags }: BotStatus): ItemState {
+  const turn = whoseTurn(reasons);
   if (ready)
-    return {
-      state: 'ready',
-      turn: 'operator',
-      message: `${message}; ready to merge`,
-      beforeMerge: [],
-      flags: loop.flags,
-    };
-  const held = `${message}, but ${summarise(reasons)}`;
-  return turn === 'wait'
-    ? { state: 'waiting', turn, message: held }
-    : { state: 'stuck', turn: 'operator', message: held };
+    return { state: 'ready', turn, message: `${stage.reason}; ready to merge`, beforeMerge: [], flags };
+  const state = turn === 'operator' ? 'stuck' : 'waiting';
+  if (stage.kind === 'passed') return { state, turn, message: `${stage.reason}, but ${summarise(reasons)}` };
+  const hasEnded = ['stalled', 'escalated', 'not-reviewed'].includes(stage.kind);
+  return { state, turn, message: hasEnded ? `${stage.kind}: ${stage.reason}` : stage.reason };
 }

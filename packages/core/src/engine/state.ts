@@ -1,0 +1,49 @@
+// What the engine stores for one loop.
+import * as z from 'zod';
+import { briefSchema } from '../model/brief.ts';
+import type { StoredFormat } from '../ports/machine.ts';
+import type { Ports } from '../ports/ports.ts';
+import { migrationsWithin } from '../rules/stored/records.ts';
+import type { Loop } from './loop.ts';
+import { type Unseen, unseenSchema } from './unseen-writes.ts';
+
+const openTurnSchema = z.object({
+  brief: briefSchema,
+  openedAt: z.number(),
+  launchedAt: z.number().nullable(),
+});
+export type OpenTurn = z.infer<typeof openTurnSchema>;
+
+export interface State<Journal> {
+  journal: Journal;
+  turn: OpenTurn | null;
+  /** Why the open turn's first result was refused. */
+  refusal: { briefId: string; problem: string } | null;
+  unseen?: Unseen;
+}
+
+/** zod compiles a schema at its first use, so each is made once. */
+const stateFormats = new WeakMap<object, StoredFormat<unknown>>();
+
+export function stateFormat<Journal>(format: StoredFormat<Journal>): StoredFormat<State<Journal>> {
+  const known = stateFormats.get(format.schema);
+  if (known) return known as StoredFormat<State<Journal>>;
+  const refusal = z.object({ briefId: z.string(), problem: z.string() }).nullable();
+  const schema = z.object({
+    journal: format.schema,
+    turn: openTurnSchema.nullable(),
+    refusal,
+    unseen: unseenSchema.optional(),
+  });
+  const made = { version: format.version, schema, migrations: migrationsWithin('journal', format) };
+  stateFormats.set(format.schema, made);
+  return made;
+}
+
+/** The journal of a loop as the engine stored it, for commands that only look. */
+export async function readJournal<Journal>(
+  loop: Pick<Loop<unknown, Journal>, 'key' | 'format'>,
+  store: Ports['store'],
+): Promise<Journal | null> {
+  return (await store.read(loop.key, stateFormat(loop.format)))?.journal ?? null;
+}

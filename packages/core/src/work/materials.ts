@@ -1,0 +1,52 @@
+import type { Section } from '../model/brief.ts';
+import { AgentLoopError } from '../model/errors.ts';
+import type { ForgePorts } from '../ports/ports.ts';
+import type { Workspace } from '../ports/workspace.ts';
+import { keyOfCheck } from '../rules/readiness/ci.ts';
+import { lastJudgedHead, sinceLastVerdictSection } from '../tasks/pull-sections.ts';
+import { readPullTemplate } from '../tasks/pull-template.ts';
+import { readRules } from '../tasks/rules.ts';
+import type { Job } from './job.ts';
+import type { Turn } from './turn-state.ts';
+
+/** What a brief needs besides the job's threads. */
+export interface Materials {
+  rules: Section[];
+  /** By the key of a failed check. */
+  logs: Record<string, string | null>;
+  template: string | null;
+  /** What a reviewer has not seen yet. */
+  sinceLastVerdict: Section[];
+}
+
+export async function readMaterials(
+  { forge, workspace }: ForgePorts,
+  job: Job,
+  turn: Turn,
+): Promise<Materials> {
+  const failed = turn.task === 'address' ? job.open?.ci.checks.filter(({ state }) => state === 'failed') : [];
+  const [rules, logs, template, sinceLastVerdict] = await Promise.all([
+    readRules(forge, job.config),
+    Promise.all((failed ?? []).map(async (check) => [keyOfCheck(check), await forge.checkLog(check)])),
+    turn.task === 'implement' ? readPullTemplate(forge) : null,
+    turn.role === 'executor' ? [] : readSinceLastVerdict(workspace, job, turn),
+  ]);
+  return { rules, logs: Object.fromEntries(logs), template, sinceLastVerdict };
+}
+
+async function readSinceLastVerdict(
+  workspace: Workspace,
+  { conversation }: Job,
+  { role, checkout }: Turn,
+): Promise<Section[]> {
+  const from = conversation && lastJudgedHead(conversation, role);
+  if (from === null || checkout.phase !== 'ready') return [];
+  const diff = await workspace
+    .diff({ workdir: checkout.workdir, from, to: checkout.start })
+    .catch((error) => {
+      // A force-push has taken that commit away.
+      if (error instanceof AgentLoopError) return null;
+      throw error;
+    });
+  return [sinceLastVerdictSection(from, diff)];
+}

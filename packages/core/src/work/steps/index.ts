@@ -1,0 +1,17 @@
+import { addressSteps } from './address.ts';
+import { cleanGateSteps } from './clean-gate.ts';
+import { implementSteps } from './implement.ts';
+import { roundSteps } from './round.ts';
+import type { TurnSteps } from './step.ts';
+import { requoteSteps, verdictSteps } from './verdict.ts';
+
+/** Each kind of turn, by the name that the journal keeps. */
+export const STEPS: Readonly<Record<string, TurnSteps | undefined>> = {
+  implement: implementSteps,
+  address: addressSteps,
+  review: verdictSteps('review'),
+  qa: verdictSteps('qa'),
+  round: roundSteps,
+  gate: requoteSteps,
+  'clean-gate': cleanGateSteps,
+};

@@ -1,0 +1,92 @@
+// A reviewer's or QA's result becomes one post.
+
+import { say } from '../../engine/effects.ts';
+import type { Act } from '../../engine/loop.ts';
+import { shortSha } from '../../model/reason.ts';
+import { roleName } from '../../model/roles.ts';
+import { withMarker } from '../../rules/protocol/marker.ts';
+import { findApproval } from '../../rules/readiness/approval.ts';
+import { fenceAsData } from '../../rules/text/excerpts.ts';
+import { inspectChange } from '../change.ts';
+import { hasCi, threadOf } from '../job.ts';
+import { endTurn, type Journal } from '../journal.ts';
+import { type Approved, approvalText, type Found, findingsText, type VerdictFacts } from '../wording.ts';
+import { runGateOnHead } from './clean-gate.ts';
+import { roleSteps, taskSteps } from './role-turn.ts';
+import type { AtWork, InWorktree, TurnSteps } from './step.ts';
+
+const HAND_CHECK = /^[\s>*_-]*Before you merge:[*_]*\s*(.+)$/gim;
+
+const judgingSteps: Pick<TurnSteps, 'prepare'> = { prepare: (at) => inspectChange(at, at.checkout.start) };
+
+export function verdictSteps(task: 'review' | 'qa'): TurnSteps {
+  return { ...taskSteps(task, deliverVerdict), ...judgingSteps };
+}
+
+/** An approval that lacks only the gate's quote is given again with it, by code. */
+export const requoteSteps: TurnSteps = {
+  ...roleSteps,
+  ...judgingSteps,
+  finish(at) {
+    const { open } = at.job;
+    const approval = open && findApproval('reviewer', open.snapshot, open.conversation);
+    if (approval?.kind !== 'approved') return endTurn(at.journal);
+    const { id, text, marker } = approval.post;
+    const summary = `Approved in comment ${id}; the gate has now run.`;
+    const again: Approved = { outcome: 'approve', summary, criteria: [], beforeMerge: handChecksIn(text) };
+    return deliverVerdict({ ...at, turn: { ...at.turn, answers: marker?.answers ?? [] } }, again);
+  },
+};
+
+/** The "Before you merge" steps of a posted approval. */
+export function handChecksIn(text: string): string[] {
+  return [...text.matchAll(HAND_CHECK)].map(([, step = '']) => step.trim());
+}
+
+function deliverVerdict(at: InWorktree, verdict: Approved | Found): Act<Journal> {
+  const { job, turn } = at;
+  const command =
+    verdict.outcome === 'approve' && turn.role === 'reviewer' && !hasCi(job) ? job.config.gate : null;
+  if (command === null) return post(at, verdict, null);
+  if (!turn.gate?.isScanned) return runGateOnHead(at, command);
+  if (turn.gate.passed) return post(at, verdict, turn.gate.output.trim().split('\n').at(-1) || 'passed');
+  const evidence = fenceAsData(`$ ${command}\n${turn.gate.output}`);
+  return post(
+    at,
+    { outcome: 'findings', findings: [{ title: 'The gate fails on a clean checkout', evidence }] },
+    null,
+  );
+}
+
+function post(
+  { job, journal, turn }: AtWork,
+  verdict: Approved | Found,
+  gateLine: string | null,
+): Act<Journal> {
+  const { open, period } = job;
+  const number = threadOf(job);
+  const { role, base, answers } = turn;
+  const head = turn.head ?? '';
+  const flags = turn.change?.flags ?? [];
+  const issue = open?.snapshot.linkedIssue?.issue.number ?? null;
+  const facts: VerdictFacts = { role, head, issue, ci: open?.ci.state ?? 'unknown', flags, gateLine };
+  const marker = { id: turn.id, kind: verdict.outcome, head, base, answers, period };
+  if (verdict.outcome === 'findings') {
+    const { findings } = verdict;
+    const body = withMarker(findingsText(verdict, facts), { ...marker, count: findings.length });
+    const titles = findings.map(({ title }, index) => `\n${index + 1}. ${title}`).join('');
+    return endTurn(journal, [
+      { type: 'comment', number, body },
+      say('findings', `the ${roleName(role)} has findings on ${shortSha(head)}:${titles}`, number),
+    ]);
+  }
+  const body = withMarker(approvalText(verdict, facts), {
+    ...marker,
+    flags,
+    gate: gateLine === null ? undefined : 'passed',
+  });
+  return endTurn(journal, [
+    { type: 'comment', number, body },
+    say('approved', `the ${roleName(role)} approves ${shortSha(head)}`, number),
+  ]);
+}
