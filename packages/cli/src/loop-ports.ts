@@ -11,6 +11,7 @@ import {
 import { type Checkout, withoutModelKeys } from '@agent-loop/runtime';
 import * as z from 'zod';
 import type { Context } from './context.ts';
+import { tellOfSlowSteps } from './drivers/slow-steps.ts';
 import type { AgentFlags } from './options.ts';
 import { requireCheckout, type Session } from './session.ts';
 
@@ -36,7 +37,7 @@ export async function openLoopPorts(
     secrets,
   });
   if (options.commits !== false) await workspace.checkIdentity();
-  return {
+  return tellOfSlowSteps({
     forge,
     workspace,
     store,
@@ -44,7 +45,7 @@ export async function openLoopPorts(
     reporter,
     notifier: factories.notifier({ env, store, clock, reporter }),
     leakScanner: factories.leakScanner({ env, secrets }),
-  };
+  });
 }
 
 /** The agents of these roles. It throws when one is not named or not installed. */

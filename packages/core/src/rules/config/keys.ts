@@ -44,7 +44,7 @@ const FROM_0_2 = [
   row('local-ci', 'localCi', value.orNone(value.statusContext, null), 'none', 'The status that `agent-loop local-ci` posts'),
   row('qa-gate', 'qaGate', value.onOrOff, 'off', 'Review and readiness wait for a pass from QA'),
   row('review-waits-for-ci', 'reviewWaitsForCi', value.onOrOff, 'off', 'No approval while a check is pending'),
-  row('reviewers', 'reviewers', value.count, '1', 'How many reviewers share the repository'),
+  row('reviewers', 'reviewers', value.count, '1', 'Accepted and unused, because the lease keeps reviewers apart'),
   row('trusted-authors', 'trustedAuthors', value.orNone(value.logins, []), 'none', 'The only logins that are heard'),
   row('allow-author-associations', 'allowAuthorAssociations', value.associations, 'OWNER, MEMBER, COLLABORATOR', 'Who is heard when `trusted-authors` is empty'),
   row('models', 'models', value.orNone(value.models, {}), 'none', 'The model of each role, as `role=model` or `role=model/effort`'),
