@@ -457,9 +457,22 @@ importers:
       '@agent-loop/core':
         specifier: workspace:*
         version: link:../core
+      http-proxy-agent:
+        specifier: 7.0.2
+        version: 7.0.2(supports-color@7.2.0)
+      https-proxy-agent:
+        specifier: 7.0.6
+        version: 7.0.6(supports-color@7.2.0)
+      proxy-from-env:
+        specifier: 2.1.0
+        version: 2.1.0
       zod:
         specifier: 4.6.7
         version: 4.6.7
+    devDependencies:
+      '@types/proxy-from-env':
+        specifier: 1.0.4
+        version: 1.0.4
 
   packages/runtime:
     dependencies:

@@ -1,8 +1,9 @@
-import type { Forge, ForgeEffect, ForgeOutcome } from '@agent-loop/core/internal';
+import type { Forge } from '@agent-loop/core/internal';
 import pLimit from 'p-limit';
 import { createApi, type GiteaOptions } from './http/api.ts';
 import { asRefusal } from './http/failures.ts';
 import { once } from './http/once.ts';
+import { sendRepeatable } from './http/repeatable.ts';
 import { createAccess } from './reads/access.ts';
 import { readBranch } from './reads/branch-rules.ts';
 import { watchChanges } from './reads/changes.ts';
@@ -10,11 +11,11 @@ import { readCheckFailure, readChecks } from './reads/checks.ts';
 import { readCommitsBehind } from './reads/commits.ts';
 import { createContentsReader } from './reads/contents.ts';
 import { createIssueReader } from './reads/issues.ts';
-import { createPullReader } from './reads/pulls.ts';
+import { createPullReader, readDiff } from './reads/pulls.ts';
 import { createRepositoryReader, readBranchHead } from './reads/repository.ts';
 import { createSnapshotReader } from './reads/snapshot.ts';
 import { applyEffect } from './writes/apply.ts';
-import { requireScopes } from './writes/scopes.ts';
+import { readTokenGaps, requireScopes } from './writes/scopes.ts';
 
 const MAX_SNAPSHOTS_AT_ONCE = 8;
 
@@ -33,13 +34,9 @@ export function connectGitea(options: GiteaOptions): Forge {
   const writes = pLimit(1);
   const mayWrite = once(() => requireScopes(api));
 
-  async function apply(effect: ForgeEffect): Promise<ForgeOutcome> {
-    try {
-      await mayWrite();
-      return await applyEffect(api, repository.viewer, effect);
-    } catch (error) {
-      throw asRefusal(error);
-    }
+  /** One at a time, and none before the token has shown that it may make them all. */
+  function write<Value>(send: () => Promise<Value>): Promise<Value> {
+    return writes(() => mayWrite().then(send)).catch((error: unknown) => Promise.reject(asRefusal(error)));
   }
 
   return {
@@ -58,6 +55,13 @@ export function connectGitea(options: GiteaOptions): Forge {
     checkLog: async (check) => (await readCheckFailure(api, check)).log,
     checkFailure: (check) => readCheckFailure(api, check),
     commitsBehind: (commit, base) => readCommitsBehind(api, commit, base),
-    apply: (effect) => writes(apply, effect),
+    pullDiff: (number) => readDiff(api, number),
+    tokenGaps: () => readTokenGaps(api),
+    apply: (effect) => write(() => applyEffect(api, repository.viewer, effect)),
+    async requestReview(pull, login) {
+      await write(() =>
+        sendRepeatable(api, 'POST', `pulls/${pull}/requested_reviewers`, { reviewers: [login] }),
+      );
+    },
   };
 }

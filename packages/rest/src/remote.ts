@@ -48,3 +48,7 @@ export function checkedToken(token: string, source: string): string {
   if (/^[!-~]+$/.test(token)) return token;
   throw new UsageError(`${source} holds a space or a character that no token has: set it to the token alone`);
 }
+
+export function isLoopback(address: string): boolean {
+  return /^(?:localhost|127(?:\.\d+){3}|\[::1\])$/.test(new URL(address).hostname);
+}

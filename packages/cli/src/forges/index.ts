@@ -1,9 +1,10 @@
 import { AgentLoopError, type Forge, UsageError } from '@agent-loop/core/internal';
 import type { Context } from '../context.ts';
 import type { ForgeAccess, ForgeKind, ForgeName, ForgeOptions } from './forge-kind.ts';
+import { gitea } from './gitea.ts';
 import { github } from './github.ts';
 
-const FORGES: readonly ForgeKind[] = [github];
+const FORGES: readonly ForgeKind[] = [github, gitea];
 const DEFAULT_FORGE: ForgeName = 'github';
 
 function kindOf(name: ForgeName): ForgeKind {

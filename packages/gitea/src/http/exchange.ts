@@ -2,6 +2,8 @@ import { fetchWithin, NO_ANSWER, parseJson } from '@agent-loop/rest';
 import * as z from 'zod';
 
 const DEADLINE_MS = 30_000;
+/** For a diff or a log, which can be of any size. */
+const MAX_BYTES = 32 * 2 ** 20;
 
 const errorShape = z.object({ message: z.string() });
 
@@ -37,7 +39,12 @@ export async function exchange(url: string, request: Request = {}): Promise<Repl
     ...(data && { 'content-type': 'application/json' }),
   };
   try {
-    const response = await fetchWithin(deadlineMs)(url, { method, headers, body: JSON.stringify(data) });
+    const response = await fetchWithin(deadlineMs)(url, {
+      method,
+      headers,
+      body: JSON.stringify(data),
+      ...(/(\.diff|\/logs)$/.test(url) && { maxBytes: MAX_BYTES }),
+    });
     const { status } = response;
     const reply = { status, headers: Object.fromEntries(response.headers), text: await response.text() };
     // Anything but Gitea's own message is a proxy's page, which is no use in one line.

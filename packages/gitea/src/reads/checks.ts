@@ -98,7 +98,7 @@ export async function readCheckFailure(api: Api, check: Check): Promise<CheckFai
   const run = await find(runPage, { path: 'actions/runs', field: 'workflow_runs', item: runShape });
   const job =
     run && (await find(jobPage, { path: `actions/runs/${run.id}/jobs`, field: 'jobs', item: jobShape }));
-  const log = job && (await unless(NOT_SERVED, api.read(`actions/jobs/${job.id}/logs`)));
+  const log = job && (await unless([...NOT_SERVED, 413], api.read(`actions/jobs/${job.id}/logs`)));
   return {
     step: job?.steps.find(({ conclusion }) => conclusion === 'failure')?.name ?? null,
     annotations: [],

@@ -1,4 +1,5 @@
 import type { Forge, Pull } from '@agent-loop/core/internal';
+import { unless } from '@agent-loop/rest';
 import { type Api, encodePath, orAbsent } from '../http/api.ts';
 import { readAll } from '../http/paging.ts';
 import type { Access } from './access.ts';
@@ -6,6 +7,7 @@ import type { RepositoryReader } from './repository.ts';
 import { type PullReading, pullShape } from './shapes.ts';
 
 const RECENTLY_CLOSED = 100;
+const TOO_LARGE = 413;
 
 const LISTING = { path: 'pulls', item: pullShape, keyOf: ({ pull }: PullReading): number => pull.number };
 
@@ -63,4 +65,8 @@ export function createPullReader(
       return reading?.pull ?? null;
     },
   };
+}
+
+export async function readDiff(api: Api, number: number): Promise<string | null> {
+  return (await unless([404, TOO_LARGE], api.read(`pulls/${number}.diff`)))?.text ?? null;
 }

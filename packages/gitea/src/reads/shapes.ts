@@ -110,6 +110,7 @@ export const pullShape = rawItem
   .extend({
     draft: z.boolean(),
     merged: z.boolean(),
+    closed_at: optionalTime,
     mergeable: z.boolean(),
     head: endShape,
     base: endShape.extend({ repo: activityShape.nullish() }),
@@ -125,6 +126,7 @@ export const pullShape = rawItem
         head: head.sha,
         branch: head.label,
         base: base.label,
+        ...(raw.state === 'closed' && raw.closed_at !== null && { closedAt: raw.closed_at }),
       },
       isMergeable: raw.mergeable,
       baseHead: base.sha,

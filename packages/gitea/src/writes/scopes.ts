@@ -1,3 +1,4 @@
+import type { TokenGap } from '@agent-loop/core/internal';
 import { NOT_SERVED, unless } from '@agent-loop/rest';
 import { SCOPES } from '../address.ts';
 import type { Api } from '../http/api.ts';
@@ -29,5 +30,17 @@ async function readLackingScopes(api: Api): Promise<string[] | null> {
 export async function requireScopes(api: Api): Promise<void> {
   const lacking = await readLackingScopes(api);
   if (lacking?.length) throw new ScopeError(lacking);
-  if (lacking === null) for (const path of EMPTY_WRITES) await unless(NOT_SERVED, api.write('DELETE', path));
+  if (lacking !== null) return;
+  await api.read('/user');
+  for (const path of EMPTY_WRITES) await unless(NOT_SERVED, api.write('DELETE', path));
+}
+
+export async function readTokenGaps(api: Api): Promise<TokenGap[]> {
+  try {
+    await requireScopes(api);
+    return [];
+  } catch (error) {
+    if (error instanceof ScopeError) return [{ text: error.message, isFatal: true }];
+    throw error;
+  }
 }
