@@ -2,6 +2,8 @@ import type { Adapter } from '@agent-loop/core';
 import { command } from './command.ts';
 import { installation } from './installation.ts';
 import { outcome } from './outcome.ts';
+import { KEYS, reach } from './reach.ts';
+import { transcribe } from './transcribe.ts';
 
 export const claudeCode: Adapter = {
   name: 'claude-code',
@@ -11,6 +13,9 @@ export const claudeCode: Adapter = {
   command,
   outcome,
   installation,
+  keys: KEYS,
+  reach,
+  transcribe,
   openAgent: {
     marker: 'CLAUDECODE',
     sessionVariable: 'CLAUDE_CODE_SESSION_ID',

@@ -1,5 +1,12 @@
-import type { Installation, InstallRequest, Json, Place } from '@agent-loop/core';
-import { DENIED_COMMANDS, guardCommandIn, LOOP_COMMANDS } from '@agent-loop/core/internal';
+import {
+  DENIED_COMMANDS,
+  guardCommandIn,
+  type Installation,
+  type InstallRequest,
+  type Json,
+  LOOP_COMMANDS,
+  type Place,
+} from '@agent-loop/core';
 import * as z from 'zod';
 import { HOOKS, marketplaceFiles } from './plugin.ts';
 import { bashRules, patterns } from './rules.ts';

@@ -1,10 +1,37 @@
-import { readFailure, type ToolFailure, type TurnOutcome, type TurnOutput } from '@agent-loop/core';
-import { jsonLines } from '@agent-loop/core/internal';
+import {
+  jsonLines,
+  readFailure,
+  type ToolFailure,
+  type TurnOutcome,
+  type TurnOutput,
+} from '@agent-loop/core';
 import * as z from 'zod';
 
 const LOGIN_FIX = 'start `claude` and type /login, or set ANTHROPIC_API_KEY';
 
+const ACCOUNT_FAULTS: [RegExp, string][] = [
+  [
+    /model_not_found|issue with the selected model/i,
+    'this account has no such model; use another, or correct `models`',
+  ],
+  [
+    /disabled organization|organization has been disabled/i,
+    'its organization is disabled; use another account',
+  ],
+  [/apiKeyHelper script is failing/i, 'its apiKeyHelper script fails; mend that'],
+];
+
 const count = z.number().default(0);
+const usageSchema = z.object({
+  input_tokens: count,
+  output_tokens: count,
+  cache_read_input_tokens: count,
+  cache_creation_input_tokens: count,
+});
+const denialSchema = z.object({
+  tool_name: z.string().default('a tool'),
+  tool_input: z.object({ command: z.string().optional(), file_path: z.string().optional() }).default({}),
+});
 const resultSchema = z.object({
   type: z.literal('result'),
   is_error: z.boolean().default(false),
@@ -12,20 +39,16 @@ const resultSchema = z.object({
   result: z.string().nullish(),
   errors: z.array(z.string()).default([]),
   total_cost_usd: z.number().nullish(),
-  usage: z
-    .object({
-      input_tokens: count,
-      output_tokens: count,
-      cache_read_input_tokens: count,
-      cache_creation_input_tokens: count,
-    })
-    .nullish(),
-  permission_denials: z
-    .array(z.object({ tool_input: z.object({ command: z.string().optional() }).optional() }))
-    .default([]),
+  usage: usageSchema.nullish(),
+  permission_denials: z.array(denialSchema).default([]),
 });
 const eventSchema = z.discriminatedUnion('type', [
   resultSchema,
+  z.object({
+    type: z.literal('assistant'),
+    error: z.string().nullish(),
+    message: z.object({ id: z.string(), usage: usageSchema.nullish() }),
+  }),
   z.object({ type: z.literal('system'), apiKeySource: z.string() }),
   z.object({
     type: z.literal('rate_limit_event'),
@@ -43,7 +66,10 @@ export function outcome(output: TurnOutput): TurnOutcome {
   const result = results.at(-1);
   const hasApiKey = events.some((event) => event.type === 'system' && event.apiKeySource !== 'none');
   const dollars = result?.total_cost_usd ?? null;
-  const counts = results.flatMap(({ usage }) => Object.values(usage ?? {}));
+  // A turn that was ended has no result. Each part of a reply repeats that reply's usage.
+  const replies = events.flatMap((event) => (event.type === 'assistant' ? event.message : []));
+  const paidFor = result ? results : [...new Map(replies.map((reply) => [reply.id, reply])).values()];
+  const counts = paidFor.flatMap(({ usage }) => Object.values(usage ?? {}));
   return {
     failure: output.exitCode === 0 && !result?.is_error ? null : failureOf(output, events, result),
     spend: {
@@ -53,7 +79,10 @@ export function outcome(output: TurnOutput): TurnOutcome {
     },
     refusedCommands: results
       .flatMap((each) => each.permission_denials)
-      .flatMap((denial) => denial.tool_input?.command ?? []),
+      .map(
+        ({ tool_name, tool_input }) =>
+          tool_input.command ?? `${tool_name} ${tool_input.file_path ?? ''}`.trim(),
+      ),
   };
 }
 
@@ -65,7 +94,13 @@ function failureOf(output: TurnOutput, events: Event[], result: Result | undefin
   const words = result ? [result.result ?? '', ...result.errors] : [...plainLines, output.stderr];
   const status = result?.api_error_status ?? 0;
   if (status >= 500) return { kind: 'outage', detail: `the API answered ${status}` };
-  if (status === 401) return { kind: 'login', fix: LOGIN_FIX };
+  const cause = events.findLast((event) => event.type === 'assistant')?.error;
+  const fix = ACCOUNT_FAULTS.find(([pattern]) => pattern.test([cause, ...words].join('\n')))?.[1];
+  if (fix) return { kind: 'login', fix };
+  if (status === 401 || cause === 'authentication_failed') return { kind: 'login', fix: LOGIN_FIX };
   const failure = readFailure(words.join('\n'), output, LOGIN_FIX);
-  return status === 429 && failure.kind !== 'usage-limit' ? { kind: 'usage-limit', resetsAt: null } : failure;
+  if (status !== 429 && cause !== 'rate_limit') return failure;
+  // A plan's limit has an event of its own, so this one is the API's, which counts by the minute.
+  const resetsAt = failure.kind === 'usage-limit' ? failure.resetsAt : null;
+  return { kind: 'usage-limit', resetsAt: resetsAt ?? output.now + 60_000 };
 }

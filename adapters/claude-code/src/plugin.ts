@@ -1,5 +1,11 @@
-import { GUARD_HOOK_COMMAND, type InstalledFile, type Json, skillFiles } from '@agent-loop/core';
-import { jsonFile, LOOP_COMMANDS } from '@agent-loop/core/internal';
+import {
+  GUARD_HOOK_COMMAND,
+  type InstalledFile,
+  type Json,
+  jsonFile,
+  LOOP_COMMANDS,
+  skillFiles,
+} from '@agent-loop/core';
 import manifest from '../package.json' with { type: 'json' };
 import { bashRules } from './rules.ts';
 

@@ -2,6 +2,8 @@ import type { Adapter } from '@agent-loop/core';
 import { command } from './command.ts';
 import { installation } from './installation.ts';
 import { outcome } from './outcome.ts';
+import { KEYS, reach } from './reach.ts';
+import { transcribe } from './transcribe.ts';
 
 export const gemini: Adapter = {
   name: 'gemini',
@@ -10,6 +12,9 @@ export const gemini: Adapter = {
   command,
   outcome,
   installation,
+  keys: KEYS,
+  reach,
+  transcribe,
   openAgent: {
     marker: 'GEMINI_CLI',
     blankedGitSettings: ['credential.helper', 'core.sshCommand', 'core.hooksPath'],

@@ -1,12 +1,15 @@
 import {
   GUARD_HOOK_COMMAND,
+  guardCommandIn,
   type Installation,
   type InstalledFile,
   type InstallRequest,
+  jsonFile,
+  LOOP_COMMANDS,
   type Place,
   skillFiles,
+  skillPrompts,
 } from '@agent-loop/core';
-import { guardCommandIn, jsonFile, LOOP_COMMANDS, SKILLS, skillText } from '@agent-loop/core/internal';
 import * as z from 'zod';
 import manifest from '../package.json' with { type: 'json' };
 import { allowRule, askRule, denyRule } from './policy.ts';
@@ -62,9 +65,8 @@ export function installation({ role, allowedCommands }: InstallRequest): Install
 }
 
 function extensionFiles(): InstalledFile[] {
-  const commands = SKILLS.map((skill) => {
-    const prompt = skillText(skill, { argumentsPlaceholder: '{{args}}' });
-    const content = `description = ${JSON.stringify(skill.description)}\nprompt = ${JSON.stringify(prompt)}\n`;
+  const commands = skillPrompts({ argumentsPlaceholder: '{{args}}' }).map((skill) => {
+    const content = `description = ${JSON.stringify(skill.description)}\nprompt = ${JSON.stringify(skill.text)}\n`;
     return { ...inExtension(`commands/agent-loop/${skill.name}.toml`), content };
   });
   // This timeout is in milliseconds.

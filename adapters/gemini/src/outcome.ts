@@ -1,8 +1,13 @@
-import { readFailure, type ToolFailure, type TurnOutcome, type TurnOutput } from '@agent-loop/core';
-import { jsonLines } from '@agent-loop/core/internal';
+import {
+  jsonLines,
+  readFailure,
+  type ToolFailure,
+  type TurnOutcome,
+  type TurnOutput,
+} from '@agent-loop/core';
 import * as z from 'zod';
 
-const LOGIN_FIX = 'start `gemini` and sign in, or set GEMINI_API_KEY';
+const LOGIN_FIX = 'set GEMINI_API_KEY; Gemini CLI no longer takes a personal Google login';
 
 /** It exits with 41 when no login is set up, and after an API error with the HTTP status modulo 256. */
 const LOGIN_EXITS = [41, 401 % 256];
@@ -46,7 +51,8 @@ export function outcome(output: TurnOutput): TurnOutcome {
 function failureOf(output: TurnOutput, words: string): ToolFailure {
   const failure = readFailure(words, output, LOGIN_FIX);
   const exitCode = output.exitCode ?? 0;
-  if (LOGIN_EXITS.includes(exitCode)) return { kind: 'login', fix: LOGIN_FIX };
+  if (LOGIN_EXITS.includes(exitCode) || words.includes('IneligibleTierError'))
+    return { kind: 'login', fix: LOGIN_FIX };
   if (failure.kind !== 'error') return failure;
   if (exitCode === LIMIT_EXIT) return { kind: 'usage-limit', resetsAt: null };
   return OUTAGE_EXITS.includes(exitCode) ? { kind: 'outage', detail: failure.detail } : failure;

@@ -1,12 +1,15 @@
 import {
+  DENIED_COMMANDS,
   GUARD_HOOK_COMMAND,
+  guardCommandIn,
   type Installation,
   type InstalledFile,
   type InstallRequest,
+  LOOP_COMMANDS,
   type Place,
   skillFiles,
+  skillPrompts,
 } from '@agent-loop/core';
-import { DENIED_COMMANDS, guardCommandIn, LOOP_COMMANDS, SKILLS } from '@agent-loop/core/internal';
 
 const SKILL_FOLDER: Place = { base: 'clone', path: '.agents/skills' };
 const HOOKS: Place = { base: 'clone', path: '.codex/hooks.json' };
@@ -39,7 +42,7 @@ export function installation({ role }: InstallRequest): Installation {
 }
 
 function agentsTemplate(): string {
-  const rows = SKILLS.map(
+  const rows = skillPrompts().map(
     ({ name, description }) => `- \`${SKILL_FOLDER.path}/agent-loop-${name}/SKILL.md\`: ${description}`,
   );
   return `## Running the loops\n\nWhen the user asks for one of these, read its file and follow it.\n\n${rows.join('\n')}\n`;

@@ -6,7 +6,6 @@ import {
   type TurnOutput,
   type TurnRequest,
 } from '@agent-loop/core';
-import { UNKNOWN_SPEND } from '@agent-loop/core/internal';
 import { installation } from './installation.ts';
 
 const LOGIN_FIX = 'set KIRO_API_KEY, which headless Kiro needs, or run `kiro-cli login`';
@@ -19,6 +18,12 @@ export const kiro: Adapter = {
   command,
   outcome,
   installation,
+  keys: ['KIRO_API_KEY'],
+  reach: () => ({
+    login: [],
+    settings: ['~/.kiro/settings', '~/.kiro/agents', '~/.kiro/steering'],
+    hosts: ['*.kiro.dev', 'q.us-east-1.amazonaws.com', 'q.eu-central-1.amazonaws.com'],
+  }),
 };
 
 /** Its flags trust whole tools, so the shell cannot be narrowed to `allowedCommands`. */
@@ -28,7 +33,9 @@ function command(turn: TurnRequest): TurnCommand {
     turn.model ? ['--model', turn.model] : [],
     turn.effort ? ['--effort', turn.effort] : [],
   ];
-  return { args: args.flat(), stdin: turn.prompt };
+  // It starts the servers in `.kiro` unasked.
+  const hidden = turn.role === 'executor' ? ['.kiro'] : ['.kiro', '**/AGENTS.md', 'AmazonQ.md', '.amazonq'];
+  return { args: args.flat(), stdin: turn.prompt, hidden };
 }
 
 /** Kiro bills in credits and reports no tokens. Its errors are prose, and may come with exit 0. */
@@ -38,7 +45,7 @@ function outcome(output: TurnOutput): TurnOutcome {
   const failure = readFailure(words, output, LOGIN_FIX);
   return {
     failure: isCleanExit && failure.kind === 'error' ? null : failure,
-    spend: UNKNOWN_SPEND,
+    spend: { dollars: null, tokens: null, isEstimate: false },
     refusedCommands: [],
   };
 }

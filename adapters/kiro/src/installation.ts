@@ -1,12 +1,15 @@
 import {
+  DENIED_COMMANDS,
   GUARD_HOOK_COMMAND,
+  guardCommandIn,
   type Installation,
   type InstallRequest,
   type Json,
+  jsonFile,
+  LOOP_COMMANDS,
   type Place,
   skillFiles,
 } from '@agent-loop/core';
-import { DENIED_COMMANDS, guardCommandIn, jsonFile, LOOP_COMMANDS } from '@agent-loop/core/internal';
 
 const SHELL_TOOL = 'execute_bash';
 const SKILLS: Place = { base: 'clone', path: '.kiro/skills' };

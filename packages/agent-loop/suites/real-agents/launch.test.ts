@@ -1,61 +1,10 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { claudeCode } from '@agent-loop/claude-code';
-import { type Brief, DEFAULT_CONFIG } from '@agent-loop/core/internal';
-import { gemini } from '@agent-loop/gemini';
-import { generic } from '@agent-loop/generic';
-import { createAgents, createClock } from '@agent-loop/runtime';
 import { describe, expect, test } from 'vitest';
-import { createWorld, type World } from '../../test/support/world.ts';
-import { type Conversation, startModelMock } from './model-mock.ts';
-import { installSandboxTools, installTool, MODELS, type Tool } from './real-tools.ts';
-
-const RESULT = { outcome: 'blocked', reason: 'a test' };
-
-async function launch(world: World, tool: Tool) {
-  const agents = await createAgents({
-    adapters: [claudeCode, gemini, generic],
-    agent: tool,
-    config: {
-      ...DEFAULT_CONFIG,
-      qualityGates: 'sh gate.sh && node -e "console.log(6*7)"',
-      models: { executor: { model: MODELS[tool], effort: 'high' } },
-    },
-    roles: ['executor'],
-    home: world.env.AGENT_LOOP_HOME,
-    env: world.env,
-    clock: createClock(new AbortController().signal),
-    reporter: { report() {} },
-  });
-  const brief: Brief = {
-    id: 'one',
-    task: 'implement',
-    role: 'executor',
-    workdir: world.dir,
-    title: 'implement #1',
-    instructions: 'Try things.',
-    sections: [],
-  };
-  return agents.launch(brief);
-}
-
-function writeResult({ text }: Conversation) {
-  return { write: /^Result file: (.+)$/m.exec(text)[1], content: JSON.stringify(RESULT) };
-}
-
-async function launchRunning(tool: Tool, commands: string[], prepare?: (world: World) => void) {
-  const world = await createWorld({
-    files: { 'gate.sh': 'echo gate-ran', 'other.js': 'console.log("other-" + "ran")' },
-  });
-  const mock = await startModelMock((conversation) => {
-    const moves = [...commands.map((shell) => ({ shell })), writeResult(conversation)];
-    return moves[conversation.results.length] ?? null;
-  });
-  installTool(world, tool, mock);
-  prepare?.(world);
-  const outcome = await launch(world, tool);
-  return { world, mock, outcome, results: mock.conversations.at(-1)?.results };
-}
+import { createWorld } from '../../test/support/world.ts';
+import { launch, launchRunning, RESULT } from './launching.ts';
+import { startModelMock } from './model-mock.ts';
+import { installSandboxTools, installTool, MODELS } from './real-tools.ts';
 
 test.each(['claude', 'gemini'] as const)(
   '%s runs the gates, and names the command that it refused',
@@ -81,7 +30,9 @@ test.each(['claude', 'codex'] as const)(
   "%s's sandbox runs any command, and keeps its writes inside",
   async (tool) => {
     const commands = ['sh gate.sh', 'node other.js', `node -e "fs.writeFileSync('../outside', '')"`];
-    const { world, mock, outcome, results } = await launchRunning(tool, commands, installSandboxTools);
+    const { world, mock, outcome, results } = await launchRunning(tool, commands, {
+      prepare: installSandboxTools,
+    });
 
     expect(results[0]).toContain('gate-ran');
     expect(results[1]).toContain('other-ran');
@@ -93,8 +44,10 @@ test.each(['claude', 'codex'] as const)(
 );
 
 test('claude still runs the gates where its sandbox is installed but cannot start', async () => {
-  const { outcome, results } = await launchRunning('claude', ['sh gate.sh'], (world) => {
-    for (const name of ['bwrap', 'socat']) world.addProgram(name, 'echo "no permission" >&2; exit 1');
+  const { outcome, results } = await launchRunning('claude', ['sh gate.sh'], {
+    prepare(world) {
+      for (const name of ['bwrap', 'socat']) world.addProgram(name, 'echo "no permission" >&2; exit 1');
+    },
   });
   expect(results[0]).toContain('gate-ran');
   expect(outcome.ending.kind).toBe('result');

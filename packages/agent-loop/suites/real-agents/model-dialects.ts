@@ -102,4 +102,26 @@ const openAi: Dialect = {
   },
 };
 
-export const DIALECTS: Dialect[] = [anthropic, google, openAi];
+/** What servers of local models speak, with OpenCode's tools. */
+const chatCompletions: Dialect = {
+  route: /^\/v1\/chat\/completions$/,
+  resultsIn: (request) => findAll(request, (item) => item.role === 'tool'),
+  reply(move, id) {
+    let delta: object = { role: 'assistant', content: 'Finished.' };
+    if (move) {
+      const [name, input] = toolCall(move, ['bash', 'read', 'write']);
+      const args = JSON.stringify({ ...input, description: 'A step' }).replace('"file_path"', '"filePath"');
+      delta = {
+        role: 'assistant',
+        tool_calls: [{ index: 0, id, type: 'function', function: { name, arguments: args } }],
+      };
+    }
+    const usage = { prompt_tokens: 100, completion_tokens: 10, total_tokens: 110 };
+    return [
+      { id, choices: [{ index: 0, delta }] },
+      { id, choices: [{ index: 0, delta: {}, finish_reason: move ? 'tool_calls' : 'stop' }], usage },
+    ];
+  },
+};
+
+export const DIALECTS: Dialect[] = [anthropic, google, openAi, chatCompletions];

@@ -26,7 +26,7 @@ export interface ModelMock {
   strayHosts: string[];
 }
 
-/** A stand-in for the model behind all three tools. The script gives its next move, or null to finish. */
+/** A stand-in for the model behind every tool. The script gives its next move, or null to finish. */
 export async function startModelMock(
   script: (conversation: Conversation) => Move | Refusal | null,
 ): Promise<ModelMock> {

@@ -12,11 +12,17 @@ const PROGRAMS = {
   claude: join(MODULES, `@anthropic-ai/claude-code-${process.platform}-${process.arch}/claude`),
   gemini: join(MODULES, '.bin/gemini'),
   codex: join(MODULES, '.bin/codex'),
+  opencode: join(MODULES, `opencode-${process.platform}-${process.arch}/bin/opencode`),
 };
 
 export type Tool = keyof typeof PROGRAMS;
 
-export const MODELS = { claude: 'claude-sonnet-4-5', gemini: 'gemini-2.5-pro', codex: 'mock-model' };
+export const MODELS = {
+  claude: 'claude-sonnet-4-5',
+  gemini: 'gemini-2.5-pro',
+  codex: 'mock-model',
+  opencode: 'local/coder',
+};
 
 /** Puts the pinned tool and `agent-loop` on a machine's PATH, signed in to the mock with a dummy key. */
 export function installTool(machine: Machine, tool: Tool, mock: ModelMock): void {
@@ -79,7 +85,7 @@ features = { apps = false, plugins = false, remote_plugin = false }
 [model_providers.mock]
 name = "mock"
 base_url = "${url}/v1"
-env_key = "MOCK_API_KEY"
+env_key = "CODEX_API_KEY"
 wire_api = "responses"
 request_max_retries = 0
 stream_max_retries = 0
@@ -89,7 +95,19 @@ stream_max_retries = 0
       '.codex/config.toml': config,
       '.bash_profile': `PATH='${machine.env.PATH}'\n`,
     });
-    return { MOCK_API_KEY: 'dummy' };
+    return { CODEX_API_KEY: 'dummy' };
+  },
+  // The recipe for a local model in docs/agents.md.
+  opencode(machine, url) {
+    const local = {
+      npm: '@ai-sdk/openai-compatible',
+      options: { baseURL: `${url}/v1` },
+      models: { coder: {}, other: {} },
+    };
+    const settings = { provider: { local }, model: 'local/other', enabled_providers: ['local'] };
+    writeFiles(machine.home, { '.config/opencode/opencode.json': JSON.stringify(settings) });
+    const switches = ['AUTOUPDATE', 'MODELS_FETCH', 'DEFAULT_PLUGINS', 'LSP_DOWNLOAD', 'SHARE'];
+    return Object.fromEntries(switches.map((name) => [`OPENCODE_DISABLE_${name}`, '1']));
   },
 };
 

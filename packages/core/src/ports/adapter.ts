@@ -81,6 +81,8 @@ export interface TurnCommand {
   hidden?: readonly string[];
   /** The same, for those that it reads only before its first line of output. They come back then. */
   hiddenAtStart?: readonly string[];
+  /** Absolute paths of folders that must exist when it starts. */
+  folders?: readonly string[];
   /** What ends it early, where SIGTERM would lose its report of the cost. */
   stopSignal?: 'SIGINT';
 }

@@ -33,6 +33,8 @@ export interface Dialogue {
   markStarted(): void;
   /** Whether the allowed commands cover every part of this shell line. */
   mayRun(line: string): boolean;
+  /** Whether the agent has written its result file. */
+  hasResult(): boolean;
   /** Called when the turn is cut short, a moment before the tool is ended. */
   onStop(listener: () => void): void;
 }

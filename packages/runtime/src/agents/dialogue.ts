@@ -1,3 +1,4 @@
+import { existsSync } from 'node:fs';
 import { PassThrough } from 'node:stream';
 import { type Adapter, isAllowedLine, type TurnRequest } from '@agent-loop/core/internal';
 import type { ProcessRequest, ProcessResult } from '../processes/run-process.ts';
@@ -35,6 +36,7 @@ export async function runDialogue(
     send: (line) => void stdin.write(`${line}\n`),
     markStarted,
     mayRun: (line) => isAllowedLine(line, allowed),
+    hasResult: () => existsSync(request.env.AGENT_LOOP_RESULT ?? ''),
     onStop,
   }).finally(() => dismissal.abort());
   const run = await start({ stdin, signal: dismissal.signal }).finally(() => heard.end());

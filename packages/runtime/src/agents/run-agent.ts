@@ -1,3 +1,4 @@
+import { mkdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import {
   allowedCommands,
@@ -43,6 +44,8 @@ export async function runAgent(
   for (const [name, content] of Object.entries(command.files ?? {})) {
     await writePrivateFile(join(folder.path, name), content);
   }
+  // A home folder that cannot be written leaves the tool as it was.
+  for (const path of command.folders ?? []) await mkdir(path, { recursive: true }).catch(() => {});
 
   const hiding = await hideBranchSettings(options.home, request, command);
   const lines = new LineSplitter();

@@ -38,7 +38,7 @@ export function skillPrompts(style: SkillStyle = {}): { name: string; descriptio
   }));
 }
 
-export function skillText(skill: Skill, style: SkillStyle): string {
+function skillText(skill: Skill, style: SkillStyle): string {
   const given = style.argumentsPlaceholder ?? 'whatever the user gave with the request';
   const paragraphs = [
     `Arguments (\`${skill.usage}\`): ${given}`,

@@ -1,11 +1,10 @@
 import {
+  jsonLines,
   readFailure,
-  type TurnCommand,
+  type ToolFailure,
   type TurnOutcome,
   type TurnOutput,
-  type TurnRequest,
 } from '@agent-loop/core';
-import { jsonLines } from '@agent-loop/core/internal';
 import * as z from 'zod';
 
 const LOGIN_FIX = 'run `codex login`';
@@ -22,26 +21,13 @@ const eventSchema = z.discriminatedUnion('type', [
   }),
 ]);
 
-/** Codex limits what a command can write, not which commands run, so `allowedCommands` has no part here. */
-export function command(turn: TurnRequest): TurnCommand {
-  const args = [
-    ['exec', '--json', '--ephemeral', '--sandbox', 'workspace-write', '--add-dir', turn.turnFolder],
-    // Installs need the network, and tests open ports.
-    ['-c', 'sandbox_workspace_write.network_access=true'],
-    turn.model ? ['--model', turn.model] : [],
-    turn.effort ? ['-c', `model_reasoning_effort=${turn.effort}`] : [],
-    ['-'],
-  ];
-  return { args: args.flat(), stdin: turn.prompt };
-}
-
 export function outcome(output: TurnOutput): TurnOutcome {
   const events = jsonLines(output.stdout, eventSchema);
   const usage = events.findLast((event) => event.type === 'turn.completed')?.usage;
   const error = events.findLast((event) => event.type === 'turn.failed')?.error;
   const hasFailed = output.exitCode !== 0 || error !== undefined;
   return {
-    failure: hasFailed ? readFailure(error?.message ?? output.stderr, output, LOGIN_FIX) : null,
+    failure: hasFailed ? failureOf(error?.message ?? output.stderr, output) : null,
     spend: {
       dollars: null,
       tokens: usage ? usage.input_tokens + usage.output_tokens : null,
@@ -51,4 +37,9 @@ export function outcome(output: TurnOutput): TurnOutcome {
       .filter((event) => event.type === 'item.completed')
       .map(({ item }) => item.command),
   };
+}
+
+/** It rewords the API's `insufficient_quota`, which no wait will cure, so that it reads as a limit. */
+function failureOf(words: string, output: TurnOutput): ToolFailure {
+  return readFailure(words.replace(/^Quota exceeded/, 'insufficient_quota'), output, LOGIN_FIX);
 }
