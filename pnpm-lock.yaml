@@ -226,6 +226,18 @@ importers:
         specifier: 4.1.12
         version: 4.1.12(@types/node@20.19.43)(vite@8.4.5(@types/node@20.19.43)(esbuild@0.27.7)(jiti@2.7.0)(tsx@4.23.16)(yaml@2.9.1))
 
+  adapters/acp:
+    devDependencies:
+      '@agent-loop/core':
+        specifier: workspace:*
+        version: link:../../packages/core
+      '@agentclientprotocol/sdk':
+        specifier: 2.12.1
+        version: 2.12.1(zod@4.6.7)
+      zod:
+        specifier: 4.6.7
+        version: 4.6.7
+
   adapters/claude-code:
     devDependencies:
       '@agent-loop/cli':
@@ -288,6 +300,9 @@ importers:
 
   packages/agent-loop:
     devDependencies:
+      '@agent-loop/acp':
+        specifier: workspace:*
+        version: link:../../adapters/acp
       '@agent-loop/claude-code':
         specifier: workspace:*
         version: link:../../adapters/claude-code
@@ -529,6 +544,15 @@ importers:
         version: 4.6.7
 
 packages:
+
+  '@agentclientprotocol/sdk@2.12.1':
+    resolution: {integrity: sha512-STHv/LxeTJaJyZkEsz0HxMxNY3Vmqflh4IZiJcmn/1XdzVRtV8Mte5AKbyNycK4eNav8/B20ThkzVxi2E8jmEg==}
+    peerDependencies:
+      '@modelcontextprotocol/server': ^2.4.0
+      zod: ^3.25.76 || ^4.0.0
+    peerDependenciesMeta:
+      '@modelcontextprotocol/server':
+        optional: true
 
   '@andrewbranch/untar.js@1.0.4':
     resolution: {integrity: sha512-pVXSwPsLuw8IGLo2Di0EaOfsk+ntVvpkk942J/sHYIkwvtKUakEcPh7HBgZ6tuimgzKSEHgCvO4XgQ05DEbwDw==}
@@ -2826,6 +2850,10 @@ packages:
     resolution: {integrity: sha512-g8W2D2kU6a8untc053fX1uVBKzM7yqAxW/3zwk83+6RyF2+SKOuV+c0wBDhUwzV1PaGapmZH+rmcUzPf+3CGwg==}
 
 snapshots:
+
+  '@agentclientprotocol/sdk@2.12.1(zod@4.6.7)':
+    dependencies:
+      zod: 4.6.7
 
   '@andrewbranch/untar.js@1.0.4': {}
 

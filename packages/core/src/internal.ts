@@ -135,6 +135,7 @@ export { type PickOptions, pickNext } from './rules/picking/pick-next.ts';
 export type { QueueScope } from './rules/picking/queue.ts';
 export { closedIssues } from './rules/protocol/links.ts';
 export { hashText, markerSchema, readMarker, withMarker } from './rules/protocol/marker.ts';
+export { readPost } from './rules/protocol/post.ts';
 export { includesName, isTrusted } from './rules/protocol/trust.ts';
 export { type Assessment, assess, assessReadiness, mayCheckOut } from './rules/readiness/assess.ts';
 export { currentChecks } from './rules/readiness/ci.ts';
@@ -165,9 +166,7 @@ export {
   sessionRecordSchema,
 } from './rules/session/session.ts';
 export { type Start, startLines } from './rules/session/start-lines.ts';
-export { DENIED_COMMANDS, guardCommandIn, LOOP_COMMANDS } from './rules/skills/guard-hook.ts';
-export { jsonFile } from './rules/skills/json-file.ts';
-export { skillText } from './rules/skills/skill-files.ts';
+export { LOOP_COMMANDS } from './rules/skills/guard-hook.ts';
 export { SKILLS } from './rules/skills/skills.ts';
 export { openRecord, refuseNewer, withUnknownFields } from './rules/stored/records.ts';
 export { agentLine, agentText } from './rules/text/agent-text.ts';
@@ -205,6 +204,8 @@ export { readAsOnlooker, readStatus } from './views/status/read-status.ts';
 export { listReviewLoops, type ReviewLoopStatus } from './views/status/review-loops.ts';
 export type { Status, StatusItem } from './views/status/status.ts';
 export { botReasonsFor } from './work/bot/reasons.ts';
+export { isParked, type Job, threadOf } from './work/job.ts';
 export { BLANK_JOURNAL } from './work/journal.ts';
 export { launchRecordSchema, type Runner } from './work/launch-records.ts';
 export { describeNeed, findNeed, type Need } from './work/need.ts';
+export { cancelBody, runningLaunch, steerBody } from './work/orders.ts';

@@ -1,3 +1,4 @@
+import { judgePost } from './operator-commands.ts';
 import { FORGED_STATUS, firstRefusal, MERGE, type Refusal, unreadable } from './refusals.ts';
 import { isKnown } from './shell/invocation.ts';
 
@@ -28,6 +29,9 @@ export function judgeRequest(request: ApiRequest, judgeBranch: (ref: string) => 
   if (/(^|\/)graphql$/i.test(url))
     return firstRefusal(request.field('query'), (query) => judgeQuery(query, url));
 
+  const isPost = /\/(?:comments|reviews|replies)(?:\/[^/]+)?$/.test(url);
+  const posted = isPost ? firstRefusal(request.field('body'), judgePost) : null;
+  if (posted !== null) return posted;
   const path = RESOURCE_PATH.exec(url)?.[1] ?? '';
   if (/^pulls\/[^/]+\/merge(-async)?$/i.test(path)) return MERGE;
   if (path.startsWith('statuses/')) return judgeStates(request.field('state'), true);
@@ -52,6 +56,7 @@ function refsWritten(path: string, request: ApiRequest): string[] {
 function judgeQuery(query: string, url: string): Refusal {
   const code = query.replace(GRAPHQL_PROSE, '""');
   if (MERGE_MUTATION.test(code)) return MERGE;
+  if (/\bmutation\b/.test(code) && judgePost(query) !== null) return judgePost(query);
   if (CHECK_MUTATION.test(code)) return FORGED_STATUS;
   if (REF_MUTATION.test(code)) {
     return unreadable('which branch this mutation would change', 'Use `git push origin BRANCH`.');

@@ -5,6 +5,7 @@ import { judgeDestination } from './branches.ts';
 import type { GuardFacts } from './facts.ts';
 import { aliasedLine, judgeGit, mayPushOrBeAlias } from './git.ts';
 import { type GitCall, readGitCall, stateAt } from './git-state.ts';
+import { judgePost, onlyTheOperator, operatorCommandIn } from './operator-commands.ts';
 import { resolvePath } from './paths.ts';
 import { firstRefusal, MERGE, type Refusal, unreadable } from './refusals.ts';
 import { type Invocation, isKnown, type Location, UNKNOWN } from './shell/invocation.ts';
@@ -85,6 +86,12 @@ function judgeGh(invocation: Invocation, trial: Trial): Refusal {
   switch (`${group} ${action}`) {
     case 'pr merge':
       return valuesOf(args, '--disable-auto').includes('') ? null : MERGE;
+    case 'issue comment':
+    case 'pr comment':
+    case 'pr review': {
+      const files = valuesOf(args, '-F --body-file').map((path) => fileText(path, invocation, trial.facts));
+      return firstRefusal([...valuesOf(args, '-b --body'), ...files], judgePost);
+    }
     case 'pr checkout':
       trial.gitCalls.push(readGitCall({ ...invocation, args: ['switch', '--detach'] }));
       return null;
@@ -101,7 +108,10 @@ function judgeGh(invocation: Invocation, trial: Trial): Refusal {
 }
 
 function judgeOwnCommand(words: string[]): Refusal {
-  const args = readArguments(words, '--repo --agent --agent-command');
+  if (!isKnown(words[0] ?? '')) return unreadable('which agent-loop command this is', 'Write it out.');
+  const operators = operatorCommandIn(words);
+  if (operators !== null) return onlyTheOperator(operators);
+  const args = readArguments(words, '--repo --agent --agent-command --fallback');
   const isReview = args.operands[0] === 'pr' && args.operands[1] === 'review';
   return isReview && hasOption(args, '--merge') && !hasOption(args, '-h --help') ? MERGE : null;
 }
