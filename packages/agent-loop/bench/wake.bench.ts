@@ -7,7 +7,7 @@ import { BASELINE_INTERVAL_MS, judge, LATENCY_MS, median, readSerially, withWorl
 const COMMENTS = 15;
 /** The comments fall evenly over the baseline's interval, and over ours. */
 const SPACING_MS = 8137;
-const TARGET_MS = 3000;
+const TARGET_MS = 1500;
 
 await withWorld({}, async (world) => {
   const pulls = seedReadyPulls(world, COMMENTS);

@@ -3,6 +3,7 @@ import pLimit from 'p-limit';
 import { createApi } from './http/api.ts';
 import type { TransportOptions } from './http/transport.ts';
 import { createAccessReader } from './reads/access.ts';
+import { readAttachment } from './reads/attachments.ts';
 import { readIsProtected } from './reads/branch-rules.ts';
 import { watchChanges } from './reads/changes.ts';
 import { readChecks } from './reads/checks.ts';
@@ -15,6 +16,7 @@ import {
   readOpenBlockers,
   readOpenMilestones,
   readState,
+  readWasEdited,
 } from './reads/issues.ts';
 import { readCheckFailure, readCheckLog } from './reads/jobs.ts';
 import { readPull, readPullDiff, readPulls, readPullsFrom, readRecentlyClosedPulls } from './reads/pulls.ts';
@@ -24,7 +26,10 @@ import { createSnapshotReader, readThreadsOnly } from './reads/snapshot.ts';
 import { readTokenGaps } from './reads/token-gaps.ts';
 import { isRepoName } from './remote.ts';
 import { createApplier } from './writes/apply.ts';
-import { requestReview } from './writes/pulls.ts';
+import { createIssue, linkIssue } from './writes/issues.ts';
+import { editPull } from './writes/pulls.ts';
+import { sortingRefusals } from './writes/refusals.ts';
+import { postReview, requestReview } from './writes/reviews.ts';
 import { createThreadResolver } from './writes/threads.ts';
 
 /** Bounds memory, and keeps a snapshot's reads close in time when many are asked for at once. */
@@ -52,6 +57,7 @@ export function connectGitHub(options: GitHubOptions): Forge {
   const resolveThread = createThreadResolver(api);
   const snapshots = pLimit(MAX_SNAPSHOTS_AT_ONCE);
   const writes = pLimit(1);
+  const write = <Value>(send: () => Promise<Value>): Promise<Value> => sortingRefusals(writes(send));
 
   async function withMembers<Item extends { author: Author }>(items: Item[]): Promise<Item[]> {
     await access.revealMembers(items);
@@ -86,6 +92,8 @@ export function connectGitHub(options: GitHubOptions): Forge {
       if (found) await access.revealMembers([found.issue, ...found.comments]);
       return found;
     },
+    wasEdited: (comment) => readWasEdited(api, comment),
+    attachment: (url, maxBytes) => readAttachment(options, url, maxBytes),
     stateOf: (number) => readState(api, number),
     openBlockers: (issue) => readOpenBlockers(api, issue),
 
@@ -111,7 +119,11 @@ export function connectGitHub(options: GitHubOptions): Forge {
     commitsBehind: (commit, base) => readCommitsBehind(api, commit, base),
 
     apply: (effect) => writes(apply, effect),
-    requestReview: (pull, login) => writes(requestReview, api, pull, login),
+    editPull: (number, text) => write(() => editPull(api, number, text)),
+    createIssue: (issue) => write(async () => createIssue(api, await repository.viewer(), issue)),
+    linkIssue: (issue, links) => write(() => linkIssue(api, issue, links)),
+    postReview: (pull, review) => write(async () => postReview(api, await repository.viewer(), pull, review)),
+    requestReview: (pull, login) => write(() => requestReview(api, pull, login)),
     resolveThread: (pull, thread) => writes(resolveThread, pull, thread),
   };
 }

@@ -17,7 +17,7 @@ interface Operation {
 }
 
 export interface Exchange {
-  request: Pick<LoggedRequest, 'method' | 'path' | 'url' | 'body'>;
+  request: Pick<LoggedRequest, 'method' | 'path' | 'url' | 'body' | 'headers'>;
   reply: { status: number; text: string };
 }
 
@@ -80,12 +80,13 @@ function fieldsOf(schema: { properties?: object; oneOf?: object[]; else?: object
   return [...Object.keys(schema.properties ?? {}), ...alternatives.flatMap(fieldsOf)];
 }
 
-function replyProblems({ responses }: Operation, { reply }: Exchange): string[] {
+function replyProblems({ responses }: Operation, { request, reply }: Exchange): string[] {
   // Any read can be conditional, though the description says so only for some.
   if (reply.status === 304) return [];
   const response = responses[reply.status];
   if (response === undefined) return [`undocumented status ${reply.status}`];
   const schema = response.content?.['application/json']?.schema;
+  if (request.headers.accept?.includes('diff')) return [];
   return schema === undefined ? [] : violations('reply', schema, JSON.parse(reply.text));
 }
 

@@ -15,7 +15,10 @@ const OPERATIONS = `users/get-authenticated rate-limit/get repos/get repos/get-c
   pulls/get-review-comment pulls/create-review-comment pulls/create-reply-for-review-comment
   checks/list-for-ref checks/get actions/list-repo-workflows actions/list-workflow-runs-for-repo
   actions/list-jobs-for-workflow-run actions/get-job-for-workflow-run actions/download-job-logs-for-workflow-run
-  actions/re-run-job-for-workflow-run actions/re-run-workflow`.split(/\s+/);
+  actions/re-run-job-for-workflow-run actions/re-run-workflow actions/re-run-workflow-failed-jobs
+  checks/list-annotations repos/get-branch-protection repos/get-branch-rules repos/list-collaborators
+  repos/get-collaborator-permission-level git/list-matching-refs git/create-ref pulls/update pulls/request-reviewers
+  issues/list-sub-issues issues/add-sub-issue issues/add-blocked-by-dependency`.split(/\s+/);
 const PROSE = new Set([
   'description',
   'summary',

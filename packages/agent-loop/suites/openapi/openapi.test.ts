@@ -25,7 +25,7 @@ function createBusyRepo() {
     'docs/a.md': 'a\n',
     'big.txt': 'x'.repeat(1_100_000),
   };
-  repo = standIn.createRepo({ files });
+  repo = standIn.createRepo({ files, isOrganization: true });
   repo.createIssue({ title: 'First', labels: ['ready'], milestone: 'v1' });
   repo.createIssue({ title: 'Second', body: 'Text', blockedBy: [1] });
   repo.openPull({
@@ -41,7 +41,9 @@ function createBusyRepo() {
   for (let count = 0; count < 101; count += 1) repo.comment(PULL, `Comment ${count}`, { as: 'helper[bot]' });
   repo.review(PULL, { state: 'APPROVED', as: 'teammate' });
   repo.review(PULL, { state: 'PENDING', as: 'teammate', body: 'A draft' });
-  repo.setCheck(PULL, { conclusion: 'failure', log: 'It broke' });
+  repo.setCheck(PULL, { conclusion: 'failure', log: 'It broke', annotations: [{ message: 'Here' }] });
+  repo.setCheck(PULL, { name: 'other', conclusion: 'cancelled' });
+  repo.review(FORK, { state: 'CHANGES_REQUESTED', as: 'teammate' });
   repo.setCheck(PULL, { name: 'review', app: 'helper' });
   repo.setStatus(PULL, { context: 'deploy', state: 'pending' });
 }
@@ -102,6 +104,42 @@ async function useEveryMethod(forge: Forge) {
   await Promise.all([forge.recentlyClosedPulls(), forge.changes(), forge.snapshot(PULL)]);
 }
 
+async function useOptionalMethods(forge: Forge) {
+  const { head, comments, inlineComments } = repo.pull(PULL);
+  const check = (await forge.checks(head)).find(({ state }) => state === 'failed');
+  await Promise.all([
+    forge.name,
+    forge.hasNews(),
+    forge.tokenGaps(),
+    forge.canWrite('teammate'),
+    forge.checkFailure(check),
+  ]);
+  await Promise.all([
+    forge.pullDiff(PULL),
+    forge.wasEdited(comments[0].id),
+    forge.attachment(repo.attach(Buffer.from('a')), 1),
+  ]);
+  await forge.editPull(PULL, { title: 'Better', body: `Closes #${ISSUE}` });
+  await forge.requestReview(PULL, 'teammate');
+  await forge.resolveThread(PULL, inlineComments[0].id);
+  await forge.postReview(PULL, {
+    commit: head,
+    body: 'A review',
+    comments: [{ path: 'docs/a.md', line: 1, body: 'Here' }],
+  });
+  const part = await forge.createIssue({ title: 'Part', body: 'Text', labels: ['part'], milestone: 'v1' });
+  await forge.linkIssue(part, { parent: 1, blockedBy: [ISSUE] });
+  const rules = { requiredChecks: ['test'], mustBeUpToDate: true, requiredApprovals: 2, mustBeSigned: true };
+  for (const kind of ['classic', 'ruleset'] as const) {
+    repo.protect('main', { kind, ...rules });
+    await Promise.all([forge.snapshot(PULL), forge.isProtected('main')]);
+  }
+  repo.state.protections.clear();
+  const { pulls } = repo.seed({ pulls: 20 });
+  await Promise.all([forge.openPulls(), forge.openIssues()]);
+  await Promise.all([forge.snapshot(pulls[0]), forge.snapshot(PULL)]);
+}
+
 /** The routes that the stand-in serves for other clients. */
 async function useOtherRoutes() {
   const headers = { authorization: `token ${standIn.tokenOf()}` };
@@ -112,10 +150,15 @@ async function useOtherRoutes() {
   const run = (await (await send('GET', `actions/jobs/${job}`)).json()).run_id;
   const reads = `contents/docs branches branches/main commits commits/${head} commits/${head}/statuses labels/ready
     issues/${ISSUE}/labels issues/comments/${comments[0].id} pulls/${PULL}/files pulls/${PULL}/commits
-    pulls/comments/${inlineComments[0].id} check-runs/${job} actions/workflows actions/runs/${run}/jobs`;
+    pulls/comments/${inlineComments[0].id} check-runs/${job} actions/workflows actions/runs/${run}/jobs issues/1/sub_issues`;
   for (const path of reads.split(/\s+/)) await send('GET', path);
   await fetch(`${standIn.url}/rate_limit`, { headers });
   await send('POST', `actions/runs/${run}/rerun`);
+  await send(
+    'POST',
+    `actions/jobs/${repo.setCheck(FORK, { workflow: 'Lone', conclusion: 'failure' })}/rerun`,
+  );
+  await send('POST', 'git/refs', { ref: 'refs/heads/made', sha: head });
   await send('POST', 'issues', { title: 'Third' });
   await send('PATCH', 'issues/1', { state: 'closed', state_reason: 'not_planned' });
   await send('POST', `pulls/${PULL}/comments`, { body: 'Here', path: 'docs/a.md', line: 1, commit_id: head });
@@ -125,7 +168,7 @@ async function useOtherRoutes() {
 beforeAll(async () => {
   standIn = await startStandIn();
   standIn.fault({
-    path: /^\/(?!log-downloads)/,
+    path: /^\/(?!log-downloads|graphql|user-attachments|attachment-storage)/,
     times: Infinity,
     after: (request, reply) => exchanges.push({ request, reply }),
   });
@@ -139,7 +182,9 @@ beforeAll(async () => {
     reporter: { report: () => {} },
   });
   methods = Object.keys(forge);
-  await useEveryMethod(new Proxy(forge, { get: (target, name) => methodsCalled.add(name) && target[name] }));
+  const watched = new Proxy(forge, { get: (target, name) => methodsCalled.add(name) && target[name] });
+  await useOptionalMethods(watched);
+  await useEveryMethod(watched);
   await useOtherRoutes();
 });
 

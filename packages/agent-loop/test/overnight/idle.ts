@@ -39,8 +39,13 @@ export interface IdleWatch {
   output: string;
 }
 
-/** Runs one `run` for each list of flags on the world's machine, until all is quiet and then for `idleMs`. */
-export async function watchIdly(world: World, flagLists: string[][], idleMs: number): Promise<IdleWatch> {
+/** Runs one `run` for each list of flags on the world's machine, until all is quiet and then for `idleMs`, or until `onIdle` returns true. */
+export async function watchIdly(
+  world: World,
+  flagLists: string[][],
+  idleMs: number,
+  onIdle?: (now: number) => boolean,
+): Promise<IdleWatch> {
   const { standIn } = world;
   const stop = new AbortController();
   const startedAt = standIn.clock.now();
@@ -76,7 +81,7 @@ export async function watchIdly(world: World, flagLists: string[][], idleMs: num
       watch.busiestMinute,
       lastMinute.reduce((sum, { count }) => sum + count, 0),
     );
-    if (now - idleSince >= idleMs) stop.abort();
+    if (now - idleSince >= idleMs || onIdle?.(now)) stop.abort();
   }
 
   /** Time moves only while everybody sleeps. */

@@ -104,6 +104,7 @@ const issueSchema = itemSchema.extend({
   milestone: z.string().nullable(),
   /** False only when the forge says that no "blocked by" link is open. */
   mayHaveBlockers: z.boolean(),
+  commentCount: z.number().optional(),
   /** Logins. */
   assignees: z.array(z.string()).optional(),
   /** How many of its sub-issues are open. */

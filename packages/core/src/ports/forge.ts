@@ -75,6 +75,30 @@ export interface CheckFailure {
   log: string | null;
 }
 
+export interface NewIssue {
+  title: string;
+  /** Ends in a marker, by which a repeat finds the issue. */
+  body: string;
+  labels: string[];
+  /** The title of an open milestone. */
+  milestone: string | null;
+}
+
+/** A review that gives no verdict. */
+export interface NewReview {
+  commit: string;
+  /** Ends in a marker, by which a repeat finds the review. */
+  body: string;
+  /** Each on a line of the new side of the diff. */
+  comments: { path: string; line: number; body: string }[];
+}
+
+export interface Attachment {
+  bytes: Uint8Array;
+  /** As the server names it, such as `image/png`. */
+  mediaType: string;
+}
+
 /** Something that the token may not do. `text` names the permission, and what fails without it. */
 export interface TokenGap {
   text: string;
@@ -124,6 +148,10 @@ export interface Forge {
   closedIssuesLabelled(label: string): Promise<Issue[]>;
   /** Null also when the number is a pull request's, or the issue has moved to another repository. */
   issue(number: number): Promise<IssueSnapshot | null>;
+  /** Whether a comment's text has ever been edited; null when the forge does not say. */
+  wasEdited?(comment: number): Promise<boolean | null>;
+  /** Null, with no request, for an address that is not one of the forge's own attachments; and for one that is gone or larger. */
+  attachment?(url: string, maxBytes: number): Promise<Attachment | null>;
   /** The state of an issue or a pull request; a merged one is closed. */
   stateOf(number: number): Promise<'open' | 'closed' | null>;
   /** The open issues that the forge's own "blocked by" links name. */
@@ -152,6 +180,13 @@ export interface Forge {
   commitsBehind(commit: string, base: string): Promise<number | null>;
 
   apply(effect: ForgeEffect): Promise<ForgeOutcome>;
+  editPull?(number: number, text: { title?: string; body?: string }): Promise<void>;
+  /** Makes it once, however often this is called. Resolves to its number. */
+  createIssue?(issue: NewIssue): Promise<number>;
+  /** The forge's own sub-issue and "blocked by" links. Safe to repeat, and silent where the forge has none. */
+  linkIssue?(issue: number, links: { parent: number; blockedBy: number[] }): Promise<void>;
+  /** Posts all of it once, or none: `declined` when a line is not in the diff, or an unsent review is in the way. */
+  postReview?(pull: number, review: NewReview): Promise<ForgeOutcome>;
   /** Asks a person or a bot for a review. Asking twice does no harm. */
   requestReview?(pull: number, login: string): Promise<void>;
   /** `thread` is the id of its first comment. One that is resolved or gone is left as it is. */

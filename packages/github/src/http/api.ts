@@ -54,3 +54,9 @@ export function createApi(options: TransportOptions & { repo: string }): Api {
     },
   };
 }
+
+/** For GraphQL, which only ever adds to what REST shows. */
+export function nullIfRefused(error: unknown): null {
+  if (error instanceof OutsideCallError && error.failure === 'refused') return null;
+  throw error;
+}

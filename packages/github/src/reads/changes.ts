@@ -42,7 +42,7 @@ export function watchChanges(
   repository: RepositoryReader,
   shared: SharedLists,
 ): Required<Pick<Forge, 'changes' | 'hasNews' | 'changesSince'>> {
-  const issue = issueShape.transform((listed) => ({ ...listed.issue, comments: listed.commentCount }));
+  const issue = issueShape.transform((listed) => listed.issue);
   const pull = pullShape(api).transform((listed) => listed.pull);
   let last: View | null = null;
 

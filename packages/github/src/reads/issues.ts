@@ -1,6 +1,6 @@
 import type { Comment, Issue, IssueSnapshot, Milestone } from '@agent-loop/core/internal';
 import * as z from 'zod';
-import type { Api } from '../http/api.ts';
+import { type Api, nullIfRefused } from '../http/api.ts';
 import { byId, byNumber, type Listing, listing, readAll } from '../http/paging.ts';
 import { orAbsent, parsed } from '../http/reply.ts';
 import { commentShape, issueShape, labelShape, text } from './shapes.ts';
@@ -53,6 +53,19 @@ export async function readIssue(
 
 export async function readState(api: Api, number: number): Promise<Issue['state'] | null> {
   return (await readItem(api, number))?.issue.state ?? null;
+}
+
+const LAST_EDIT = 'query ($id: ID!) { node(id: $id) { ... on IssueComment { lastEditedAt } } }';
+const lastEditShape = z.object({ node: z.object({ lastEditedAt: z.string().nullable() }) });
+
+/** REST's two times can differ with no edit, and be the same after one within the second. */
+export async function readWasEdited(api: Api, id: number): Promise<boolean | null> {
+  const comment = await orAbsent(
+    parsed(api.rest.issues.getComment({ ...api.at, comment_id: id }), z.object({ node_id: text })),
+  );
+  const answer =
+    comment && (await api.graphql(LAST_EDIT, { id: comment.node_id }, lastEditShape).catch(nullIfRefused));
+  return answer && answer.node.lastEditedAt !== null;
 }
 
 const blockerShape = z.object({ number: z.number(), state: z.string(), repository_url: text });

@@ -1,5 +1,5 @@
-import { type BranchRules, OutsideCallError, type PullSnapshot } from '@agent-loop/core/internal';
-import type { Api } from '../http/api.ts';
+import type { BranchRules, PullSnapshot } from '@agent-loop/core/internal';
+import { type Api, nullIfRefused } from '../http/api.ts';
 import { readCommitsBehind } from './repository.ts';
 import { readReviewState } from './review-state.ts';
 import type { PullReading } from './shapes.ts';
@@ -60,9 +60,4 @@ async function readReviewDemands(
       : undefined,
     needsApproval: isBlocked ? (fromLists.needsApproval ?? state?.needsApproval ?? null) : undefined,
   };
-}
-
-function nullIfRefused(error: unknown): null {
-  if (error instanceof OutsideCallError && error.failure === 'refused') return null;
-  throw error;
 }

@@ -65,7 +65,7 @@ export function readInlineComments(api: Api, number: number): Promise<InlineComm
   );
 }
 
-function reviewListing(api: Api, number: number): Listing<z.infer<typeof reviewShape>> {
+export function reviewListing(api: Api, number: number): Listing<z.infer<typeof reviewShape>> {
   return listing(api.rest.pulls.listReviews, { ...api.at, pull_number: number }, reviewShape);
 }
 

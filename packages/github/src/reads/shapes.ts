@@ -130,15 +130,15 @@ export const issueShape = rawItem
     sub_issues_summary: z.object({ total: z.number(), completed: z.number() }).nullish(),
     issue_dependencies_summary: z.object({ blocked_by: optionalNumber }).nullish(),
   })
-  .transform((raw): { issue: Issue; isPull: boolean; commentCount: number | null } => ({
+  .transform((raw): { issue: Issue; isPull: boolean } => ({
     isPull: Boolean(raw.pull_request),
-    commentCount: raw.comments,
     issue: {
       ...itemOf(raw),
       state: raw.state === 'open' ? 'open' : 'closed',
       wasReopened: raw.state_reason === 'reopened',
       milestone: raw.milestone?.title ?? null,
       mayHaveBlockers: raw.issue_dependencies_summary?.blocked_by !== 0,
+      commentCount: raw.comments ?? undefined,
       assignees: (raw.assignees ?? []).map(({ login }) => login),
       openSubIssues: (raw.sub_issues_summary?.total ?? 0) - (raw.sub_issues_summary?.completed ?? 0),
     },

@@ -14,6 +14,7 @@ import { readComments } from '../reads/issues.ts';
 import { readInlineComments } from '../reads/pulls.ts';
 import { commentShape } from '../reads/shapes.ts';
 import { createOnce } from './create-once.ts';
+import { isOwn, isSamePost } from './own-posts.ts';
 import { createReplyIndex } from './reply-index.ts';
 
 /** Covers timestamps in whole seconds and the skew that the forge's clock tolerates. */
@@ -63,9 +64,7 @@ export function createPoster(api: Api, viewer: () => Promise<string | null>): Po
         ? readComments(api, effect.number)
         : readInline(effect.number).then((all) => all.filter(({ inReplyTo }) => inReplyTo === effect.thread)),
     ]);
-    // Anybody can copy a marker, so only our own comments count. A token that is no user posts as a bot.
-    const own = comments.filter(({ author }) => (login === null ? author?.isBot : author?.login === login));
-    return own.find(isIt)?.id;
+    return comments.find((comment) => isOwn(comment.author, login) && isIt(comment))?.id;
   }
 
   function sendOnce(effect: Post, isIt: (comment: Comment) => boolean): Promise<number> {
@@ -77,7 +76,7 @@ export function createPoster(api: Api, viewer: () => Promise<string | null>): Po
   }
 
   async function postMarked(effect: Post, markerId: string): Promise<number> {
-    const isIt = ({ body }: Comment): boolean => readMarker(body)?.marker?.id === markerId;
+    const isIt = ({ body }: Comment): boolean => isSamePost(body, effect.body);
     api.stopSharing();
     const stored = await findOwn(effect, isIt, readReplies);
     if (stored !== undefined) return stored;

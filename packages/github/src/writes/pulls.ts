@@ -7,7 +7,6 @@ import { readPull, readPullsFrom } from '../reads/pulls.ts';
 import type { RepositoryReader } from '../reads/repository.ts';
 import { text } from '../reads/shapes.ts';
 import { createOnce } from './create-once.ts';
-import { sortingRefusals } from './refusals.ts';
 
 type EffectOf<Type> = Extract<ForgeEffect, { type: Type }>;
 
@@ -59,8 +58,10 @@ export async function merge(api: Api, { number, head, method }: EffectOf<'merge'
   }
 }
 
-export async function requestReview(api: Api, number: number, login: string): Promise<void> {
-  await sortingRefusals(
-    api.rest.pulls.requestReviewers({ ...api.at, ...REPEATABLE, pull_number: number, reviewers: [login] }),
-  );
+export async function editPull(
+  api: Api,
+  number: number,
+  { title, body }: { title?: string; body?: string },
+): Promise<void> {
+  await api.rest.pulls.update({ ...api.at, ...REPEATABLE, pull_number: number, title, body });
 }

@@ -4,6 +4,7 @@ import { NO_COMMIT } from './git/bare-repository.ts';
 import { readFile } from './git/history.ts';
 import { type Files, writeCommit } from './git/write-commits.ts';
 import { found } from './refusal.ts';
+import { ATTACHMENTS } from './routes/attachments.ts';
 import { moveBranch, movePullHead, noticePushes, renameBranch } from './state/branches.ts';
 import { addJoblessRun, addStatus, type NewCheck, type NewStatus, setCheck } from './state/checks.ts';
 import * as issues from './state/issues.ts';
@@ -151,6 +152,13 @@ export class StandInRepo {
 
   comment(number: number, body: string, actor: Actor = {}): number {
     return issues.addComment(this.state, this.issue(number), this.user(actor), body).id;
+  }
+
+  /** Uploads a file, as pasting it into a text does, and returns its address. */
+  attach(bytes: Uint8Array, mediaType = 'image/png'): string {
+    const id = String(this.stored.host.nextId());
+    this.stored.attachments.set(id, { bytes, mediaType });
+    return this.stored.host.url + ATTACHMENTS + id;
   }
 
   /** An inline comment's id works too. */

@@ -108,3 +108,18 @@ function log(git: BareRepository, ...selection: string[]): CommitRecord[] {
 function records(output: string | null): string[] {
   return (output ?? '').split('\0').filter(Boolean);
 }
+
+/** Whether a line of `head` is in the diff, its three lines of context included. */
+export function isInDiff(
+  git: BareRepository,
+  base: string,
+  head: string,
+  { path, line }: { path: string; line: number },
+): boolean {
+  const hunks = (git.ask('diff', `${base}...${head}`, '--', path) ?? '').matchAll(
+    /^@@ \S+ \+(\d+)(?:,(\d+))?/gm,
+  );
+  return [...hunks].some(
+    ([, start, count = '1']) => line >= Number(start) && line < Number(start) + Number(count),
+  );
+}

@@ -3,6 +3,7 @@ import { type IncomingMessage, type ServerResponse, STATUS_CODES } from 'node:ht
 import { text as readText } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { LOG_DOWNLOADS, logDownload } from '../routes/actions.ts';
+import { attachmentReply } from '../routes/attachments.ts';
 import { noticePushes } from '../state/branches.ts';
 import type { Host, RepoState } from '../state/repo-state.ts';
 import type { User } from '../users.ts';
@@ -57,7 +58,7 @@ export class Api {
       ...reply.headers,
       ...Object.assign({}, ...faults.map((fault) => fault.headers)),
     });
-    response.end(reply.text);
+    response.end(reply.bytes ?? reply.text);
   }
 
   private log(incoming: IncomingMessage, text: string, user: User | undefined): LoggedRequest {
@@ -80,6 +81,8 @@ export class Api {
 
   private answer(request: LoggedRequest, user: User | undefined, isStale: boolean): Reply {
     if (request.path.startsWith(LOG_DOWNLOADS)) return logDownload(this.repos, request.path);
+    const attachment = attachmentReply(this.repos, request.path, user);
+    if (attachment) return attachment;
     if (user === undefined) return errorReply(401, 'Bad credentials');
     const quota = this.quotas.of(user);
     if (request.path === '/rate_limit')

@@ -21,6 +21,8 @@ export interface Reply {
   status: number;
   headers: Record<string, string>;
   text: string;
+  /** Sent in place of `text`. */
+  bytes?: Uint8Array;
 }
 
 export function jsonReply(body: unknown, status = 200, headers: Record<string, string> = {}): Reply {

@@ -2,6 +2,7 @@ import * as z from 'zod';
 import { jsonReply, type Reply } from '../http/exchange.ts';
 import { inState, ordered, page } from '../http/lists.ts';
 import { type Call, type Routes, requireWriter } from '../http/route.ts';
+import { found, invalid } from '../refusal.ts';
 import { blockersOf, issueShape, labelShape, labelsOf } from '../shapes/issues.ts';
 import { addIssue, addLabels, editIssue, removeLabel, setState } from '../state/issues.ts';
 import type { IssueRecord } from '../state/records.ts';
@@ -24,8 +25,11 @@ export const issueRoutes: Routes = {
     return page(call, ordered(call, items, 'desc'), issueShape);
   },
 
-  'POST /issues': ({ repo, user, request }) =>
-    jsonReply(issueShape(repo, addIssue(repo, user, newIssue.parse(request.body))), 201),
+  'POST /issues': ({ repo, user, request }) => {
+    const wish = newIssue.extend({ milestone: z.number().optional() }).parse(request.body);
+    const milestone = repo.milestones.find(({ number }) => number === wish.milestone)?.title;
+    return jsonReply(issueShape(repo, addIssue(repo, user, { ...wish, milestone })), 201);
+  },
 
   'GET /issues/{id}': ({ repo, id }) => jsonReply(issueShape(repo, repo.item(id))),
 
@@ -56,9 +60,25 @@ export const issueRoutes: Routes = {
       issueShape,
     ),
 
+  'POST /issues/{id}/sub_issues': (call) => link(call, 'subIssues', 'sub_issue_id'),
+
+  'POST /issues/{id}/dependencies/blocked_by': (call) => link(call, 'blockedBy', 'issue_id'),
+
   'GET /issues/{id}/dependencies/blocked_by': (call) =>
     page(call, blockersOf(call.repo, call.repo.item(call.id)), issueShape),
 };
+
+/** The body names the other issue by its id. */
+function link(call: Call, kind: 'subIssues' | 'blockedBy', field: string): Reply {
+  requireWriter(call);
+  const { repo } = call;
+  const id = z.record(z.string(), z.number()).parse(call.request.body)[field];
+  const [item, other] = [repo.item(call.id), found(repo.items.find((candidate) => candidate.id === id))];
+  if (item[kind].includes(other.number)) throw invalid('Target issue has already been taken');
+  item[kind] = [...item[kind], other.number];
+  if (kind === 'blockedBy' && !repo.blockedIssues.includes(item)) repo.blockedIssues.push(item);
+  return jsonReply(issueShape(repo, item), 201);
+}
 
 function updateItem(call: Call, item: IssueRecord): void {
   if (item.author !== call.user) requireWriter(call);

@@ -6,6 +6,7 @@ import { type Routes, requireWriter } from '../http/route.ts';
 import { Refusal } from '../refusal.ts';
 import { commitShape, fileChangeShape } from '../shapes/history.ts';
 import { listedPullShape, pullShape } from '../shapes/pulls.ts';
+import { editIssue } from '../state/issues.ts';
 import { mergeStateOf } from '../state/protection.ts';
 import { addPull, canMerge, mergePull } from '../state/pulls.ts';
 import type { PullRecord } from '../state/records.ts';
@@ -48,6 +49,13 @@ export const pullRoutes: Routes = {
     const isKnown = pull.state === 'open' && pull.unknownMergeableReads === 0;
     pull.unknownMergeableReads = Math.max(0, pull.unknownMergeableReads - 1);
     return jsonReply(pullShape(repo, pull, isKnown ? canMerge(repo, pull) : null));
+  },
+
+  'PATCH /pulls/{id}': (call) => {
+    const pull = call.repo.pull(call.id);
+    if (pull.author !== call.user) requireWriter(call);
+    editIssue(call.repo, pull, newPull.partial().parse(call.request.body));
+    return jsonReply(pullShape(call.repo, pull, null));
   },
 
   'GET /pulls/{id}/files': (call) => {

@@ -1,5 +1,5 @@
 import * as z from 'zod';
-import { changedFiles } from '../git/history.ts';
+import { changedFiles, isInDiff } from '../git/history.ts';
 import { jsonReply, type Reply } from '../http/exchange.ts';
 import { ordered, page } from '../http/lists.ts';
 import type { Call, Routes } from '../http/route.ts';
@@ -35,6 +35,11 @@ export const reviewRoutes: Routes = {
     const wish = newReview.parse(request.body);
     const isVerdict = wish.event === 'APPROVE' || wish.event === 'REQUEST_CHANGES';
     if (isVerdict && pull.author === user) throw invalid('Can not approve or reject your own pull request');
+    if (
+      wish.comments?.some((place) => !isInDiff(repo.git, pull.baseCommit, wish.commit_id ?? pull.head, place))
+    ) {
+      throw invalid('Line could not be resolved');
+    }
     const state = wish.event === undefined ? 'PENDING' : STATE_BY_EVENT[wish.event];
     return jsonReply(
       reviewShape(repo, addReview(repo, pull, user, { ...wish, state, commit: wish.commit_id })),

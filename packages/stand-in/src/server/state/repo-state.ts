@@ -48,6 +48,8 @@ export class RepoState {
   readonly protections = new Map<string, Protection>();
   /** Earlier names of the repository in lower case, which GitHub redirects. */
   readonly formerNames: string[] = [];
+  /** By the last part of their address. */
+  readonly attachments = new Map<string, { bytes: Uint8Array; mediaType: string }>();
   readonly pushes: PushRecord[] = [];
   /** Pushes to the forks that pull requests come from; each fork is its author's. */
   readonly forkPushes: PushRecord[] = [];

@@ -1,0 +1,51 @@
+import type { ForgeOutcome, NewReview } from '@agent-loop/core/internal';
+import * as z from 'zod';
+import type { Api } from '../http/api.ts';
+import { byId, readAll } from '../http/paging.ts';
+import { hasStatus, parsed } from '../http/reply.ts';
+import { REPEATABLE } from '../http/transport.ts';
+import { reviewListing } from '../reads/pulls.ts';
+import { createOnce } from './create-once.ts';
+import { isOwn, isSamePost } from './own-posts.ts';
+
+export async function requestReview(api: Api, number: number, login: string): Promise<void> {
+  await api.rest.pulls.requestReviewers({
+    ...api.at,
+    ...REPEATABLE,
+    pull_number: number,
+    reviewers: [login],
+  });
+}
+
+export async function postReview(
+  api: Api,
+  viewer: string | null,
+  number: number,
+  { commit, body, comments }: NewReview,
+): Promise<ForgeOutcome> {
+  async function find(): Promise<number | undefined> {
+    const reviews = await readAll(api, reviewListing(api, number), byId);
+    return reviews.find(({ sent }) => sent && isOwn(sent.author, viewer) && isSamePost(sent.body, body))?.id;
+  }
+
+  async function create(): Promise<number> {
+    const request = api.rest.pulls.createReview({
+      ...api.at,
+      pull_number: number,
+      commit_id: commit,
+      event: 'COMMENT',
+      body,
+      comments,
+    });
+    return (await parsed(request, z.object({ id: z.number() }))).id;
+  }
+
+  api.stopSharing();
+  try {
+    return { kind: 'done', id: (await find()) ?? (await createOnce(api, create, find)) };
+  } catch (error) {
+    if (hasStatus(error, 422) && error.failure === 'refused')
+      return { kind: 'declined', reason: error.reason };
+    throw error;
+  }
+}
