@@ -59,6 +59,7 @@ export const configSchema = z.object({
   fallbackAgents: optionalList,
   proof: z.enum(['on', 'required', 'off']).optional(),
   proofBudgetMs: z.number().optional(),
+  plan: z.boolean().optional(),
 });
 
 /** The settings of the `## Agent loop` block in `AGENTS.md`, with every default filled in. */

@@ -75,6 +75,7 @@ const FROM_0_3 = [
   row('fallback-agents', 'fallbackAgents', names, 'none', 'The agents that take a turn, in this order, while its own is at a limit or down'),
   row('proof', 'proof', value.choice(['on', 'required', 'off'], { on: 'on', off: 'off' }), 'on', 'Code runs the check of each criterion: `on`, `required`, `off`'),
   row('proof-budget', 'proofBudgetMs', value.duration(0), '5m', 'How long each head is searched for changes that no check notices'),
+  row('plan', 'plan', value.onOrOff, 'off', 'Every issue gets a plan to approve first, as with the label `plan-first`'),
 ];
 
 // biome-ignore format: a table

@@ -24,6 +24,7 @@ const EVERYWHERE: Rewrite[] = [
     '$1 issue',
   ],
   [new RegExp(`@(?=${BOTS})`, 'gi'), '＠'],
+  [/^([ \t]*(?:bugbot|cursor))[ \t]+(?=run\b|review\b)/gim, '$1: '],
   [/^([ \t]*)\/(?=gemini\b)/gim, '$1／'],
 ];
 
