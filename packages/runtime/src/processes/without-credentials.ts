@@ -3,7 +3,7 @@ import type { Checkout } from '../git/checkout.ts';
 import { type GitSetting, settingsIn, withGitSettings, withoutPrompts } from '../git/environment.ts';
 import type { Environment } from './run-process.ts';
 
-const FORGE_TOKEN = /^(GH|GITHUB)_(\w+_)?(TOKEN|PAT)$/;
+const FORGE_TOKEN = /^(GH|GITHUB|GITEA|FORGEJO|TEA)_(\w+_)?(TOKEN|PAT)$/;
 const SECRET_NAMES = [
   FORGE_TOKEN,
   /^ACTIONS_(RUNTIME_TOKEN|ID_TOKEN_REQUEST_\w+)$/,
