@@ -1,6 +1,7 @@
 import { mkdtemp } from 'node:fs/promises';
 import { devNull, tmpdir } from 'node:os';
 import { join } from 'node:path';
+import type { Sandbox } from '../contain/sandbox.ts';
 import type { Checkout } from '../git/checkout.ts';
 import { type GitOptions, git } from '../git/git.ts';
 import type { Environment } from '../processes/run-process.ts';
@@ -14,6 +15,8 @@ export interface CheckoutEditsOptions {
   /** Values that no hook may see, besides the forge's tokens. */
   secrets?: readonly string[];
   signal?: AbortSignal;
+  /** Contains the hooks. */
+  sandbox?: Sandbox | null;
 }
 
 /** An agent can write to this repository, so git starts neither a hook nor a monitor by itself. */

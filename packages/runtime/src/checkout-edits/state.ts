@@ -11,7 +11,8 @@ import { type CheckoutEditsOptions, inertGit, unprivileged } from './local-git.t
 const HARMLESS_SETTING = /^branch\./;
 
 export async function readState(options: CheckoutEditsOptions): Promise<WorkingCopy> {
-  const flags = ['--branch', '--no-ahead-behind'];
+  // Git would look into a submodule with a config that a contained agent may have written.
+  const flags = ['--branch', '--no-ahead-behind', ...(options.sandbox ? ['--ignore-submodules=dirty'] : [])];
   const [status, setup] = await Promise.all([
     inertGit(options, ['--no-optional-locks', ...STATUS, ...flags]),
     readSetup(options),

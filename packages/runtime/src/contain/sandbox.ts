@@ -1,6 +1,7 @@
-import type { Config, Reporter } from '@agent-loop/core/internal';
+import { type Config, type Reporter, UsageError } from '@agent-loop/core/internal';
 import type { Checkout } from '../git/checkout.ts';
 import type { Environment } from '../processes/run-process.ts';
+import { parseHost } from './hosts.ts';
 
 export interface SandboxOptions {
   config: Pick<Config, 'contain' | 'containRead' | 'containWrite' | 'containHosts'>;
@@ -24,6 +25,8 @@ export interface Access {
   write?: readonly string[];
   /** `host`, `*.host`, `host:port`, `localhost:port` or a URL. */
   hosts?: readonly string[];
+  /** An agent wrote the command, so the files that it names are not opened to it. */
+  isAgentsCommand?: boolean;
   /** No network at all, which makes the start quicker. */
   isOffline?: boolean;
   /** The agent keys that stay in its environment. */
@@ -34,5 +37,11 @@ export interface Access {
 export function sandboxOf({ config, ...options }: SandboxOptions): Sandbox | null {
   if (!config.contain) return null;
   const { containRead: read = [], containWrite: write = [], containHosts: hosts = [] } = config;
+  const wrong = hosts.find((host) => parseHost(host) === null);
+  if (wrong !== undefined) {
+    throw new UsageError(
+      `contain-hosts: ${JSON.stringify(wrong)} is no host; write example.com, *.example.com, example.com:8443 or localhost:5432`,
+    );
+  }
   return { ...options, read, write, hosts };
 }

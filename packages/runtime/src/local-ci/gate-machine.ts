@@ -11,8 +11,10 @@ import {
   terminalText,
 } from '@agent-loop/core/internal';
 import * as z from 'zod';
+import { runContained } from '../contain/run-contained.ts';
+import type { Sandbox } from '../contain/sandbox.ts';
 import type { Checkout } from '../git/checkout.ts';
-import { type Environment, type ProcessResult, runProcess } from '../processes/run-process.ts';
+import type { Environment, ProcessResult } from '../processes/run-process.ts';
 import { withoutCredentials } from '../processes/without-credentials.ts';
 import { lockfileFingerprint } from '../workspace/fingerprint.ts';
 import { openGateLog } from './gate-log.ts';
@@ -34,6 +36,8 @@ export interface GateMachineOptions {
   store: Store;
   reporter: Reporter;
   signal: AbortSignal;
+  /** Asked for each head. */
+  sandbox?(): Sandbox | null;
 }
 
 type Head = Pick<Pull, 'number' | 'head'>;
@@ -80,7 +84,9 @@ async function installAndGate(pull: Head, options: GateMachineOptions): Promise<
   async function runStep(step: 'install' | 'gate', shell: string): Promise<GateRun> {
     log.write(`$ ${shell}\n`);
     const limits = { timeoutMs, signal, graceMs: GRACE_MS };
-    const result = await runProcess({ shell, cwd: checkout.root, env, onOutput: log.write, ...limits });
+    const request = { shell, cwd: checkout.root, env, onOutput: log.write, ...limits };
+    const result = await runContained(options.sandbox?.() ?? null, request);
+    for (const refusal of result.refusals ?? []) log.write(`[${refusal}]\n`);
     if (result.ending === 'aborted') return { kind: 'stopped' };
     output = result.output;
     const lastLine = terminalText(output).trimEnd().split('\n').at(-1)?.trim() ?? '';

@@ -9,13 +9,27 @@ const NO_HOOKS = ['-c', `core.hooksPath=${devNull}`, '-c', 'core.fsmonitor=false
 
 /** The commit that the pull request's ref is at. This is the one git command that has credentials. */
 export async function fetchPull(number: number, options: GitOptions): Promise<string> {
-  await git([...NO_HOOKS, 'fetch', '--quiet', '--no-tags', 'origin', `refs/pull/${number}/head`], options);
+  await git(
+    [
+      ...NO_HOOKS,
+      'fetch',
+      '--quiet',
+      '--no-tags',
+      '--no-recurse-submodules',
+      'origin',
+      `refs/pull/${number}/head`,
+    ],
+    options,
+  );
   return git(['rev-parse', 'FETCH_HEAD'], options);
 }
 
 /** Ignored files stay, so that an install lasts from one head to the next. */
 export async function forceCheckout(commit: string, options: GitOptions): Promise<void> {
-  await git([...NO_HOOKS, 'checkout', '--quiet', '--force', '--detach', commit], options);
+  await git(
+    [...NO_HOOKS, 'checkout', '--quiet', '--force', '--no-recurse-submodules', '--detach', commit],
+    options,
+  );
   await git([...NO_HOOKS, 'clean', '--quiet', '--force', '-d'], options);
 }
 

@@ -73,7 +73,7 @@ export async function runProcess(request: ProcessRequest): Promise<ProcessResult
   throw new OutsideCallError(`cannot start ${command} (${failure.code})`, isBusy ? 'transient' : 'refused');
 }
 
-function neverStarted(ending: 'aborted' | 'missing'): ProcessResult {
+export function neverStarted(ending: 'aborted' | 'missing'): ProcessResult {
   const silence = { stdout: '', stderr: '', output: '', isCut: false };
   return { ending, exitCode: null, signal: null, durationMs: 0, ...silence };
 }

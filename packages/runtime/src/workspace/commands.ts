@@ -20,8 +20,9 @@ export const REMEMBERED: CommandResult = {
 export function runCommand(
   clone: Clone,
   { workdir, command, timeoutMs }: CommandRequest,
+  access?: Access,
 ): Promise<CommandResult> {
-  return runWithoutCredentials(clone, { shell: command, cwd: workdir, timeoutMs, env: {} });
+  return runWithoutCredentials(clone, { shell: command, cwd: workdir, timeoutMs, env: {} }, access);
 }
 
 /** `request.env` is added to the environment without credentials. */
@@ -51,11 +52,12 @@ export async function runWithoutCredentials(
   // Being asked to stop says nothing about the code, so it must not read as a failed gate.
   if (result.ending === 'aborted') throw new OutsideCallError('a command was interrupted', 'transient');
   const cutNotice = result.isCut ? '[earlier output was cut]\n' : '';
+  const refusals = result.exitCode === 0 ? [] : (result.refusals ?? []).map((refusal) => `\n[${refusal}]`);
   return {
     passed: result.exitCode === 0,
     exitCode: result.exitCode,
     timedOut: result.ending === 'timed-out',
-    output: cutNotice + plainOutput(clone, result.output),
+    output: cutNotice + plainOutput(clone, result.output + refusals.join('')),
   };
 }
 

@@ -71,7 +71,7 @@ export function createWorkspace(options: WorkspaceOptions): GitWorkspace {
       atClone((clone) =>
         request.isGate && dirname(request.workdir) === clone.worktreeRoot
           ? atWorktree(request.workdir, (tree) => runGate(tree, request))
-          : runCommand(clone, request),
+          : runCommand(clone, request, { isAgentsCommand: !request.isGate }),
       ),
     commit: (request) =>
       atWorktree(request.workdir, async (tree) => (tree.wasLost ? FILES_LOST : commit(tree, request))),
