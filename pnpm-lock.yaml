@@ -423,6 +423,9 @@ importers:
       '@agent-loop/core':
         specifier: workspace:*
         version: link:../core
+      '@agent-loop/rest':
+        specifier: workspace:*
+        version: link:../rest
       '@octokit/plugin-retry':
         specifier: 8.1.1
         version: 8.1.1(@octokit/core@7.0.8)
@@ -432,28 +435,15 @@ importers:
       '@octokit/rest':
         specifier: 22.0.1
         version: 22.0.1
-      http-proxy-agent:
-        specifier: 7.0.2
-        version: 7.0.2(supports-color@7.2.0)
-      https-proxy-agent:
-        specifier: 7.0.6
-        version: 7.0.6(supports-color@7.2.0)
       lru-cache:
         specifier: 10.4.3
         version: 10.4.3
       p-limit:
         specifier: 6.2.0
         version: 6.2.0
-      proxy-from-env:
-        specifier: 2.1.0
-        version: 2.1.0
       zod:
         specifier: 4.6.7
         version: 4.6.7
-    devDependencies:
-      '@types/proxy-from-env':
-        specifier: 1.0.4
-        version: 1.0.4
 
   packages/greptile:
     dependencies:

@@ -1,4 +1,5 @@
-import { type Author, type Forge, UsageError } from '@agent-loop/core/internal';
+import type { Author, Forge } from '@agent-loop/core/internal';
+import { checkRepoName } from '@agent-loop/rest';
 import pLimit from 'p-limit';
 import { createApi } from './http/api.ts';
 import type { TransportOptions } from './http/transport.ts';
@@ -24,7 +25,6 @@ import { createRepositoryReader, readBranchHead, readCommitsBehind } from './rea
 import { createSharedLists } from './reads/shared-lists.ts';
 import { createSnapshotReader, readThreadsOnly } from './reads/snapshot.ts';
 import { readTokenGaps } from './reads/token-gaps.ts';
-import { isRepoName } from './remote.ts';
 import { createApplier } from './writes/apply.ts';
 import { createIssue, linkIssue } from './writes/issues.ts';
 import { editPull } from './writes/pulls.ts';
@@ -42,11 +42,7 @@ export interface GitHubOptions extends TransportOptions {
 
 /** One repository on GitHub, over REST. Nothing is sent until a method is called. */
 export function connectGitHub(options: GitHubOptions): Forge {
-  if (!isRepoName(options.repo)) {
-    throw new UsageError(
-      `${JSON.stringify(options.repo)} is not a repository's name: write it as OWNER/REPO`,
-    );
-  }
+  checkRepoName(options.repo);
   const api = createApi(options);
   const repository = createRepositoryReader(api);
   const contents = createContentsReader(api, repository);

@@ -1,7 +1,6 @@
 import { OutsideCallError, UsageError } from '@agent-loop/core/internal';
-import { fetchWithin } from './http/http-fetch.ts';
-import { mayClear } from './http/reply.ts';
-import { apiUrlFor, type Environment, isLoopback, PUBLIC_API, type Remote } from './remote.ts';
+import { type Environment, fetchWithin, isLoopback, mayClear, type Remote } from '@agent-loop/rest';
+import { apiUrlFor, PUBLIC_API } from './remote.ts';
 import { findToken } from './token.ts';
 
 const DEADLINE_MS = 15_000;

@@ -1,4 +1,5 @@
+export { parseRemote, type Remote } from '@agent-loop/rest';
 export { connectGitHub, type GitHubOptions } from './connect.ts';
 export { findGitHubAccess } from './host.ts';
-export { apiUrlFor, parseRemote, type Remote } from './remote.ts';
+export { apiUrlFor } from './remote.ts';
 export { findToken } from './token.ts';

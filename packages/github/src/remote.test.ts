@@ -1,5 +1,6 @@
+import { isLoopback, parseRemote } from '@agent-loop/rest';
 import { expect, test } from 'vitest';
-import { apiUrlFor, isLoopback, parseRemote } from './remote.ts';
+import { apiUrlFor } from './remote.ts';
 import { findToken } from './token.ts';
 
 test.each([

@@ -1,5 +1,5 @@
 import { UsageError } from '@agent-loop/core/internal';
-import type { Environment } from './remote.ts';
+import { checkedToken, type Environment } from '@agent-loop/rest';
 
 /**
  * `GH_TOKEN`, then `GITHUB_TOKEN`, then what `gh auth token` prints. An Enterprise Server's own variables go first.
@@ -13,15 +13,9 @@ export async function findToken(
   const own = isOwnServer ? ['GH_ENTERPRISE_TOKEN', 'GITHUB_ENTERPRISE_TOKEN'] : [];
   for (const name of [...own, 'GH_TOKEN', 'GITHUB_TOKEN']) {
     const token = env[name]?.trim();
-    if (token) return checked(token, name);
+    if (token) return checkedToken(token, name);
   }
   const token = (await ghAuthToken())?.trim();
-  if (token) return checked(token, 'the output of `gh auth token`');
+  if (token) return checkedToken(token, 'the output of `gh auth token`');
   throw new UsageError('no GitHub token: set GH_TOKEN, or sign in with `gh auth login`');
-}
-
-/** The HTTP client would refuse such a token too, in a message that quotes it. */
-function checked(token: string, source: string): string {
-  if (/^[!-~]+$/.test(token)) return token;
-  throw new UsageError(`${source} holds a space or a character that no token has: set it to the token alone`);
 }

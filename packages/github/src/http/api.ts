@@ -1,7 +1,7 @@
 import { type Clock, OutsideCallError, type Reporter } from '@agent-loop/core/internal';
+import { NOT_SERVED, unless } from '@agent-loop/rest';
 import type * as z from 'zod';
 import type { Octokit } from './octokit.ts';
-import { NOT_SERVED, unless } from './reply.ts';
 import { createTransport, REPEATABLE, type Transport, type TransportOptions } from './transport.ts';
 
 const ASK_AGAIN_AFTER_MS = 3_600_000;

@@ -1,5 +1,5 @@
+import { type Fetch, wholeResponse } from '@agent-loop/rest';
 import type { ReplyCache } from './cache.ts';
-import { type Fetch, wholeResponse } from './http-fetch.ts';
 
 /** Revalidates on every read, whatever `max-age` says, and turns a 304 into the stored 200. */
 export function conditional(send: Fetch, cache: ReplyCache): Fetch {

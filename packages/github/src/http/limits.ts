@@ -1,8 +1,8 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { type Clock, OutsideCallError, type Quota, type Reporter } from '@agent-loop/core/internal';
+import type { ForgeClock } from '@agent-loop/rest';
 import * as z from 'zod';
 import { writeCacheFile } from './cache.ts';
-import type { ForgeClock } from './forge-clock.ts';
 import type { Reply } from './reply.ts';
 
 const MINUTE = 60_000;

@@ -1,5 +1,5 @@
+import { wholeResponse } from '@agent-loop/rest';
 import { expect, test } from 'vitest';
-import { wholeResponse } from './http-fetch.ts';
 import { createOctokit } from './octokit.ts';
 
 test.each([

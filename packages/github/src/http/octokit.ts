@@ -1,9 +1,7 @@
+import { type Fetch, isLoopback, mayClear } from '@agent-loop/rest';
 import { retry } from '@octokit/plugin-retry';
 import { throttling } from '@octokit/plugin-throttling';
 import { Octokit } from '@octokit/rest';
-import { isLoopback } from '../remote.ts';
-import type { Fetch } from './http-fetch.ts';
-import { mayClear } from './reply.ts';
 
 export const API_VERSION = '2022-11-28';
 

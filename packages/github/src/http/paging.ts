@@ -34,9 +34,6 @@ export class IncompleteList extends OutsideCallError {
   }
 }
 
-export const byId = (item: { id: number }): number => item.id;
-export const byNumber = (item: { number: number }): number => item.number;
-
 export function listing<List extends Endpoint, Item>(
   endpoint: List,
   parameters: NonNullable<Parameters<List>[0]>,

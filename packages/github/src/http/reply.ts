@@ -1,4 +1,5 @@
 import { OutsideCallError, type OutsideFailure } from '@agent-loop/core/internal';
+import { mayClear, NO_ANSWER, parseJson, reasonIn, StatusError, unless } from '@agent-loop/rest';
 import type * as z from 'zod';
 
 export interface Reply {
@@ -9,71 +10,28 @@ export interface Reply {
   data: unknown;
 }
 
-/** Stands for a request that got no answer. */
-export const NO_ANSWER = 0;
-/** Answers by which a server says that it lacks an endpoint, or keeps it from this token. */
-export const NOT_SERVED = [403, 404, 405, 410, 501];
 /** Only a redirect into another repository, or a write's to another server, is left unfollowed. */
 const MOVED = [301, 307, 308];
 
-const MAX_MESSAGE_LENGTH = 300;
-
-export class HttpError extends OutsideCallError {
-  readonly status: number;
-  /** GitHub's own words. */
-  readonly reason: string;
-  /** The message is these two together. */
-  readonly words: string;
-  readonly remedy: string;
-
+export class HttpError extends StatusError {
   /** `request` is a method and a path. */
   constructor(request: string, reply: Reply) {
     const { status, data } = reply;
     const said = MOVED.includes(status) ? 'it has moved elsewhere' : String(data);
-    const reason = said.replace(/\s+/g, ' ').trim().slice(0, MAX_MESSAGE_LENGTH);
-    const [words, remedy] = [wordsOf(request, status, reason), remedyOf(reply, reason)];
-    super(`${words}: ${remedy}`, failureOf(status, reason));
-    this.status = status;
-    this.reason = reason;
-    this.words = words;
-    this.remedy = remedy;
-  }
-}
-
-export function hasStatus(error: unknown, ...statuses: number[]): error is HttpError {
-  return error instanceof HttpError && statuses.includes(error.status);
-}
-
-/** True when GitHub may or may not have acted on the request. */
-export function isInDoubt(error: unknown): boolean {
-  return error instanceof HttpError && error.failure === 'transient';
-}
-
-/** Null in place of an error with one of these statuses. */
-export async function unless<Value>(statuses: number[], request: Promise<Value>): Promise<Value | null> {
-  try {
-    return await request;
-  } catch (error) {
-    if (hasStatus(error, ...statuses)) return null;
-    throw error;
+    const reason = reasonIn(said);
+    super(
+      status,
+      reason,
+      wordsOf(request, status, reason),
+      remedyOf(reply, reason),
+      failureOf(status, reason),
+    );
   }
 }
 
 /** GitHub answers 410 for a deleted issue, and redirects a transferred one. */
 export function orAbsent<Value>(request: Promise<Value>): Promise<Value | null> {
   return unless([404, 410, ...MOVED], request);
-}
-
-export function mayClear(status: number): boolean {
-  return status === NO_ANSWER || status === 408 || status === 429 || (status >= 500 && status !== 501);
-}
-
-export function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
 }
 
 /** With its bytes read as JSON. Octokit's paging would take a page that is none for an empty list. */

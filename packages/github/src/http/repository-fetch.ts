@@ -1,4 +1,4 @@
-import { type Fetch, fetchWithin, type RedirectRule } from './http-fetch.ts';
+import { type Fetch, fetchWithin, type RedirectRule } from '@agent-loop/rest';
 
 const REPOSITORY = /^.*?\/(?:repos\/[^/]+\/[^/?]+|repositories\/\d+)/;
 /** Octokit encodes the slashes in a file's or a ref's name, and not every server in between decodes them. */

@@ -1,15 +1,14 @@
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { type Clock, OutsideCallError, type Quota, type Reporter } from '@agent-loop/core/internal';
+import { createForgeClock, isLoopback, NO_ANSWER } from '@agent-loop/rest';
 import pLimit from 'p-limit';
-import { isLoopback } from '../remote.ts';
 import { createReplyCache, digestOf, pruneCache } from './cache.ts';
 import { conditional } from './conditional-fetch.ts';
-import { createForgeClock } from './forge-clock.ts';
 import { createLimits } from './limits.ts';
 import { API_VERSION, createOctokit, type Octokit } from './octokit.ts';
 import { createPace } from './pace.ts';
-import { decoded, HttpError, NO_ANSWER, type Reply } from './reply.ts';
+import { decoded, HttpError, type Reply } from './reply.ts';
 import { fetchInRepository } from './repository-fetch.ts';
 
 const DEADLINE_MS = 30_000;

@@ -1,7 +1,6 @@
 import { type Attachment, OutsideCallError } from '@agent-loop/core/internal';
+import { fetchWithin, mayClear } from '@agent-loop/rest';
 import { webUrlOf } from '../host.ts';
-import { fetchWithin } from '../http/http-fetch.ts';
-import { mayClear } from '../http/reply.ts';
 import { PUBLIC_API } from '../remote.ts';
 
 const DEADLINE_MS = 60_000;

@@ -1,9 +1,9 @@
 import type { Changes, Forge } from '@agent-loop/core/internal';
+import { parseJson } from '@agent-loop/rest';
 import * as z from 'zod';
 import type { Api } from '../http/api.ts';
 import { digestOf } from '../http/cache.ts';
 import { type Listing, listing, mayHaveMore, type Page, watchPage } from '../http/paging.ts';
-import { parseJson } from '../http/reply.ts';
 import { LATEST_FIRST, pullShape } from './pulls.ts';
 import { type RepositoryReader, readBranchHead } from './repository.ts';
 import { watchWorkflowRuns } from './run-changes.ts';

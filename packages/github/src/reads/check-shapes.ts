@@ -1,6 +1,6 @@
 import type { Check } from '@agent-loop/core/internal';
+import { optionalNumber, optionalTime, text } from '@agent-loop/rest';
 import * as z from 'zod';
-import { optionalNumber, optionalTime, text } from './shapes.ts';
 
 export const ACTIONS_APP = 'github-actions';
 

@@ -1,6 +1,7 @@
 import { type Check, OutsideCallError } from '@agent-loop/core/internal';
+import { byId } from '@agent-loop/rest';
 import type { Api } from '../http/api.ts';
-import { byId, IncompleteList, type Listing, listing, readAll } from '../http/paging.ts';
+import { IncompleteList, type Listing, listing, readAll } from '../http/paging.ts';
 import {
   ACTIONS_APP,
   type CheckRun,

@@ -1,11 +1,11 @@
 import type { Forge } from '@agent-loop/core/internal';
+import { NOT_SERVED, normalised, text, unless, walk } from '@agent-loop/rest';
 import * as z from 'zod';
 import type { Api } from '../http/api.ts';
 import { listing, readAll } from '../http/paging.ts';
-import { NOT_SERVED, parsed, unless } from '../http/reply.ts';
+import { parsed } from '../http/reply.ts';
 import { whyNotCi } from './check-shapes.ts';
 import type { RepositoryReader } from './repository.ts';
-import { text } from './shapes.ts';
 
 const WORKFLOW_FOLDER = '.github/workflows';
 
@@ -42,11 +42,9 @@ export function createContentsReader(
     return found;
   }
 
-  async function walk(folder: string): Promise<string[]> {
+  async function entriesOf(folder: string): Promise<{ path: string; type: string }[]> {
     const entries = await contents(folder);
-    if (!Array.isArray(entries)) return [];
-    const below = await Promise.all(entries.map(({ path, type }) => (type === 'dir' ? walk(path) : [path])));
-    return below.flat();
+    return Array.isArray(entries) ? entries : [];
   }
 
   async function workflowFiles(): Promise<string[]> {
@@ -80,7 +78,7 @@ export function createContentsReader(
       const read = (): Promise<z.infer<typeof treeShape>> =>
         parsed(api.rest.git.getTree({ ...api.at, tree_sha: branch, recursive: '1' }), treeShape);
       const whole = await api.ifServed(`tree of ${branch}`, read, [...NOT_SERVED, 409]);
-      if (whole === null || whole.truncated) return (await walk(root)).sort();
+      if (whole === null || whole.truncated) return walk(root, entriesOf);
       const files = whole.tree.filter(({ type }) => type === 'blob').map((entry) => entry.path);
       return files.filter((file) => root === '' || file.startsWith(`${root}/`)).sort();
     },
@@ -93,12 +91,4 @@ export function createContentsReader(
       return files === null || [...files, ...active].some(isCi);
     },
   };
-}
-
-/** Without `..`, which an address would resolve to some other endpoint. */
-function normalised(path: string): string {
-  return path
-    .split('/')
-    .filter((part) => !/^\.{0,2}$/.test(part))
-    .join('/');
 }

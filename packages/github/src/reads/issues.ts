@@ -1,9 +1,10 @@
 import type { Comment, Issue, IssueSnapshot, Milestone } from '@agent-loop/core/internal';
+import { byId, byNumber, text } from '@agent-loop/rest';
 import * as z from 'zod';
 import { type Api, nullIfRefused } from '../http/api.ts';
-import { byId, byNumber, type Listing, listing, readAll } from '../http/paging.ts';
+import { type Listing, listing, readAll } from '../http/paging.ts';
 import { orAbsent, parsed } from '../http/reply.ts';
-import { commentShape, issueShape, labelShape, text } from './shapes.ts';
+import { commentShape, issueShape, labelShape } from './shapes.ts';
 
 /** In this order a new item changes the last page alone, so the others stay cached. */
 export const OLDEST_FIRST = { sort: 'created', direction: 'asc' } as const;

@@ -1,14 +1,15 @@
 // What lies behind a failed check: its steps, annotations and log.
+
 import { type Check, type CheckFailure, currentChecks } from '@agent-loop/core/internal';
+import { byId, NOT_SERVED, optionalNumber, text, unless } from '@agent-loop/rest';
 import { LRUCache } from 'lru-cache';
 import * as z from 'zod';
 import type { Api } from '../http/api.ts';
-import { byId, listing, readAll, readPage } from '../http/paging.ts';
-import { NOT_SERVED, parsed, unless } from '../http/reply.ts';
+import { listing, readAll, readPage } from '../http/paging.ts';
+import { parsed } from '../http/reply.ts';
 import { RAW } from '../http/transport.ts';
 import { type Job, jobShape } from './check-shapes.ts';
 import { isJob, isWholeRun } from './join-runs.ts';
-import { optionalNumber, text } from './shapes.ts';
 
 const LOG_LENGTH = 20_000;
 const MAX_ANNOTATIONS = 20;

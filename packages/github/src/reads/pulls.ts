@@ -1,8 +1,9 @@
 import type { InlineComment, Pull, Review } from '@agent-loop/core/internal';
+import { byId, unless } from '@agent-loop/rest';
 import type * as z from 'zod';
 import type { Api } from '../http/api.ts';
-import { byId, type Listing, listing, readAll, readPage } from '../http/paging.ts';
-import { orAbsent, parsed, unless } from '../http/reply.ts';
+import { type Listing, listing, readAll, readPage } from '../http/paging.ts';
+import { orAbsent, parsed } from '../http/reply.ts';
 import { RAW } from '../http/transport.ts';
 import { OLDEST_FIRST } from './issues.ts';
 import { inlineCommentShape, type PullReading, pullShapeFor, reviewShape } from './shapes.ts';

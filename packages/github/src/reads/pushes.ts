@@ -1,8 +1,9 @@
 import type { Pull } from '@agent-loop/core/internal';
+import { text, time } from '@agent-loop/rest';
 import * as z from 'zod';
 import type { Api } from '../http/api.ts';
 import { type Listing, listing, readPage } from '../http/paging.ts';
-import { type PullReading, text, time } from './shapes.ts';
+import type { PullReading } from './shapes.ts';
 
 const pushShape = z.object({
   id: z.number().default(0),

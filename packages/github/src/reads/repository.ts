@@ -1,8 +1,8 @@
 import { type MergeMethod, OutsideCallError, type Repository } from '@agent-loop/core/internal';
+import { NOT_SERVED, optionalString, text, unless } from '@agent-loop/rest';
 import * as z from 'zod';
 import type { Api } from '../http/api.ts';
-import { NOT_SERVED, orAbsent, parsed, unless } from '../http/reply.ts';
-import { optionalString, text } from './shapes.ts';
+import { orAbsent, parsed } from '../http/reply.ts';
 
 /** GitHub shows these only to a token that may push. */
 const allowed = z.boolean().catch(true);

@@ -1,15 +1,8 @@
 // GitHub's JSON as our own types. Each schema asks only for the fields that we use.
-import type { Author, Comment, InlineComment, Issue, Pull, Review } from '@agent-loop/core/internal';
-import * as z from 'zod';
 
-export const time = z.string().transform(Date.parse).pipe(z.number());
-export const optionalTime = time.nullable().catch(null);
-export const text = z
-  .string()
-  .nullish()
-  .transform((value) => value ?? '');
-export const optionalNumber = z.number().nullable().default(null);
-export const optionalString = z.string().nullable().default(null);
+import type { Author, Comment, InlineComment, Issue, Pull, Review } from '@agent-loop/core/internal';
+import { optionalNumber, optionalString, optionalTime, text, time } from '@agent-loop/rest';
+import * as z from 'zod';
 
 const authored = z.object({
   user: z.object({ login: z.string(), type: text }).nullish(),

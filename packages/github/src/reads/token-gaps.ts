@@ -1,6 +1,6 @@
 import type { TokenGap } from '@agent-loop/core/internal';
+import { hasStatus, unless } from '@agent-loop/rest';
 import type { Api } from '../http/api.ts';
-import { hasStatus, unless } from '../http/reply.ts';
 import type { RepositoryReader } from './repository.ts';
 
 /** Fine-grained tokens and those of Apps, Actions' among them. GitHub does not say what these may do. */

@@ -1,6 +1,6 @@
 import type { ForgeEffect, ForgeOutcome } from '@agent-loop/core/internal';
+import { hasStatus, unless } from '@agent-loop/rest';
 import type { Api } from '../http/api.ts';
-import { hasStatus, unless } from '../http/reply.ts';
 import { REPEATABLE } from '../http/transport.ts';
 import type { RepositoryReader } from '../reads/repository.ts';
 import { createPoster } from './posts.ts';

@@ -1,13 +1,12 @@
 import type { NewIssue } from '@agent-loop/core/internal';
+import { createOnce, matcherOf, NOT_SERVED, postsBy, unless } from '@agent-loop/rest';
 import * as z from 'zod';
 import type { Api } from '../http/api.ts';
 import { listing, pagesOf } from '../http/paging.ts';
-import { NOT_SERVED, parsed, unless } from '../http/reply.ts';
+import { parsed } from '../http/reply.ts';
 import { REPEATABLE } from '../http/transport.ts';
 import { issuesAmong, readOpenMilestones } from '../reads/issues.ts';
 import { issueShape } from '../reads/shapes.ts';
-import { createOnce } from './create-once.ts';
-import { isOwn, isSamePost } from './own-posts.ts';
 
 /** An earlier try is looked for among this many pages of the newest that we opened. */
 const PAGES_SEARCHED = 5;
@@ -18,6 +17,7 @@ const identityShape = z.object({ id: z.number(), number: z.number() });
 
 export async function createIssue(api: Api, viewer: string | null, wish: NewIssue): Promise<number> {
   const { title, body, labels } = wish;
+  const isIt = matcherOf(body, api.now());
 
   async function find(): Promise<number | undefined> {
     const filter = {
@@ -31,10 +31,11 @@ export async function createIssue(api: Api, viewer: string | null, wish: NewIssu
       api,
       listing(api.rest.issues.listForRepo, { ...api.at, ...filter }, issueShape),
     )) {
-      const found = issuesAmong(items).find(
-        (issue) => isOwn(issue.author, viewer) && isSamePost(issue.body, body),
-      );
-      if (found || ++count === PAGES_SEARCHED) return found?.number;
+      const found = postsBy(
+        viewer,
+        issuesAmong(items).map((issue) => ({ ...issue, id: issue.number })),
+      ).find(isIt);
+      if (found || ++count === PAGES_SEARCHED) return found?.id;
     }
     return undefined;
   }

@@ -1,24 +1,20 @@
 import {
   type Comment,
   type ForgeEffect,
-  hashText,
   RefusalError,
   readMarker,
   withMarker,
 } from '@agent-loop/core/internal';
+import { createOnce, hasStatus, matcherOf, postsBy } from '@agent-loop/rest';
 import { LRUCache } from 'lru-cache';
 import * as z from 'zod';
 import type { Api } from '../http/api.ts';
-import { hasStatus, orAbsent, parsed } from '../http/reply.ts';
+import { orAbsent, parsed } from '../http/reply.ts';
 import { readComments } from '../reads/issues.ts';
 import { readInlineComments } from '../reads/pulls.ts';
 import { commentShape } from '../reads/shapes.ts';
-import { createOnce } from './create-once.ts';
-import { isOwn, isSamePost } from './own-posts.ts';
 import { createReplyIndex } from './reply-index.ts';
 
-/** Covers timestamps in whole seconds and the skew that the forge's clock tolerates. */
-const CLOCK_SLACK_MS = 5000;
 /** A post that GitHub took this often, and that is gone each time, will not show. */
 const MAX_SENDINGS = 3;
 const SENDINGS_COUNT_FOR_MS = 3_600_000;
@@ -64,7 +60,7 @@ export function createPoster(api: Api, viewer: () => Promise<string | null>): Po
         ? readComments(api, effect.number)
         : readInline(effect.number).then((all) => all.filter(({ inReplyTo }) => inReplyTo === effect.thread)),
     ]);
-    return comments.find((comment) => isOwn(comment.author, login) && isIt(comment))?.id;
+    return postsBy(login, comments).find(isIt)?.id;
   }
 
   function sendOnce(effect: Post, isIt: (comment: Comment) => boolean): Promise<number> {
@@ -76,7 +72,7 @@ export function createPoster(api: Api, viewer: () => Promise<string | null>): Po
   }
 
   async function postMarked(effect: Post, markerId: string): Promise<number> {
-    const isIt = ({ body }: Comment): boolean => isSamePost(body, effect.body);
+    const isIt = matcherOf(effect.body, api.now());
     api.stopSharing();
     const stored = await findOwn(effect, isIt, readReplies);
     if (stored !== undefined) return stored;
@@ -108,12 +104,7 @@ export function createPoster(api: Api, viewer: () => Promise<string | null>): Po
   function post(effect: Post): Promise<number> {
     const markerId = readMarker(effect.body)?.marker?.id;
     if (markerId !== undefined) return postMarked(effect, markerId);
-    // Without a marker, the same words may rightly have been posted before.
-    const earliest = api.now() - CLOCK_SLACK_MS;
-    return sendOnce(
-      effect,
-      ({ createdAt, body }) => createdAt >= earliest && hashText(body) === hashText(effect.body),
-    );
+    return sendOnce(effect, matcherOf(effect.body, api.now()));
   }
 
   /** An account has one review under way at most, and a reply is a review. The marker still says what it answers. */

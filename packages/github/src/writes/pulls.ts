@@ -1,12 +1,11 @@
 import type { ForgeEffect, ForgeOutcome } from '@agent-loop/core/internal';
+import { createOnce, hasStatus, isInDoubt, text } from '@agent-loop/rest';
 import * as z from 'zod';
 import type { Api } from '../http/api.ts';
-import { hasStatus, isInDoubt, parsed } from '../http/reply.ts';
+import { parsed } from '../http/reply.ts';
 import { REPEATABLE } from '../http/transport.ts';
 import { readPull, readPullsFrom } from '../reads/pulls.ts';
 import type { RepositoryReader } from '../reads/repository.ts';
-import { text } from '../reads/shapes.ts';
-import { createOnce } from './create-once.ts';
 
 type EffectOf<Type> = Extract<ForgeEffect, { type: Type }>;
 

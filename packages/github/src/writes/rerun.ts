@@ -1,6 +1,6 @@
 import type { Check, ForgeOutcome } from '@agent-loop/core/internal';
+import { hasStatus, NOT_SERVED, unless } from '@agent-loop/rest';
 import type { Api } from '../http/api.ts';
-import { hasStatus, NOT_SERVED, unless } from '../http/reply.ts';
 import { isGreen } from '../reads/check-shapes.ts';
 import { readJob, readJobs } from '../reads/jobs.ts';
 import { isJob, isWholeRun } from '../reads/join-runs.ts';

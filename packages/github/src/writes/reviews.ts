@@ -1,12 +1,11 @@
 import type { ForgeOutcome, NewReview } from '@agent-loop/core/internal';
+import { byId, createOnce, hasStatus, matcherOf, postsBy } from '@agent-loop/rest';
 import * as z from 'zod';
 import type { Api } from '../http/api.ts';
-import { byId, readAll } from '../http/paging.ts';
-import { hasStatus, parsed } from '../http/reply.ts';
+import { readAll } from '../http/paging.ts';
+import { parsed } from '../http/reply.ts';
 import { REPEATABLE } from '../http/transport.ts';
 import { reviewListing } from '../reads/pulls.ts';
-import { createOnce } from './create-once.ts';
-import { isOwn, isSamePost } from './own-posts.ts';
 
 export async function requestReview(api: Api, number: number, login: string): Promise<void> {
   await api.rest.pulls.requestReviewers({
@@ -23,9 +22,14 @@ export async function postReview(
   number: number,
   { commit, body, comments }: NewReview,
 ): Promise<ForgeOutcome> {
+  const isIt = matcherOf(body, api.now());
+
   async function find(): Promise<number | undefined> {
     const reviews = await readAll(api, reviewListing(api, number), byId);
-    return reviews.find(({ sent }) => sent && isOwn(sent.author, viewer) && isSamePost(sent.body, body))?.id;
+    const posts = reviews.flatMap(({ sent }) =>
+      sent ? { ...sent, createdAt: sent.submittedAt, updatedAt: sent.submittedAt } : [],
+    );
+    return postsBy(viewer, posts).find(isIt)?.id;
   }
 
   async function create(): Promise<number> {
