@@ -1,6 +1,8 @@
 // Lets `npm start` and `npm test` work on a machine that has only Node, npm and git.
-import { spawnSync } from 'node:child_process';
-import { mkdirSync, readFileSync, rmSync } from 'node:fs';
+import { spawn, spawnSync } from 'node:child_process';
+import { once } from 'node:events';
+import { existsSync, mkdirSync, readFileSync, rmSync } from 'node:fs';
+import { availableParallelism } from 'node:os';
 import { resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { replaceTemporaryLink } from './git-install.mjs';
@@ -19,6 +21,19 @@ function run(command, args) {
 function pnpm(...args) {
   run('npm', ['exec', '--yes', '--package', manifest.packageManager, '--', 'pnpm', ...args]);
 }
+
+/** Runs our own tools side by side, and ends if any fails. */
+async function together(...commands) {
+  const endings = commands.map(([tool, ...args]) =>
+    once(spawn(`${root}node_modules/.bin/${tool}`, args, { cwd: root, env, stdio: 'inherit' }), 'close'),
+  );
+  if ((await Promise.all(endings)).some(([status]) => status !== 0)) process.exit(1);
+}
+
+const LINT = ['biome', 'check', '.'];
+const TYPES = ['tsc', '--incremental', '--tsBuildInfoFile', 'node_modules/.cache/types.tsbuildinfo'];
+// Loading our sources anew for each file would take longer than most files' tests do.
+const TESTS = ['vitest', 'run', '--no-isolate'];
 
 function install() {
   pnpm('install', '--frozen-lockfile', '--config.confirmModulesPurge=false');
@@ -39,6 +54,15 @@ const tasks = {
   bench() {
     buildCommand();
     run(process.execPath, ['packages/agent-loop/bench/run.mjs', ...rest]);
+  },
+  async check() {
+    if (!existsSync(`${root}node_modules/.bin/vitest`)) install();
+    await together(LINT, TYPES, [
+      ...TESTS,
+      '--config=scripts/vitest.quick.config.ts',
+      '--maxWorkers=1',
+      ...rest,
+    ]);
   },
   contract() {
     buildCommand();
@@ -76,11 +100,12 @@ const tasks = {
     pnpm('--filter=./packages/*', '--filter=./adapters/*', 'pack', '--pack-destination', folder);
     console.log(`The tarballs are in ${folder}`);
   },
-  test() {
-    build();
-    pnpm('run', 'lint');
-    pnpm('run', 'typecheck');
-    pnpm('run', 'test:all', ...rest);
+  async test() {
+    // The tests run the command and import core as its users do. The install suite builds and tries the rest.
+    build('--filter=agent-loop', '--filter=@agent-loop/core');
+    await together(LINT, TYPES);
+    // A test that waits for a process or a poll leaves its core to another.
+    await together([...TESTS, `--maxWorkers=${2 * availableParallelism()}`, ...rest]);
   },
 };
-tasks[task]();
+await tasks[task]();
