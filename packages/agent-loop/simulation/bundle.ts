@@ -10,6 +10,24 @@ export interface Edit {
   to: string;
 }
 
+/** Pure functions of text, which histories ask the same things millions of times. The copy keeps their answers. */
+const REMEMBERED = ['hashText', 'readMarker', 'closedIssues', 'visibleText', 'parseConfig'].map(
+  (name): Edit => ({
+    from: `export function ${name}(`,
+    to: `const ${name}Answers = new Map();
+      export function ${name}(text, ...more) {
+        const known = ${name}Answers.get(text);
+        const rest = more.length === 0 ? '' : JSON.stringify(more);
+        if (known?.rest === rest) return known.answer;
+        if (${name}Answers.size > 2000) ${name}Answers.clear();
+        const answer = ${name}Afresh(text, ...more);
+        ${name}Answers.set(text, { rest, answer });
+        return answer;
+      }
+      function ${name}Afresh(`,
+  }),
+);
+
 /** Builds the simulator from the present source, with these edits made to the copy. */
 export async function bundleSimulator(outfile: string, edits: readonly Edit[] = []): Promise<void> {
   await build({
@@ -19,7 +37,7 @@ export async function bundleSimulator(outfile: string, edits: readonly Edit[] = 
     format: 'cjs',
     platform: 'node',
     conditions: ['@agent-loop/source'],
-    plugins: [applying(edits)],
+    plugins: [applying([...edits, ...REMEMBERED])],
     logLevel: 'silent',
   });
 }

@@ -16,7 +16,7 @@ type Outcome = Omit<HistoryOutcome, 'script'> & { seed: number };
 
 async function replay(seed: number): Promise<boolean> {
   const { script, violation } = await simulate(seed);
-  console.log(script.join('\n'));
+  console.log(script().join('\n'));
   return violation === null;
 }
 

@@ -120,8 +120,8 @@ test(`${QUICK_SET} histories break no rule, and reach every kind of trouble and 
   const scripts = [];
   for (let seed = 0; seed < QUICK_SET; seed++) {
     const { violation, script } = await simulate(seed);
-    expect(violation, `seed ${seed}:\n${script.join('\n')}`).toBeNull();
-    scripts.push(...script);
+    expect(violation, `seed ${seed}:\n${script().join('\n')}`).toBeNull();
+    scripts.push(...script());
   }
   const all = scripts.join('\n');
   const wanted = [
@@ -150,9 +150,9 @@ test(`${QUICK_SET} histories break no rule, and reach every kind of trouble and 
 
 test('a seed replays as the same script', async () => {
   const simulate = await load();
-  const { script } = await simulate(7);
-  expect((await simulate(8)).script).not.toEqual(script);
-  expect((await simulate(7)).script).toEqual(script);
+  const script = (await simulate(7)).script();
+  expect((await simulate(8)).script()).not.toEqual(script);
+  expect((await simulate(7)).script()).toEqual(script);
 });
 
 test.each(PLANTED)('it catches a planted bug: $bug', async ({ rule, edits, plot = 'issues' }) => {

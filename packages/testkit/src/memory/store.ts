@@ -11,6 +11,8 @@ interface StoredRecord {
   key: StoreKey;
   version: number;
   json: string;
+  /** How it was last read. The simulator reads a record far more often than it writes one. */
+  opened?: { schema: object; value: unknown };
 }
 
 /** Values go through JSON and their schema, as on disk, so that one which cannot be stored shows. */
@@ -21,13 +23,16 @@ export class MemoryStore implements Store {
   async read<Value>(key: StoreKey, format: StoredFormat<Value>): Promise<Value | null> {
     const record = this.records.get(JSON.stringify(key));
     if (record === undefined) return null;
+    if (record.opened?.schema === format.schema) return record.opened.value as Value;
     const value = openRecord(
       key.join(' '),
       { version: record.version, value: JSON.parse(record.json) },
       format,
     );
     // Nothing damages a record here, so one that does not open was written wrongly, and zod says how.
-    return value === undefined ? format.schema.parse(JSON.parse(record.json)) : value;
+    if (value === undefined) return format.schema.parse(JSON.parse(record.json));
+    record.opened = { schema: format.schema, value };
+    return value;
   }
 
   async write<Value>(

@@ -14,8 +14,7 @@ export class Executors {
   begin(life: Life, job: number): void {
     const since = this.world.timeline.now() - LEASE_MS;
     const other = this.atWork.find((each) => each.job === job && !each.life.hasSleptSince(since));
-    const isAcross = other && other.life.name.slice(0, 4) !== life.name.slice(0, 4);
-    if (other && !life.hasSleptSince(since) && (!isAcross || process.env.ACROSS))
+    if (other && !life.hasSleptSince(since))
       this.world.violate('two-executors', `${other.life.name} and ${life.name} both work on #${job}`);
     this.atWork.push({ life, job });
   }

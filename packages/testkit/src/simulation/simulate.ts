@@ -27,7 +27,7 @@ export interface HistoryOutcome {
   /** The rule that was broken and how; null when none was. */
   violation: string | null;
   /** All that happened, a line each. */
-  script: string[];
+  script(): string[];
   turns: number;
   merged: number;
 }
@@ -57,7 +57,7 @@ export async function simulate(seed: number, plot?: Plot): Promise<HistoryOutcom
   world.note('world', 'nothing fails from here on');
   await settle(world, machines, dice.chance(0.7));
   const merged = truth.ourPulls().filter(({ state }) => state === 'merged').length;
-  return { violation: world.violation, script: world.script, turns: truth.turns, merged };
+  return { violation: world.violation, script: () => world.script(), turns: truth.turns, merged };
 }
 
 /** The machines of a history. More join the list as pull requests appear. */

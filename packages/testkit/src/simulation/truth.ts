@@ -93,8 +93,7 @@ export class Truth {
     const rounds = launches.filter(isRound).length;
     if (
       rounds > world.config.maxRounds * counts ||
-      launches.length >
-        world.config.issueBudget.amount * counts * (process.env.ACROSS || world.plot === 'issues' ? 1 : 2)
+      launches.length > world.config.issueBudget.amount * counts
     )
       world.violate('unbounded', `#${issue} has had ${rounds} rounds in ${launches.length} turns`);
   }

@@ -32,7 +32,7 @@ export class World {
   readonly weather: Weather;
   /** Once it is calm, nothing fails any more and people leave the work alone. */
   isCalm = false;
-  readonly script: string[] = [];
+  private readonly notes: { ms: number; who: string; what: string }[] = [];
   violation: string | null = null;
   /** Each is called after every write to the repository. */
   readonly watchers: (() => void)[] = [];
@@ -77,8 +77,13 @@ export class World {
   }
 
   note(who: string, what: string): void {
-    const time = new Date(this.timeline.now() - this.timeline.start).toISOString().slice(11, 21);
-    this.script.push(`${time} ${who.padEnd(9)} ${what}`);
+    this.notes.push({ ms: this.timeline.now() - this.timeline.start, who, what });
+  }
+
+  script(): string[] {
+    return this.notes.map(
+      ({ ms, who, what }) => `${new Date(ms).toISOString().slice(11, 21)} ${who.padEnd(9)} ${what}`,
+    );
   }
 
   /** Notes something that changed the repository, or what is true of it. */
