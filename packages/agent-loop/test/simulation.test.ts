@@ -45,7 +45,7 @@ const PLANTED = [
     edits: [
       {
         from: 'launch.period === period',
-        to: 'launch.period === period && launch.runner === desk.runner.id',
+        to: 'launch.period === period && launch.runner === run.runner.id',
       },
     ],
   },
@@ -55,8 +55,8 @@ const PLANTED = [
     edits: [
       { from: 'if (launch) return { launch,', to: 'if (false) return { launch,' },
       {
-        from: '?? branchFor(situation)',
-        to: '?? branchFor(situation) + desk.runner.id',
+        from: "carriedOn ?? newBranch(ref.number, issue?.issue.title ?? '', history)",
+        to: 'run.runner.id',
       },
       { from: 'hasLostItsPull || wasTakenOver', to: 'false' },
     ],

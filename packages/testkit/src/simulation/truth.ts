@@ -18,8 +18,10 @@ export function issueOf({ body, number }: Pull): number {
 
 /** The bot's rounds have a count of their own, and what only the operator asked for uses up none. */
 function isRound({ task, sections }: Brief): boolean {
-  const isOwed = sections.some(({ title }) => /^Open.*(findings|check|conflict)/.test(title));
-  return task === 'implement' || (task === 'address' && isOwed);
+  const open = sections.map(({ title }) => title).filter((title) => title.startsWith('Open'));
+  const isRequested = open.some((title) => /by the operator|inline thread|issue #/.test(title));
+  const hasFindings = open.some((title) => title.startsWith('Open: findings'));
+  return task === 'implement' || (task === 'address' && (hasFindings || !isRequested));
 }
 
 export class Truth {
