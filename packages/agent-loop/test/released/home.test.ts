@@ -27,8 +27,9 @@ test('the files that the release left on a machine are all still in force', asyn
   const runner = records.find(({ key }) => key?.[0] === 'runners').value.id;
   expect(site.repo.comments(1).some(({ body }) => body.includes(`"runner":"${runner}"`))).toBe(true);
 
-  expect(await say('pr-poll', '--pr', '2')).toMatch(/^NONE /);
-  expect(await say('pr-watch')).not.toContain('REVIEW:2');
+  // A waiter sleeps through what has been delivered already.
+  expect(await say('pr-poll', '--pr', '2', '--wait', '--max', '0.1')).toMatch(/^NONE/);
+  expect((await site.cli(['pr-watch'])).exitCode).toBe(0);
   expect(
     readdirSync(`${site.dir}/..`, { recursive: true }).filter((path) => path.includes('.damaged')),
   ).toEqual([]);

@@ -9,9 +9,10 @@ import {
   type PullSnapshot,
 } from '@agent-loop/core/internal';
 import { applyEffect } from './effects.ts';
+import { issueWrites } from './issue-writes.ts';
 import { commitsBehind, protectionOf } from './protection.ts';
 import type { MemoryRepo } from './repo.ts';
-import { type PullRecord, type RepoState, refOf } from './state.ts';
+import { authorNamed, type PullRecord, type RepoState, refOf } from './state.ts';
 
 const RECENTLY_CLOSED = 100;
 
@@ -50,6 +51,8 @@ export function memoryForge(repo: MemoryRepo, login: string): Forge {
     }),
 
     branchHead: async (branch) => state.head(branch),
+    isProtected: async (branch) => state.protections.has(branch),
+    canWrite: async (name) => authorNamed(name)?.canWrite ?? null,
     file: async (path) => state.files()[path] ?? null,
     filesUnder: async (folder) => filesUnder(state, folder),
     hasWorkflows: async () => hasWorkflows(state),
@@ -92,6 +95,7 @@ export function memoryForge(repo: MemoryRepo, login: string): Forge {
     commitsBehind: async (commit, base) => commitsBehind(state, commit, base),
 
     apply: async (effect) => applyEffect(repo, effect, login),
+    ...issueWrites(repo, login),
     resolveThread: async (pull, thread) => repo.resolveThread(pull, thread),
   };
 }

@@ -34,6 +34,8 @@ export function faultyForge(world: World, life: Life): Forge {
   return {
     ...forge,
     ...Object.fromEntries(lagging),
+    resolveThread: (pull, thread) =>
+      life.send(`resolves thread ${thread}`, () => world.repo.resolveThread(pull, thread)),
     async changes() {
       life.mayFail('for changes()');
       return forge.changes();

@@ -1,5 +1,6 @@
 // What really happened, kept by those who did it. It reads no marker and calls none of the code under test.
 import type { BotFinding, Brief, Pull } from '@agent-loop/core/internal';
+import { protectionOf } from '../memory/protection.ts';
 import { Executors } from './executors.ts';
 import type { Life } from './life.ts';
 import { SECOND } from './timeline.ts';
@@ -144,6 +145,8 @@ export class Truth {
       return 'its head is not approved';
     if (repo.checks(head).at(-1)?.state !== 'passed') return 'its head is not green';
     if (!repo.state.canMerge(repo.state.pull(number))) return 'it has a conflict';
+    const { mergeState = 'clear' } = protectionOf(repo.state, repo.state.pull(number));
+    if (mergeState !== 'clear') return `its base's rules call it ${mergeState}`;
     if ([number, issueOf(pull)].some((item) => repo.labels(item).includes(config.blockedLabel)))
       return 'it is blocked';
     return unanswered ? `${unanswered} has no answer` : null;

@@ -56,6 +56,15 @@ export class World {
     this.repo = new MemoryRepo(this.timeline, {
       files: { 'AGENTS.md': block, '.github/workflows/ci.yml': '' },
     });
+    if (dice.chance(0.2)) {
+      const rules = {
+        requiredChecks: ['test'],
+        mustBeUpToDate: dice.chance(0.5),
+        mustResolveThreads: dice.chance(0.5),
+      };
+      this.repo.protect('main', rules);
+      settings.push(JSON.stringify(rules));
+    }
     this.config = configOf(parseConfig(block));
     this.truth = new Truth(this);
     this.weather = {

@@ -56,7 +56,10 @@ export function migrationsWithin(
   return Object.fromEntries(
     Object.entries(migrations).map(([version, migrate]) => [
       version,
-      (record: unknown) => ({ ...Object(record), [field]: migrate(Object(record)[field]) }),
+      (record: unknown) => {
+        const value = Object(record)[field];
+        return value === null ? record : { ...Object(record), [field]: migrate(value) };
+      },
     ]),
   );
 }
