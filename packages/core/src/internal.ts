@@ -202,7 +202,7 @@ export {
 } from './views/signals/watch-cursor.ts';
 export type { Clone } from './views/status/greploop-items.ts';
 export { type History, type PastTurn, readHistory } from './views/status/read-history.ts';
-export { readAsOnlooker, readStatus } from './views/status/read-status.ts';
+export { type Onlooker, readAsOnlooker, readStatus } from './views/status/read-status.ts';
 export { listReviewLoops, type ReviewLoopStatus } from './views/status/review-loops.ts';
 export type { Status, StatusItem } from './views/status/status.ts';
 export { botReasonsFor } from './work/bot/reasons.ts';

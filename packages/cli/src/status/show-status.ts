@@ -1,9 +1,9 @@
-import { type Clone, mayClear, readStatus, type Status } from '@agent-loop/core/internal';
-import { greptileBot } from '@agent-loop/greptile';
-import { git } from '@agent-loop/runtime';
+import { AgentLoopError, EXIT, mayClear, readStatus, type Status } from '@agent-loop/core/internal';
 import { type Context, isTerminal } from '../context.ts';
-import { requireConfig, type Session } from '../session.ts';
+import { findRepositories, openRepository } from '../repositories.ts';
+import type { Session } from '../session.ts';
 import { type Line, layOut, show } from '../terminal/layout.ts';
+import { readClone, readOnlooker } from './onlooker.ts';
 import { statusLines } from './status-lines.ts';
 
 const WATCH_INTERVAL_MS = 2000;
@@ -59,20 +59,26 @@ function redraw(context: Context, lines: Line[]): void {
 }
 
 async function read(context: Context, session: Session): Promise<Status> {
-  const { forge, repo, assess } = session;
-  const { defaultBranch } = await forge.repository();
-  const config = await requireConfig(context, session);
-  const onlooker = { repo, defaultBranch, assess, reviewBot: greptileBot, config: () => config };
-  return readStatus({ ...context, forge }, onlooker, await readClone(context, session));
+  const ports = { ...context, forge: session.forge };
+  return readStatus(ports, await readOnlooker(context, session), await readClone(context, session));
 }
 
-async function readClone({ env }: Context, { checkout }: Session): Promise<Clone | null> {
-  if (checkout === null) return null;
-  const { root } = checkout;
-  const format = '--format=%(refname:lstrip=2) %(objectname)';
-  const refs = await git(['for-each-ref', format, 'refs/heads'], { cwd: root, env });
-  const heads = [...refs.matchAll(/^(\S+) (\S+)$/gm)].map(
-    ([, branch = '', head = '']) => [branch, head] as const,
-  );
-  return { root, heads: new Map(heads) };
+/** One repository that cannot be read hides no other. */
+export async function showEveryStatus(context: Context, isJson: boolean): Promise<void> {
+  const repos: Status[] = [];
+  const problems: { repo: string; problem: string }[] = [];
+  for (const place of await findRepositories(context, [])) {
+    try {
+      repos.push(await read(context, await openRepository(context, place)));
+    } catch (error) {
+      if (!(error instanceof AgentLoopError)) throw error;
+      problems.push({ repo: place.repo, problem: error.message });
+      context.printError(`agent-loop: ${place.repo}: ${error.message}`);
+      context.exitCode = EXIT.outsideCall;
+    }
+  }
+  if (isJson) context.print(JSON.stringify({ repos, problems }));
+  else if (repos.length > 0)
+    show(repos.flatMap((status) => [{ text: '' }, ...statusLines(status)]).slice(1), context);
+  else if (problems.length === 0) context.print('This machine has run in no repository yet.');
 }

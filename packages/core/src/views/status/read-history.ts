@@ -60,16 +60,16 @@ export async function readHistory(
 
   const prs = snapshots.map(({ pull }) => pull.number);
   const local = await readTurnLog(store, repo, [issue?.issue.number ?? [], prs].flat());
-  const localJobs = new Set(local.map(({ brief }) => jobOf(brief.id)));
+  const localJobs = new Set(local.map(({ brief }) => turnIdOf(brief.id)));
   const isUnderWay = ({ state, spend, expires }: LaunchRecord): boolean =>
     state === 'open' && spend === null && expires > forge.now();
   const launches = allLaunches(readLaunchLogs(posts)).filter(({ wasRefused, spend }) => !wasRefused || spend);
   // A job may take several launches. What it posted came of the last.
-  const lastOfJob = new Map(launches.map((launch) => [jobOf(launch.id), launch]));
+  const lastOfJob = new Map(launches.map((launch) => [turnIdOf(launch.id), launch]));
   const postOf = (launch: LaunchRecord): string | undefined =>
-    lastOfJob.get(jobOf(launch.id)) === launch ? posted.get(jobOf(launch.id)) : undefined;
+    lastOfJob.get(turnIdOf(launch.id)) === launch ? posted.get(turnIdOf(launch.id)) : undefined;
   const others = launches
-    .filter((launch) => !localJobs.has(jobOf(launch.id)) || isUnderWay(launch))
+    .filter((launch) => !localJobs.has(turnIdOf(launch.id)) || isUnderWay(launch))
     .map((launch) => fromForge(launch, isUnderWay(launch), postOf(launch)));
   const turns = [...local.map(fromLog), ...others].sort((left, right) =>
     left.startedAt.localeCompare(right.startedAt),
@@ -86,7 +86,7 @@ async function snapshotsOf(forge: Forge, launches: LaunchRecord[]): Promise<Pull
 }
 
 /** The ids of a job's launches and briefs are its own with a count added. Its post has the id itself. */
-function jobOf(id: string): string {
+export function turnIdOf(id: string): string {
   return id.replace(/-\d+(-retry)?$/, '');
 }
 

@@ -7,6 +7,7 @@ import { readDailySpend } from '../../rules/budgets/daily-spend.ts';
 import { readPauses } from '../../rules/budgets/pauses.ts';
 import type { Queue } from '../../rules/picking/queue.ts';
 import { readQueue } from '../../rules/picking/read-queue.ts';
+import { visibleText } from '../../rules/text/visible-text.ts';
 import type { Job, JobRef, RunContext } from '../../work/job.ts';
 import { BLANK_JOURNAL } from '../../work/journal.ts';
 import { allLaunches } from '../../work/launch-records.ts';
@@ -20,6 +21,7 @@ import { isoTime, type Status, type StatusItem } from './status.ts';
 
 /** Each costs about ten requests while it is not cached, and the quota is shared with the loops. */
 const MAX_JOBS = 100;
+const MAX_QUEUE_ROWS = 100;
 
 /** The run of someone who only looks. No claim or launch is theirs, so every machine sees the same. */
 export type Onlooker = Pick<RunContext, 'repo' | 'defaultBranch' | 'config' | 'assess' | 'reviewBot'>;
@@ -29,23 +31,59 @@ export function readAsOnlooker(forge: Forge, onlooker: Onlooker, ref: JobRef): P
   return readJob(forge, run, ref, BLANK_JOURNAL);
 }
 
+export type StatusPorts = Pick<ForgePorts, 'forge' | 'store' | 'clock'>;
+
+/** What the lists show: the jobs, most urgent first, and the queue. */
+export interface Lists {
+  jobs: (JobRef & { stamp: string })[];
+  queue: Queue;
+}
+
+export interface JobReading {
+  /** Null when it is over, or when no loop has anything to do with it. */
+  item: StatusItem | null;
+  launches: ReturnType<typeof allLaunches>;
+}
+
 /** What needs the operator, what is under way and what it cost, by the decisions that the loops make. */
 export async function readStatus(
-  { forge, store, clock }: Pick<ForgePorts, 'forge' | 'store' | 'clock'>,
+  ports: StatusPorts,
   onlooker: Onlooker,
   clone: Clone | null,
 ): Promise<Status> {
+  const lists = await readLists(ports.forge, onlooker);
+  const readings = await Promise.all(
+    lists.jobs
+      .slice(0, MAX_JOBS)
+      .map(async (ref) => [ref.number, await readJobItem(ports.forge, onlooker, ref)] as const),
+  );
+  return statusFrom(ports, onlooker, { ...lists, readings: new Map(readings), clone });
+}
+
+export async function readLists(forge: Forge, onlooker: Onlooker): Promise<Lists> {
   const config = onlooker.config();
   const [entries, queue] = await Promise.all([
     readOverview(forge, onlooker.repo, config),
     readQueue(forge, config),
   ]);
-  const refs = mostUrgentFirst(entries, queue);
-  const jobs = await Promise.all(refs.slice(0, MAX_JOBS).map((ref) => readAsOnlooker(forge, onlooker, ref)));
-  const launches = jobs.flatMap(({ lease }) => allLaunches(lease.logs));
-  const found = await Promise.all(jobs.map((job) => readItem(forge, job)));
+  return { jobs: mostUrgentFirst(entries, queue), queue };
+}
+
+export async function statusFrom(
+  { forge, store, clock }: StatusPorts,
+  onlooker: Onlooker,
+  {
+    jobs,
+    queue,
+    readings,
+    clone,
+  }: Lists & { readings: ReadonlyMap<number, JobReading>; clone: Clone | null },
+): Promise<Status> {
+  const config = onlooker.config();
+  const read = jobs.flatMap(({ number }) => readings.get(number) ?? []);
   const local = clone ? await readGreploopItems(store, clone) : [];
-  const items = markSilence([...found.flat(), ...local], launches, forge.now());
+  const launches = read.flatMap((reading) => reading.launches);
+  const items = markSilence([...read.flatMap(({ item }) => item ?? []), ...local], launches, forge.now());
 
   const inState = (...states: StatusItem['state'][]): StatusItem[] =>
     states.flatMap((state) => items.filter((item) => item.state === state));
@@ -60,7 +98,8 @@ export async function readStatus(
     parked: inState('parked'),
     silentRoles: ROLES.filter((role) => inState('silent').some(({ turn }) => turn === role)),
     queued: queue.startable.map(({ number }) => number),
-    unread: refs.slice(MAX_JOBS).map(({ number }) => number),
+    queue: queueRows(queue, new Set(jobs.map(({ number }) => number))),
+    unread: jobs.map(({ number }) => number).filter((number) => !readings.has(number)),
     spend: {
       listed: sumOf(items.map(({ spend }) => spend)),
       thisMachineToday: totalOf(await readDailySpend(store, clock.now())),
@@ -71,7 +110,7 @@ export async function readStatus(
   };
 }
 
-function mostUrgentFirst(entries: ListedJob[], { held }: Queue): JobRef[] {
+function mostUrgentFirst(entries: ListedJob[], { held }: Queue): Lists['jobs'] {
   const urgency = ({ needsOperator, isWaitingPull, pull }: ListedJob): number =>
     Number(needsOperator) * 2 + Number(isWaitingPull || pull === null);
   const listed = new Set(entries.map(({ number }) => number));
@@ -80,13 +119,40 @@ function mostUrgentFirst(entries: ListedJob[], { held }: Queue): JobRef[] {
   );
   return [
     ...entries.toSorted((left, right) => urgency(right) - urgency(left)),
-    ...blockedByHand.map(({ issue }) => ({ number: issue.number, pull: null })),
+    ...blockedByHand.map(({ issue }) => ({
+      number: issue.number,
+      pull: null,
+      stamp: String(issue.updatedAt),
+    })),
   ];
 }
 
-async function readItem(forge: Forge, job: Job): Promise<StatusItem | []> {
-  const item = reviewLoopItem(job) ?? issueItem(job, findNeed(job, BLANK_JOURNAL));
+function queueRows({ startable, held }: Queue, begun: ReadonlySet<number>): Status['queue'] {
+  const rows = [
+    ...startable.map((issue) => ({ issue, heldBy: null })),
+    ...held.map(({ issue, reason }) => ({ issue, heldBy: reason.message })),
+  ];
+  return rows
+    .filter(({ issue }) => !begun.has(issue.number))
+    .slice(0, MAX_QUEUE_ROWS)
+    .map(({ issue, heldBy }) => ({
+      issue: issue.number,
+      title: visibleText(issue.title),
+      url: issue.url,
+      heldBy,
+    }));
+}
+
+export async function readJobItem(forge: Forge, onlooker: Onlooker, ref: JobRef): Promise<JobReading> {
+  const job = await readAsOnlooker(forge, onlooker, ref);
+  const launches = allLaunches(job.lease.logs);
+  const item = itemOf(job);
   const pull = job.open?.snapshot.pull;
-  if (item?.state !== 'ready' || pull === undefined) return item ?? [];
-  return { ...item, behind: await forge.commitsBehind(pull.head, pull.base) };
+  if (item === null || pull === undefined) return { item, launches };
+  const behind = item.state === 'ready' ? await forge.commitsBehind(pull.head, pull.base) : undefined;
+  return { item: { ...item, head: pull.head, behind }, launches };
+}
+
+export function itemOf(job: Job): StatusItem | null {
+  return reviewLoopItem(job) ?? issueItem(job, findNeed(job, BLANK_JOURNAL));
 }

@@ -18,6 +18,10 @@ export interface StatusItem {
   since: string | null;
   message: string;
   replyWith?: string;
+  /** Its pull request's. */
+  head?: string;
+  /** What `approve` would approve, and the hash of that. */
+  approval?: { text: string; seen: string };
   beforeMerge?: string[];
   flags?: string[];
   /** How many commits of its base it lacks; null when the forge does not say. */
@@ -37,6 +41,8 @@ export interface Status {
   silentRoles: Role[];
   /** Issues that could start now. */
   queued: number[];
+  /** The first open issues that nobody has begun, each with what holds it back. */
+  queue: { issue: number; title: string; url: string; heldBy: string | null }[];
   /** Work that is under way too, beyond what one look reads. */
   unread: number[];
   spend: { listed: Total; thisMachineToday: Total; dailyBudget: Budget };
