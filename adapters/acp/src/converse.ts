@@ -24,7 +24,7 @@ export async function converse(turn: TurnRequest, dialogue: Dialogue): Promise<P
   const refusedCommands: string[] = [];
 
   function answer({ toolCall, options }: z.infer<typeof permissionSchema>): RequestPermissionResponse {
-    const refusal = refusalOf(wire.complete(toolCall), turn, dialogue);
+    const refusal = refusalOf(wire.take(toolCall), turn, dialogue);
     if (refusal !== null) refusedCommands.push(refusal);
     // "Always" may be saved in the user's settings, which only a contained agent cannot write.
     const allowing = turn.isContained ? ['allow_once', 'allow_always'] : ['allow_once'];

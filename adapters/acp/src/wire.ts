@@ -36,7 +36,13 @@ export class Wire {
   }
 
   /** A call with all that was said of it before: a request for permission may hold its id alone. */
-  complete(call: ToolCall): ToolCall {
+  take(call: ToolCall): ToolCall {
+    const whole = this.complete(call);
+    this.calls.delete(call.toolCallId);
+    return whole;
+  }
+
+  private complete(call: ToolCall): ToolCall {
     const given = Object.entries(call).filter(([, value]) => value !== null && value !== undefined);
     const whole = {
       ...this.calls.get(call.toolCallId),
@@ -58,7 +64,10 @@ export class Wire {
         continue;
       }
       strayInARow = 0;
-      for (const update of updatesIn(line)) if ('toolCallId' in update) this.complete(update);
+      for (const update of updatesIn(line)) {
+        if (update.sessionUpdate === 'tool_call') this.calls.set(update.toolCallId, update);
+        if (update.sessionUpdate === 'tool_call_update') this.complete(update);
+      }
       // Notifications are read from the output afterwards.
       if (message.id !== undefined) yield message as AnyMessage;
     }

@@ -10,21 +10,19 @@ export function allowRule(commands: readonly string[]): string {
   return shellRule({ commandPrefix: commands, decision: 'allow', priority: 100, allowRedirection: true });
 }
 
-/** A path that stays in the worktree and out of `.git`. Its regular expressions cannot look ahead. */
-const NAME = String.raw`(?:\.|\w[\w.-]*|\.[a-fh-z][\w.-]*|\.git\w[\w.-]*)`;
-const PATH = `${NAME}(?:/${NAME})*/?`;
-
-/** Its own tools can neither delete nor rename a file. Without a file to read, the filters serve only in a pipe. */
+/**
+ * Its own tools can neither delete nor rename a file. Without a file to read, the filters serve only in a pipe.
+ * A command is matched as JSON, so a quote ends it, and a pattern can neither look ahead nor repeat a group.
+ */
 export function fileCommandRules(): string {
-  const commands = [
-    `(?:ls|rm|mv|mkdir|pwd)(?: -[a-zA-Z]+| ${PATH})*`,
-    `cd ${PATH}`,
-    '(?:head|tail|wc)(?: -[nlc]?)?[ 0-9]*',
-  ];
-  // The command is matched as JSON, so a quote ends it.
-  return commands
-    .map((command) => shellRule({ commandRegex: `${command}"`, decision: 'allow', priority: 100 }))
-    .join('\n');
+  const plain = String.raw`(?:ls|rm|mv|mkdir) [\w ./-]*"|cd [\w.][\w./-]*"|(?:ls|pwd)"`;
+  const filters = '(?:head|tail|wc)(?:"| -[nlc0-9][ 0-9]*")';
+  const outsideOrGit = String.raw`(?:ls|rm|mv|mkdir|cd)[^"]*(?:\.\.| /| -\w*/|\.git\b)`;
+  return [
+    shellRule({ commandRegex: `${plain}|${filters}`, decision: 'allow', priority: 90 }),
+    // Nobody is there to ask, so this refuses.
+    shellRule({ commandRegex: outsideOrGit, decision: 'ask_user', priority: 95 }),
+  ].join('\n');
 }
 
 export function allowAllRule(): string {

@@ -3,7 +3,7 @@ import { type Config, type End, EXIT, LockHeldError, type StoreKey } from '@agen
 import { type Command, Option } from 'commander';
 import type { Context } from './context.ts';
 import { refuseUntilForOpenAgent } from './limits.ts';
-import { type AgentFlags, addAgentFlags } from './options.ts';
+import { type AgentFlags, addAgentFlags, fallbackOption } from './options.ts';
 
 export interface TurnFlags extends AgentFlags {
   open?: boolean;
@@ -13,7 +13,9 @@ export interface TurnFlags extends AgentFlags {
 
 export function addTurnFlags(command: Command): Command {
   const open = new Option('--open', 'hand the turns to the agent that you have open, through next and done');
-  return addAgentFlags(command).addOption(open.conflicts(['agent', 'agentCommand']));
+  return addAgentFlags(command)
+    .addOption(fallbackOption())
+    .addOption(open.conflicts(['agent', 'agentCommand', 'fallback']));
 }
 
 export function isForOpenAgent({ open, agent, agentCommand, until }: TurnFlags, config: Config): boolean {

@@ -3,6 +3,7 @@ import type { Command } from 'commander';
 import type { Context } from '../context.ts';
 import { parseNumber, repoOption, withExample } from '../options.ts';
 import { openSession, requireConfig } from '../session.ts';
+import { withTranscripts } from '../watch/past-turns.ts';
 
 interface LogFlags {
   repo?: string;
@@ -13,9 +14,9 @@ interface LogFlags {
 export function addLog(program: Command, context: Context): void {
   const command = program
     .command('log')
-    .description('show each turn with its brief, result, time and cost')
+    .description('show each turn with its agent, brief, transcript, result, time and cost')
     .argument('<issue|pr>', 'its number', parseNumber)
-    .option('--full', 'show briefs and results whole')
+    .option('--full', 'show briefs, transcripts and results whole')
     .option('--json', 'print one JSON object')
     .addOption(repoOption());
   withExample(command, 'agent-loop log 12').action((number: number, flags: LogFlags) =>
@@ -27,7 +28,8 @@ async function log(context: Context, number: number, flags: LogFlags): Promise<v
   const session = await openSession(context, flags);
   await session.forge.repository();
   const config = await requireConfig(context, session);
-  const history = await readHistory({ forge: session.forge, store: context.store }, config, number);
+  const past = await readHistory({ forge: session.forge, store: context.store }, config, number);
+  const history = await withTranscripts(past, context.home);
   if (flags.json) return context.print(JSON.stringify(history));
   const { historyLines } = await import('../status/history-lines.ts');
   const { show } = await import('../terminal/layout.ts');

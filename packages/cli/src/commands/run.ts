@@ -16,6 +16,7 @@ import { openAgents, openLoopPorts } from '../loop-ports.ts';
 import {
   type AgentFlags,
   addAgentFlags,
+  fallbackOption,
   parseCount,
   parseNumber,
   parseRole,
@@ -62,9 +63,10 @@ export function addRun(program: Command, context: Context): void {
     .option('--dry-run', 'list the queue and the next steps, and write nothing')
     .option('--json', 'print one JSON event a line')
     .addOption(repoOption());
-  withExample(addAgentFlags(command), 'agent-loop run 12 15 --agent claude-code --until 07:00').action(
-    (named: number[], flags: RunFlags) => run(context, named, flags),
-  );
+  withExample(
+    addAgentFlags(command).addOption(fallbackOption()),
+    'agent-loop run 12 15 --agent claude-code --until 07:00',
+  ).action((named: number[], flags: RunFlags) => run(context, named, flags));
 }
 
 async function run(context: Context, named: number[], flags: RunFlags): Promise<void> {

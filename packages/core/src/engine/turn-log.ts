@@ -12,6 +12,8 @@ const loggedTurnSchema = z.object({
   /** The key of its loop's journal, which names the repository. */
   loop: z.array(z.string()),
   brief: briefSchema,
+  /** Who was launched. An open agent has no name. */
+  agent: z.string().optional(),
   startedAt: z.number(),
   endedAt: z.number(),
   spend: spendSchema,

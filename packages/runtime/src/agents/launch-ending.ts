@@ -7,6 +7,7 @@ import type { ResultFile } from './turn-folder.ts';
 /** A provider's refusal is a line or two. More than this from a program that exits with 0 is its own talk. */
 const MAX_REFUSAL_LENGTH = 300;
 const MAX_DETAIL_LENGTH = 500;
+const MAX_REFUSALS = 3;
 
 export function outcomeOf(agent: ChosenAgent, run: AgentRun, now: number): TurnOutcome {
   const time = { now, utcOffsetMinutes: -new Date(now).getTimezoneOffset() };
@@ -45,5 +46,5 @@ export function endingOf(run: AgentRun, outcome: TurnOutcome, file: ResultFile |
       `it was not allowed to run ${refusedCommands.join(', ').slice(0, MAX_DETAIL_LENGTH)} (see \`allow-commands\`)`,
     );
   }
-  return { kind: 'failed', problem: parts.join('; ') };
+  return { kind: 'failed', problem: [...parts, ...(run.refusals ?? []).slice(0, MAX_REFUSALS)].join('; ') };
 }

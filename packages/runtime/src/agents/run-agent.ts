@@ -8,7 +8,7 @@ import {
   type TurnOutcome,
   type TurnRequest,
 } from '@agent-loop/core/internal';
-import { runContained } from '../contain/run-contained.ts';
+import { type ContainedResult, runContained } from '../contain/run-contained.ts';
 import { type Access, sandboxOf } from '../contain/sandbox.ts';
 import { processIdentity } from '../processes/liveness.ts';
 import type { ProcessRequest, ProcessResult } from '../processes/run-process.ts';
@@ -24,7 +24,7 @@ import { LineSplitter } from './lines.ts';
 import { modelKeysOf } from './model-keys.ts';
 import type { Transcript } from './transcripts/transcript.ts';
 
-export interface AgentRun extends Omit<ProcessResult, 'ending'> {
+export interface AgentRun extends Omit<ContainedResult, 'ending'> {
   /** `dismissed`: we ended a tool that had finished talking. */
   ending: ProcessResult['ending'] | 'dismissed';
   /** What a dialogue showed that the output does not. */
