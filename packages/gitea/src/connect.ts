@@ -10,11 +10,13 @@ import { watchChanges } from './reads/changes.ts';
 import { readCheckFailure, readChecks } from './reads/checks.ts';
 import { readCommitsBehind } from './reads/commits.ts';
 import { createContentsReader } from './reads/contents.ts';
-import { createIssueReader } from './reads/issues.ts';
+import { createIssueReader, readWasEdited } from './reads/issues.ts';
 import { createPullReader, readDiff } from './reads/pulls.ts';
 import { createRepositoryReader, readBranchHead } from './reads/repository.ts';
 import { createSnapshotReader } from './reads/snapshot.ts';
 import { applyEffect } from './writes/apply.ts';
+import { addBlockers, createIssue } from './writes/issues.ts';
+import { postReview } from './writes/posts.ts';
 import { readTokenGaps, requireScopes } from './writes/scopes.ts';
 
 const MAX_SNAPSHOTS_AT_ONCE = 8;
@@ -23,7 +25,7 @@ const MAX_SNAPSHOTS_AT_ONCE = 8;
 export function connectGitea(options: GiteaOptions): Forge {
   const api = createApi(options);
   const repository = createRepositoryReader(api);
-  const access = createAccess(api, repository);
+  const access = createAccess(api, repository, options.botNames ?? []);
   const lists = {
     ...createContentsReader(api, repository),
     ...createIssueReader(api, access),
@@ -56,11 +58,20 @@ export function connectGitea(options: GiteaOptions): Forge {
     checkFailure: (check) => readCheckFailure(api, check),
     commitsBehind: (commit, base) => readCommitsBehind(api, commit, base),
     pullDiff: (number) => readDiff(api, number),
+    wasEdited: (id) => readWasEdited(api, id),
     tokenGaps: () => readTokenGaps(api),
     apply: (effect) => write(() => applyEffect(api, repository.viewer, effect)),
+    createIssue: (issue) => write(async () => createIssue(api, issue, await repository.viewer())),
+    linkIssue: (issue, { blockedBy }) => write(() => addBlockers(api, issue, blockedBy)),
+    postReview: (pull, review) => write(() => postReview(api, pull, review, repository.viewer)),
+    async editPull(number, changes) {
+      await write(() => sendRepeatable(api, 'PATCH', `issues/${number}`, changes));
+    },
     async requestReview(pull, login) {
       await write(() =>
-        sendRepeatable(api, 'POST', `pulls/${pull}/requested_reviewers`, { reviewers: [login] }),
+        sendRepeatable(api, 'POST', `pulls/${pull}/requested_reviewers`, {
+          reviewers: [login.replace(/\[bot\]$/, '')],
+        }),
       );
     },
   };

@@ -4,6 +4,7 @@ import { parseRemote } from '@agent-loop/github';
 import type { ForgeKind } from './forge-kind.ts';
 
 const GITHUB_HOST = /(?:^|\.)(?:github\.com(?:[-_][\w-]+)?|ghe\.com)$/;
+const REVIEW_BOT_ACCOUNTS = ['greptile-apps', 'coderabbitai'];
 
 export const gitea: ForgeKind = {
   names: ['gitea', 'forgejo'],
@@ -36,5 +37,5 @@ export const gitea: ForgeKind = {
     return { apiUrl, token: findGiteaToken(env) };
   },
 
-  connect: connectGitea,
+  connect: (options) => connectGitea({ ...options, botNames: REVIEW_BOT_ACCOUNTS }),
 };

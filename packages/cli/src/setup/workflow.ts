@@ -17,8 +17,10 @@ const KEYS: Record<string, string[]> = {
   kiro: ['KIRO_API_KEY'],
 };
 
+const INSTALL_CONTAINMENT = '\n          sudo apt-get update && sudo apt-get install -y bubblewrap';
+
 export function secretsFor(adapters: Adapter[]): string[] {
-  return adapters.flatMap(({ name }) => KEYS[name] ?? []);
+  return adapters.flatMap(({ name, keys = [] }) => KEYS[name] ?? keys);
 }
 
 export function renderWorkflow(plan: WorkflowPlan): string {
@@ -114,7 +116,11 @@ function steps({ adapters, config }: WorkflowPlan): string {
               exit 1
               ;;
           esac
-${adapters.map(installStep).join('')}      # Add steps here for the tools that your install and gates need.
+${adapters.map(installStep).join('')}      # Ubuntu 24.04 refuses the namespaces that agents' sandboxes are made of. This runner is thrown away.
+      - name: Allow sandboxes
+        run: |
+          sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0 || true${config.contain ? INSTALL_CONTAINMENT : ''}
+      # Add steps here for the tools that your install and gates need.
       - name: Run the loop
         env:
           GH_TOKEN: \${{ secrets.AGENT_LOOP_TOKEN }}${keys.join('')}
@@ -123,8 +129,10 @@ ${adapters.map(installStep).join('')}      # Add steps here for the tools that y
             echo "::error::Set the repository secret AGENT_LOOP_TOKEN to a personal access token of a trusted author."
             exit 1
           fi
-          gh auth setup-git
-          login=$(gh api user --jq .login)
+          # Git reads the token from the environment each time, so it is in no file.
+          git config --global "credential.$GITHUB_SERVER_URL.helper" '!f() { echo username=x-access-token; echo "password=$GH_TOKEN"; }; f'
+          user=$(curl --fail --silent --show-error --header @- "$GITHUB_API_URL/user" <<<"Authorization: Bearer $GH_TOKEN")
+          login=$(node --print 'JSON.parse(process.argv[1]).login' "$user")
           git config --global user.name "$login"
           git config --global user.email "$login@users.noreply.github.com"
           agent-loop run --until-idle${agent}

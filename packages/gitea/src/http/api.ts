@@ -17,6 +17,8 @@ export interface GiteaOptions {
   /** Ends in `/api/v1`. */
   apiUrl: string;
   clock: Clock;
+  /** Gitea has no apps. An account with one of these names counts as `NAME[bot]` once it is a collaborator. */
+  botNames?: readonly string[];
   /** For one request, body included. 30 seconds by default. */
   deadlineMs?: number;
 }

@@ -28,7 +28,7 @@ export interface Access {
   vouchFor(items: readonly { author: Author }[]): Promise<void>;
 }
 
-export function createAccess(api: Api, repository: RepositoryReader): Access {
+export function createAccess(api: Api, repository: RepositoryReader, botNames: readonly string[]): Access {
   let hasTeams = true;
 
   /** Null when the token may not see them. */
@@ -74,6 +74,12 @@ export function createAccess(api: Api, repository: RepositoryReader): Access {
     return new Map(await Promise.all(logins.map(async (login) => [login, await answerFor(login)] as const)));
   }
 
+  /** Anybody could register a bot's name, but only an admin can let it in. */
+  async function isAdmittedBot({ login, canWrite }: NonNullable<Author>): Promise<boolean> {
+    if (!includesName(botNames, login)) return false;
+    return canWrite || (await unless([403, 404], api.read(`collaborators/${login}`))) !== null;
+  }
+
   return {
     canWrite: async (login) => (await accessOf([login])).get(login) ?? null,
     async vouchFor(items) {
@@ -81,11 +87,14 @@ export function createAccess(api: Api, repository: RepositoryReader): Access {
       if (people.length === 0) return;
       const access = await accessOf([...new Set(people.map(({ login }) => login))]);
       const owner = (await repository.known()).name.split('/', 1);
-      for (const author of people) {
+      async function vouch(author: NonNullable<Author>): Promise<void> {
         author.canWrite = access.get(author.login) ?? null;
-        if (author.canWrite)
+        if (await isAdmittedBot(author))
+          Object.assign(author, { login: `${author.login}[bot]`, isBot: true });
+        else if (author.canWrite)
           author.association = includesName(owner, author.login) ? 'OWNER' : 'COLLABORATOR';
       }
+      await Promise.all(people.map(vouch));
     },
   };
 }

@@ -28,7 +28,7 @@ interface Item {
   updatedAt: number;
 }
 
-const listedIssue = issueShape.transform(({ issue, commentCount }) => ({ ...issue, commentCount }));
+const listedIssue = issueShape.transform(({ issue }) => issue);
 const listedPull = pullShape.transform(({ pull }) => pull);
 const listedComment = rawComment.extend({ issue_url: text, pull_request_url: text }).transform((raw) => ({
   ...raw,

@@ -1,7 +1,13 @@
-import { type Comment, type Forge, type Issue, includesName } from '@agent-loop/core/internal';
+import {
+  type Comment,
+  type Forge,
+  type Issue,
+  includesName,
+  type Milestone,
+} from '@agent-loop/core/internal';
 import { byId, byNumber } from '@agent-loop/rest';
 import * as z from 'zod';
-import { type Api, orAbsent, type Query } from '../http/api.ts';
+import { type Api, orAbsent, parseReply, type Query } from '../http/api.ts';
 import { readAll } from '../http/paging.ts';
 import type { Access } from './access.ts';
 import { commentShape, issueShape, labelShape } from './shapes.ts';
@@ -37,7 +43,16 @@ export async function readOpenBlockers(api: Api, number: number): Promise<number
     .map(byNumber);
 }
 
-export type IssueReader = Pick<
+export function readOpenMilestones(api: Api): Promise<Milestone[]> {
+  return readAll(api, {
+    path: 'milestones',
+    query: { state: 'open' },
+    item: milestoneShape,
+    keyOf: byNumber,
+  });
+}
+
+type IssueReader = Pick<
   Forge,
   'openIssues' | 'closedIssuesLabelled' | 'issue' | 'stateOf' | 'openBlockers' | 'labels' | 'openMilestones'
 >;
@@ -94,7 +109,15 @@ export function createIssueReader(api: Api, access: Access): IssueReader {
     stateOf: async (number) => (await orAbsent(api.get(`issues/${number}`, issueShape)))?.issue.state ?? null,
     openBlockers: (number) => readOpenBlockers(api, number),
     labels: async () => (await readLabels(api)).map(({ name }) => name),
-    openMilestones: () =>
-      readAll(api, { path: 'milestones', query: { state: 'open' }, item: milestoneShape, keyOf: byNumber }),
+    openMilestones: () => readOpenMilestones(api),
   };
+}
+
+/** Times are whole seconds, so an edit in the second of the posting does not show. */
+export async function readWasEdited(api: Api, id: number): Promise<boolean | null> {
+  // An inline comment answers with no body.
+  const reply = await orAbsent(api.read(`issues/comments/${id}`));
+  if (!reply?.text) return null;
+  const { createdAt, updatedAt } = parseReply(reply, commentShape);
+  return updatedAt !== createdAt;
 }

@@ -67,7 +67,6 @@ function itemOf(raw: z.infer<typeof rawItem>): Pick<Issue, keyof Issue & keyof P
 export interface IssueReading {
   issue: Issue;
   isPull: boolean;
-  commentCount: number;
 }
 
 /** An issue shows neither its dependencies nor that it was reopened. */
@@ -81,10 +80,10 @@ export const issueShape = rawItem
   .transform(
     (raw): IssueReading => ({
       isPull: Boolean(raw.pull_request),
-      commentCount: raw.comments,
       issue: {
         ...itemOf(raw),
         assignees: raw.assignees,
+        commentCount: raw.comments,
         milestone: raw.milestone?.title ?? null,
         wasReopened: false,
         mayHaveBlockers: true,

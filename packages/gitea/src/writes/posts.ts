@@ -1,10 +1,22 @@
-import { type Comment, type ForgeEffect, readMarker } from '@agent-loop/core/internal';
+import {
+  type Comment,
+  type ForgeEffect,
+  type ForgeOutcome,
+  type NewReview,
+  readMarker,
+} from '@agent-loop/core/internal';
 import { createOnce, matcherOf, postsBy } from '@agent-loop/rest';
 import * as z from 'zod';
 import { type Api, parseReply } from '../http/api.ts';
 import { remove } from '../http/repeatable.ts';
 import { readComments } from '../reads/issues.ts';
-import { type ListedReview, listReviews, readCommentsOf, readInlineComments } from '../reads/reviews.ts';
+import {
+  type ListedReview,
+  listReviews,
+  readCommentsOf,
+  readInlineComments,
+  sentReviews,
+} from '../reads/reviews.ts';
 
 const createdShape = z.object({ id: z.number() });
 
@@ -65,6 +77,26 @@ export function reply(
   }
 
   return postOnce(api, { body, viewer, readThread, send });
+}
+
+export async function postReview(
+  api: Api,
+  number: number,
+  review: NewReview,
+  viewer: Viewer,
+): Promise<ForgeOutcome> {
+  const { commit, body } = review;
+  if (!(await clearDraft(api, number, await listReviews(api, number), await viewer()))) {
+    return { kind: 'declined', reason: 'this account has an unsent review, which would be sent with it' };
+  }
+  async function readThread(): Promise<Comment[]> {
+    const reviews = sentReviews(await listReviews(api, number), []);
+    return reviews.map((sent) => ({ ...sent, createdAt: sent.submittedAt, updatedAt: sent.submittedAt }));
+  }
+  const comments = review.comments.map(({ line, ...comment }) => ({ ...comment, new_position: line }));
+  const data = { event: 'COMMENT', commit_id: commit, body, comments };
+  const send = (): Promise<number> => create(api, `pulls/${number}/reviews`, data);
+  return { kind: 'done', id: await postOnce(api, { body, viewer, readThread, send }) };
 }
 
 /**
