@@ -115,7 +115,7 @@ async function load(edits = []) {
   return createRequire(import.meta.url)(file).simulate;
 }
 
-test(`${QUICK_SET} histories break no rule, and reach every kind of trouble and ending`, async () => {
+test('the first histories break no rule, and reach every kind of trouble and ending', async () => {
   const simulate = await load();
   const scripts = [];
   for (let seed = 0; seed < QUICK_SET; seed++) {
