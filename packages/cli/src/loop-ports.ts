@@ -8,7 +8,7 @@ import {
   type Runner,
   type StoredFormat,
 } from '@agent-loop/core/internal';
-import { type Checkout, withoutModelKeys } from '@agent-loop/runtime';
+import { type Checkout, createProver, withoutModelKeys } from '@agent-loop/runtime';
 import * as z from 'zod';
 import type { Context } from './context.ts';
 import { tellOfSlowSteps } from './drivers/slow-steps.ts';
@@ -26,7 +26,7 @@ export async function openLoopPorts(
   const secrets = [session.token];
   const checkout = requireCheckout(session.checkout);
   const { defaultBranch } = await forge.repository();
-  const workspace = factories.workspace({
+  const machine = {
     checkout,
     home,
     worktreeRoot: options.worktreeRoot,
@@ -35,11 +35,13 @@ export async function openLoopPorts(
     signal,
     reporter,
     secrets,
-  });
+  };
+  const workspace = factories.workspace(machine);
   if (options.commits !== false) await workspace.checkIdentity();
   return tellOfSlowSteps({
     forge,
     workspace,
+    prover: createProver(machine),
     store,
     clock,
     reporter,

@@ -44,6 +44,7 @@ export {
   runProcess,
 } from './processes/run-process.ts';
 export { withoutCredentials } from './processes/without-credentials.ts';
+export { createProver, type GitProver } from './proof/prover.ts';
 export { diffTexts } from './session/diff-texts.ts';
 export { findRulesChange, pullRules } from './session/pull-rules.ts';
 export { updateSession } from './session/session-file.ts';

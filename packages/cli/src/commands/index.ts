@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
 import type { Context } from '../context.ts';
+import { addApprove } from './approve.ts';
 import { addDemo } from './demo.ts';
 import { addDoctor } from './doctor.ts';
 import { addDone } from './done.ts';
@@ -14,6 +15,7 @@ import { addPr } from './pr.ts';
 import { addPrPoll } from './pr-poll.ts';
 import { addPrQa } from './pr-qa.ts';
 import { addPrWatch } from './pr-watch.ts';
+import { addProve } from './prove.ts';
 import { addPull } from './pull.ts';
 import { addRun } from './run.ts';
 import { addSession } from './session.ts';
@@ -31,6 +33,8 @@ export const COMMANDS: ((program: Command, context: Context) => void)[] = [
   addStatus,
   addLog,
   addExplain,
+  addProve,
+  addApprove,
   addGreploop,
   addPr,
   addSetup,

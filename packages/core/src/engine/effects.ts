@@ -4,8 +4,10 @@ import type { ForgeEffect, ForgeOutcome } from '../ports/forge.ts';
 import type { LocalReviewer } from '../ports/local-reviewer.ts';
 import type { Notification, Report } from '../ports/machine.ts';
 import type { LocalPorts, Ports } from '../ports/ports.ts';
+import type { Prover } from '../ports/prover.ts';
 import type { CommandRequest, CommandResult, Workspace } from '../ports/workspace.ts';
 import { wasCutOff } from './cut-off.ts';
+import { type ProverEffect, performProof } from './prover-effects.ts';
 
 /** One effect for each method of a port that takes a single request: `{ type: 'push', request }`. */
 export type EffectsOf<Port> = {
@@ -15,7 +17,7 @@ export type EffectsOf<Port> = {
 }[keyof Port];
 
 type LocalWrites = Pick<CheckoutEdits, 'commitEdits' | 'setAside'>;
-type LocalMethods = LocalWrites & LocalReviewer;
+type LocalMethods = LocalWrites & LocalReviewer & Prover;
 type LocalEffect =
   | (EffectsOf<LocalWrites> & { port: 'checkoutEdits' })
   | (EffectsOf<LocalReviewer> & { port: 'localReviewer' });
@@ -32,6 +34,7 @@ export type Effect =
   | ForgeEffect
   | EffectsOf<Workspace>
   | LocalEffect
+  | ProverEffect
   | GateEffect
   | { type: 'resolve-thread'; number: number; thread: number }
   | { type: 'scan'; text: string }
@@ -55,6 +58,7 @@ export async function perform(effect: Effect, ports: Ports): Promise<unknown> {
   if (effect.type === 'notify') return ports.notifier.notify(effect.notification);
   if (effect.type === 'report') return ports.reporter.report(effect.report);
   if (effect.type === 'gate') return performGate(effect, ports);
+  if ('port' in effect && effect.port === 'prover') return performProof(effect, ports);
   if ('port' in effect) return performLocally(effect, ports as LocalPorts);
   if (effect.type === 'install' || effect.type === 'run')
     return runCommand(effect.type, effect.request, ports);

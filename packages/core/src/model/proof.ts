@@ -35,6 +35,14 @@ export const proofSchema = z.object({
   hunks: z.object({ total: z.number(), untried: z.number() }),
 });
 
+/** The part that `explain --json` and `prove --json` share. Programs read it. */
+export const proofJsonSchema = z.object({
+  proof: z.array(judgedCheckSchema.pick({ criterion: true, command: true, verdict: true, reason: true })),
+  unguarded: z.array(hunkPlaceSchema),
+  changedExpectations: z.array(changedExpectationSchema),
+  untriedHunks: z.number(),
+});
+
 /** Of one repro: its command and its files. */
 export const MAX_REPRO_BYTES = 20_000;
 
@@ -49,6 +57,19 @@ export const reproRunSchema = z.object({
   output: z.string(),
 });
 
+/** What the forge keeps of one head's proof. */
+export const proofRecordSchema = proofSchema.extend({
+  /** Who proves the next head: the executor, unless only a reviewer has given checks. */
+  prover: z.enum(['executor', 'reviewer']),
+  /** Checks that were dropped or changed. A grave one had been refuted. */
+  flags: z.array(z.object({ text: z.string(), isGrave: z.boolean() })),
+  /** True while some command could not be taken from a source that we trust. */
+  lacksCommands: z.boolean(),
+});
+
+/** A finding's repro, and what it did on the last head that it was run on. */
+export const triedReproSchema = reproRunSchema.extend({ title: z.string(), repro: reproSchema.nullable() });
+
 export type GivenCheck = z.infer<typeof givenCheckSchema>;
 export type ProofVerdict = (typeof PROOF_VERDICTS)[number];
 export type JudgedCheck = z.infer<typeof judgedCheckSchema>;
@@ -57,3 +78,6 @@ export type ChangedExpectation = z.infer<typeof changedExpectationSchema>;
 export type Proof = z.infer<typeof proofSchema>;
 export type Repro = z.infer<typeof reproSchema>;
 export type ReproRun = z.infer<typeof reproRunSchema>;
+export type ProofRecord = z.infer<typeof proofRecordSchema>;
+export type TriedRepro = z.infer<typeof triedReproSchema>;
+export type ProofJson = z.infer<typeof proofJsonSchema>;

@@ -2,6 +2,7 @@ import type { CheckoutEdits } from './checkout-edits.ts';
 import type { Forge } from './forge.ts';
 import type { LocalReviewer } from './local-reviewer.ts';
 import type { Clock, LeakScanner, Notifier, Reporter, Store } from './machine.ts';
+import type { Prover } from './prover.ts';
 import type { Workspace } from './workspace.ts';
 
 /** What the engine acts through. A loop that needs more names a wider type. */
@@ -14,6 +15,8 @@ export interface Ports {
   leakScanner: LeakScanner;
   /** Absent in a loop that stays on this machine. */
   forge?: Forge;
+  /** Needed once an agent gives a check or a repro. */
+  prover?: Prover;
 }
 
 /** For a loop that works in the user's own checkout. */

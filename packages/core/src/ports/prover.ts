@@ -30,6 +30,8 @@ export interface ProofRequest extends TreeRequest {
   provesGates?: boolean;
   /** For repeating runs and undoing hunks. */
   budgetMs: number;
+  /** The work goes back over a refuted check, so nothing more is looked for then. */
+  stopsAtRefuted?: boolean;
   /** The executor's worktree. A check that fails in a clean tree is tried there. */
   workdir?: string;
 }

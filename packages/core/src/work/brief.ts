@@ -12,6 +12,7 @@ import type { ReadyCheckout } from './checkout.ts';
 import { gatesOf } from './gates.ts';
 import { type Job, type OpenPull, threadOf } from './job.ts';
 import type { Materials } from './materials.ts';
+import { proofItems, proofSections } from './proof/for-agents.ts';
 import type { InWorktree } from './steps/step.ts';
 import type { Turn } from './turn-state.ts';
 
@@ -33,7 +34,8 @@ export function composeBrief(
   const { open, issue, conversation, config } = job;
   if (conversation === null) throw new Error('a job that needs a turn has an issue or an open pull request');
   const thread = threadSections(conversation, openKeys(turn, conversation, open));
-  const items = task === 'address' && open ? machineItems(open, checkout, materials) : [];
+  const items =
+    task === 'address' && open ? [...machineItems(open, checkout, materials), ...proofItems(at)] : [];
   const brief: Brief = {
     id: `${turn.id}-${turn.setbacks.length}`,
     task,
@@ -53,6 +55,7 @@ export function composeBrief(
       ...withheldSections(open?.snapshot.linkedIssue ?? issue, open?.snapshot ?? null, config),
       ...materials.sinceLastVerdict,
       ...items.map((item) => item.section),
+      ...proofSections(at),
       ...worktreeSections(at),
       ...templateSections(materials.template),
       ...materials.rules,
@@ -143,7 +146,9 @@ export function worktreeSections({ job, turn, checkout }: InWorktree): Section[]
       installFailure === null ? null : tail(installFailure || '(no output)', MAX_OUTPUT),
     ],
     [
-      `Open: your work is in the folder but was not pushed, because ${setback?.problem}. Fix that, then report on the whole work again`,
+      turn.role === 'executor'
+        ? `Open: your work is in the folder but was not pushed, because ${setback?.problem}. Fix that, then report on the whole work again`
+        : `Open: your verdict was not posted, because ${setback?.problem}. Correct or drop that, then give the whole verdict again`,
       setback && tail(setback.output || '(no output)', MAX_OUTPUT),
     ],
     [

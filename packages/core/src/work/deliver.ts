@@ -7,12 +7,10 @@ import { checkGates } from './check-gates.ts';
 import { NEW_CHECKOUT } from './checkout.ts';
 import { threadOf } from './job.ts';
 import { type Journal, parkFor, withTrouble, withTurn } from './journal.ts';
-import { DELIVERY, refused, shipped } from './shipment.ts';
+import { checkProof, checkRepros } from './proof/before-push.ts';
+import { DELIVERY, MAX_SETBACKS, refused, shipped } from './shipment.ts';
 import type { AtWork, InWorktree } from './steps/step.ts';
 import { type Committed, NEW_SHIPMENT, type Shipment, type Turn } from './turn-state.ts';
-
-/** How often work that cannot be pushed goes back to the agent. */
-const MAX_SETBACKS = 2;
 
 export interface DeliveryPlan {
   /** Used when the executor wrote none. */
@@ -31,7 +29,7 @@ export interface DeliveryPlan {
 export type PushCheck = (at: InWorktree, commit: Committed) => Act<Journal> | null;
 
 /** What a commit must pass before it is pushed, in order. */
-const BEFORE_PUSH: PushCheck[] = [checkGates];
+const BEFORE_PUSH: PushCheck[] = [checkGates, checkRepros, checkProof];
 
 /** Null once the work is pushed, or when there is none. */
 export function deliver(at: InWorktree, plan: DeliveryPlan): Act<Journal> | null {
@@ -46,6 +44,8 @@ export function deliver(at: InWorktree, plan: DeliveryPlan): Act<Journal> | null
         BEFORE_PUSH.reduce<Act<Journal> | null>((next, check) => next ?? check(at, shipment), null) ??
         push(at, shipment)
       );
+    case 'unchanged':
+      return checkProof(at, shipment);
     case 'refused':
       return sendBack(at, plan, shipment);
     case 'behind':

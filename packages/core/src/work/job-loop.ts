@@ -11,6 +11,8 @@ import { nextLogWrite } from './launch-records.ts';
 import { charged } from './lease.ts';
 import { readMaterials } from './materials.ts';
 import { recordsToShow } from './ownership.ts';
+import { publishProof } from './proof/publish.ts';
+import { readViewer } from './proof/sources.ts';
 import { acceptTurn, needsBrief } from './turn.ts';
 
 interface Particulars<Read extends Job, Ending> {
@@ -30,7 +32,8 @@ export function createJobLoop<Read extends Job, Ending>({
     format: JOURNAL_FORMAT,
     blank: BLANK_JOURNAL,
     async read(ports, journal) {
-      const job = await read(ports, journal);
+      const found = await read(ports, journal);
+      const job = { ...found, viewer: await readViewer(ports.forge, found) };
       return needsBrief(journal.turn)
         ? { ...job, materials: await readMaterials(ports, job, journal.turn) }
         : job;
@@ -63,7 +66,8 @@ export function keepBooks(job: Job, journal: Journal): Act<Journal> | null {
   const { turn, launches, spent } = journal;
   const write = job.lease.place && nextLogWrite(recordsToShow(job, journal), job.lease.place);
   if (write) return act([write], journal);
-  if (turn !== null || launches.length + spent.length === 0) return null;
+  const proof = publishProof(job, journal);
+  if (proof || turn !== null || launches.length + spent.length === 0) return proof;
   return act(
     spent.map((request) => ({ type: 'remove', request })),
     { ...journal, launches: [], spent: [] },

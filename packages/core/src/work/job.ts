@@ -92,6 +92,8 @@ export interface Job {
   /** These two are read only when a turn needs them. */
   hasWorkflows: boolean;
   materials: Materials | null;
+  /** The token's own login, read only where a post holds commands. */
+  viewer?: string | null;
 }
 
 /** Where the people who follow this work read: the pull request, else the issue. */

@@ -1,10 +1,12 @@
 // What one runner remembers of one job. Losing it costs a turn at most: the forge has the counts.
+
 import * as z from 'zod';
 import { type Effect, warn } from '../engine/effects.ts';
 import { type Act, act } from '../engine/loop.ts';
 import { EMPTY_LEDGER, ledgerSchema } from '../rules/findings/ledger.ts';
 import { launchRecordSchema } from './launch-records.ts';
 import { released } from './lease.ts';
+import { keptProofSchema } from './proof/state.ts';
 import {
   isPaidFor,
   type Round,
@@ -37,6 +39,7 @@ export const journalSchema = z.object({
   announced: z.string().nullable(),
   /** The bot's findings of earlier rounds, with their lines as they are in `head`. */
   past: z.object({ head: z.string(), ledger: ledgerSchema }),
+  proof: keptProofSchema.optional(),
   /** The command that the next three belong to. Another one tries afresh. */
   startId: z.string(),
   wait: z.object({ about: z.string(), since: z.number() }).nullable(),

@@ -1,5 +1,6 @@
 import { type Owner, type Reason, whoseTurn } from '../model/reason.ts';
 import { type Role, roleName } from '../model/roles.ts';
+import { proofMissing } from '../rules/proof/reasons.ts';
 import { verdictsOf } from '../rules/protocol/open-posts.ts';
 import { isOperators } from '../rules/protocol/post.ts';
 import { isTrusted } from '../rules/protocol/trust.ts';
@@ -16,7 +17,10 @@ const REVIEWS_WITHOUT_PROGRESS = 3;
 const CLAIM_RECHECK_MS = 60_000;
 
 /** The reasons that code settles with no model, each with its name in `STEPS`. */
-const CODE_STEPS: Readonly<Record<string, string | undefined>> = { 'gate-not-quoted': 'gate' };
+const CODE_STEPS: Readonly<Record<string, string | undefined>> = {
+  'gate-not-quoted': 'gate',
+  'proof-missing': 'prove',
+};
 
 /** What a job needs next. `run`, `--dry-run` and `status` all ask this. */
 export type Need =
@@ -92,7 +96,9 @@ export function takeOverHint(job: Job): string {
 
 function pullNeed(job: Job, open: OpenPull): Need {
   const turn = turnOf(job, open);
-  const owned = open.reasons.filter((reason) => reason.owner === turn);
+  const all = open.reasons.filter((reason) => reason.owner === turn);
+  // Whoever is next gets the verdicts in their brief.
+  const owned = all.some(proofMissing) ? all.filter(proofMissing) : all;
   if (turn === 'executor' && isBotsTurn(owned))
     return executorsNeed(job, {
       kind: 'wait',

@@ -5,6 +5,9 @@ import { type Journal, withTurn } from './journal.ts';
 import type { AtWork } from './steps/step.ts';
 import type { Committed, Shipment } from './turn-state.ts';
 
+/** How often work that cannot be pushed goes back to the agent. */
+export const MAX_SETBACKS = 2;
+
 export const DELIVERY: Work = { role: 'executor', stage: 'finish' };
 
 export function shipped({ journal, turn }: AtWork, shipment: Shipment): Journal {

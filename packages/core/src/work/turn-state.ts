@@ -6,6 +6,7 @@ import { ledgerSchema } from '../rules/findings/ledger.ts';
 import { parseResult, type TaskResult } from '../tasks/results.ts';
 import { checkoutSchema, NEW_CHECKOUT } from './checkout.ts';
 import type { Job } from './job.ts';
+import { turnReprosSchema } from './proof/state.ts';
 
 const paths = z.array(z.string());
 
@@ -94,6 +95,7 @@ export const turnSchema = z.object({
   /** When a rerun was last put off, because other jobs of its run were going. */
   putOffAt: z.number().nullable(),
   round: roundSchema.nullable(),
+  repros: turnReprosSchema.optional(),
 });
 
 export type Shipment = z.infer<typeof shipmentSchema>;

@@ -120,6 +120,11 @@ export const ACTIONS: Record<string, (world: World, words: Words) => unknown> = 
     const id = await world.stage.people.comment(number, body, { as: words.option('as') });
     remember(world, words, { id, body, place: world.issues.has(number) ? 'issue' : 'comment' });
   },
+  async proof(world, words) {
+    const body = world.proofBody(words.next(), words.rest());
+    const id = await world.stage.people.comment(world.numberIn(words), body, { as: words.option('as') });
+    remember(world, words, { id, body, place: 'comment' });
+  },
   async inline(world, words) {
     const body = world.bodyOf(words.next(), words);
     const comment = { path: PATH, line: 3, body, as: words.option('as') };

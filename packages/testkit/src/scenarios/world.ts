@@ -106,7 +106,27 @@ export class World {
     return `${text}\n\n<!-- agent-loop:v${words.option('version') ?? 1} ${JSON.stringify(marker)} -->`;
   }
 
+  /** The record of a commit's proof, with one check for each verdict. */
+  proofBody(commit: string, verdicts: string[]): string {
+    const head = this.commit(commit);
+    const words = {
+      criterion: 'It works',
+      command: 'test',
+      reason: 'so it ran',
+      withoutChange: '',
+      withChange: '',
+    };
+    const checks = verdicts.map((verdict) => ({ ...words, keeps: false, verdict }));
+    const advice = { changedExpectations: [], unguarded: [], hunks: { total: 0, untried: 0 } };
+    const value = { head, checks, ...advice, prover: 'executor', flags: [], lacksCommands: false };
+    const text = '[executor] Code ran the checks.';
+    const proof = { value, seal: digest(JSON.stringify(value), 16) };
+    const marker = { id: `post-${++this.markers}`, kind: 'notice', head, proof, hash: digest(text, 16) };
+    return `${text}\n\n<!-- agent-loop:v1 ${JSON.stringify(marker)} -->`;
+  }
+
   private keyOf(name: string): string {
+    if (name.startsWith('proof:')) return this.fill(name);
     if (this.commits.has(name)) return `conflict:${this.commit(name)}`;
     if (this.runs.has(name)) return `run:${this.runs.get(name)}`;
     const issue = this.issues.get(Number(name.replace('#', '')));

@@ -11,8 +11,10 @@ import { recordPost } from '../../work/bot/review.ts';
 import { nextBotMove } from '../../work/bot/rounds.ts';
 import { createJobLoop, keepBooks, resolveThreads } from '../../work/job-loop.ts';
 import { BLANK_JOURNAL, endTurn, type Journal, withTrouble } from '../../work/journal.ts';
+import { lacksVerdicts } from '../../work/proof/prove-head.ts';
 import type { Move } from '../../work/steps/step.ts';
-import { advanceTurn } from '../../work/turn.ts';
+import { advanceTurn, startTurn } from '../../work/turn.ts';
+import { newTurn } from '../../work/turn-state.ts';
 import { end, handOver, type Next, type PrReviewReport, waitWithin } from './ending.ts';
 import { afterMerge, conclude } from './merging.ts';
 import { type PrReviewRequest, type ReviewJob, readReviewJob } from './read.ts';
@@ -43,6 +45,7 @@ function decide(job: ReviewJob, journal: Journal): Next {
   if (snapshot.pull.state === 'merged') return afterMerge(job, journal);
   if (halt !== null) return end(job, 'stopped', halt);
   if (trouble) return handOver(job, journal, 'stopped', trouble.problem);
+  if (!turn && lacksVerdicts(job)) return startTurn(journal, newTurn(job, 'executor', 'prove'));
   const { stage } = status;
 
   const move = turn
@@ -54,8 +57,11 @@ function decide(job: ReviewJob, journal: Journal): Next {
   return handOver(job, journal, stage.kind === 'escalated' ? 'escalated' : 'not-reviewed', stage.reason);
 }
 
-function begin({ request }: ReviewJob, { turn, launches, spent, past, merging }: Journal): Act<Journal> {
-  const kept = { turn, launches, spent, past, merging: merging?.isTold ? null : merging };
+function begin(
+  { request }: ReviewJob,
+  { turn, launches, spent, past, merging, proof }: Journal,
+): Act<Journal> {
+  const kept = { turn, launches, spent, past, proof, merging: merging?.isTold ? null : merging };
   return act([], { ...BLANK_JOURNAL, ...kept, startId: request.startId });
 }
 

@@ -1,4 +1,10 @@
-import { type HunkPlace, type JudgedCheck, PROOF_VERDICTS, type Proof } from '../../model/proof.ts';
+import {
+  type HunkPlace,
+  type JudgedCheck,
+  PROOF_VERDICTS,
+  type Proof,
+  type ProofJson,
+} from '../../model/proof.ts';
 import { counted } from '../text/counted.ts';
 
 /** `2 shown, 1 kept`. */
@@ -19,22 +25,21 @@ export function describeUntried({ hunks }: Pick<Proof, 'hunks'>): string | null 
   return `${hunks.untried} of ${counted(hunks.total, 'hunk')} ${hunks.untried === 1 ? 'was' : 'were'} not tried.`;
 }
 
-export interface ProofJson extends Pick<Proof, 'unguarded' | 'changedExpectations'> {
-  proof: Pick<JudgedCheck, 'criterion' | 'command' | 'verdict' | 'reason'>[];
-  untriedHunks: number;
-}
-
-/** The part that `explain --json` and `prove --json` share. Programs read it. */
-export function proofJson(proof: Proof | null): ProofJson {
+export function proofJson(proof: Proof): ProofJson {
   return {
-    proof: (proof?.checks ?? []).map(({ criterion, command, verdict, reason }) => ({
+    proof: proof.checks.map(({ criterion, command, verdict, reason }) => ({
       criterion,
       command,
       verdict,
       reason,
     })),
-    unguarded: proof?.unguarded ?? [],
-    changedExpectations: proof?.changedExpectations ?? [],
-    untriedHunks: proof?.hunks.untried ?? 0,
+    unguarded: proof.unguarded,
+    changedExpectations: proof.changedExpectations,
+    untriedHunks: proof.hunks.untried,
   };
+}
+
+/** A proof that has verdicts and no advice. */
+export function proofOfChecks(head: string, checks: JudgedCheck[]): Proof {
+  return { head, checks, changedExpectations: [], unguarded: [], hunks: { total: 0, untried: 0 } };
 }

@@ -42,9 +42,13 @@ const PASSES_WITHOUT = 'it passes without the change, so it does not test it';
 
 export function judgeCheck(check: GivenCheck, proofCase: ProofCase): JudgedCheck | RunNeeded {
   const { command, keeps } = check;
-  const step =
-    command === null ? unrun('unproven', 'no check was given') : judge({ ...proofCase, command, keeps });
+  if (command === null) return unproven(check.criterion);
+  const step = judge({ ...proofCase, command, keeps });
   return 'needs' in step ? step : { ...check, ...step };
+}
+
+export function unproven(criterion: string): JudgedCheck {
+  return { criterion, command: null, keeps: false, ...unrun('unproven', 'no check was given') };
 }
 
 function judge(hearing: Hearing): Step {

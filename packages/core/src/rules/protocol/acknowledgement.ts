@@ -40,6 +40,13 @@ export function isBotCommand(text: string): boolean {
   return BOT_COMMAND.test(text);
 }
 
+/** `agent-loop approve`, written as a comment. Null for any other text. */
+export function typedApproval(text: string): { commit: string | null } | null {
+  const typed = /^`?agent-loop +approve(?: +#?\d{1,6})?(?: +([\da-f]{7,64}))?`?\.?$/i.exec(text);
+  return typed && { commit: typed[1]?.toLowerCase() ?? null };
+}
+
 export function needsNoAnswer(text: string): boolean {
+  if (typedApproval(text)) return true;
   return (text.length <= MAX_LENGTH && CONFIRMATION.test(text)) || isPraise(text) || isBotCommand(text);
 }

@@ -128,3 +128,8 @@ function followsInTime(later: Post, earlier: Post): boolean {
   if (later.createdAt !== earlier.writtenAt) return later.createdAt > earlier.writtenAt;
   return later.place === earlier.place && earlier.writtenAt === earlier.createdAt && later.id > earlier.id;
 }
+
+/** Whether the forge shows it as never edited, and its text is what its marker was made for. */
+export function isUnedited({ marker, text, place, createdAt, writtenAt }: Post): boolean {
+  return place !== 'review' && writtenAt === createdAt && (marker === null || marker.hash === hashText(text));
+}

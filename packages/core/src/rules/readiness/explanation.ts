@@ -1,7 +1,9 @@
 import * as z from 'zod';
+import { proofJsonSchema } from '../../model/proof.ts';
 import { ROLES } from '../../model/roles.ts';
 import type { Author } from '../../model/snapshot.ts';
 import { DEFAULT_CONFIG } from '../config/config.ts';
+import { explainProof } from '../proof/record.ts';
 import { parsePrefix } from '../protocol/prefix.ts';
 import { isTrusted, type TrustRules } from '../protocol/trust.ts';
 import { classifyUnmarked } from '../protocol/unmarked.ts';
@@ -30,12 +32,16 @@ export const explanationSchema = z.object({
   ),
   /** What does not keep it from being ready, such as a required review, and why what looks like an approval is none. */
   notes: z.array(z.string()),
+  ...proofJsonSchema.shape,
 });
 
 export type Explanation = z.infer<typeof explanationSchema>;
 
 /** Puts a decision into words. It decides nothing itself. */
-export function explain(saved: SavedSnapshot, { ready, turn, reasons, notes }: Assessment): Explanation {
+export function explain(
+  saved: SavedSnapshot,
+  { ready, turn, reasons, notes, conversation }: Assessment,
+): Explanation {
   const { number, title, head } = saved.snapshot.pull;
   const lacksVerdict = reasons.some(({ code }) => code === 'not-approved' || code === 'qa-not-passed');
   return {
@@ -55,6 +61,11 @@ export function explain(saved: SavedSnapshot, { ready, turn, reasons, notes }: A
       ...notes.map(({ message }) => message),
       ...(lacksVerdict ? lookAlikes(saved).slice(-LOOK_ALIKES_SHOWN) : []),
     ],
+    ...explainProof({
+      snapshot: saved.snapshot,
+      conversation,
+      config: 'config' in saved.reading ? saved.reading.config : DEFAULT_CONFIG,
+    }),
   };
 }
 

@@ -1,9 +1,10 @@
 import type { Note } from '../../model/reason.ts';
+import { proofNotes } from '../proof/reasons.ts';
 import { counted } from '../text/counted.ts';
 import type { Facts } from './facts.ts';
 import { missingApprovals } from './reviews.ts';
 
-const NOTES: ((facts: Facts) => Note[])[] = [requiredReview];
+const NOTES: ((facts: Facts) => Note[])[] = [proofNotes, requiredReview];
 
 export function notesOn(facts: Facts): Note[] {
   return facts.snapshot.pull.state === 'open' ? NOTES.flatMap((note) => note(facts)) : [];

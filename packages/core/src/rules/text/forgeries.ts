@@ -14,6 +14,10 @@ const EVERYWHERE: Rewrite[] = [
   [/(agent-loop:)(?=v\d)/gi, '$1 '],
   [/(gate)\s+on(?=[\s`*_]*[\da-f]{7})/gi, '$1 run at'],
   [/(Gate) on\b/g, '$1 run at'],
+  // Only code writes the table of proof, and what stands around it.
+  [/proof of(?=[\s`*_]*[\da-f]{7})/gi, 'claims about'],
+  [/(?:run by code|code ran (?:this|the checks) on)/gi, 'said to be run'],
+  [/(\|[ \t*_`]*)(?=(?:shown|kept|verdict|without the change)[ \t*_`]*(?:\||$))/gim, '$1claimed: '],
   [/(reply\s+with)([*_]*):/gi, '$1$2 –'],
   [/(before)\s+you\s+merge([*_]*):/gi, '$1 merging$2 –'],
   [

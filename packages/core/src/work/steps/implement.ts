@@ -11,6 +11,7 @@ import { inspectChange } from '../change.ts';
 import { deliver } from '../deliver.ts';
 import { withoutTurn } from '../journal.ts';
 import { claim } from '../ownership.ts';
+import { criteriaMark } from '../proof/before-push.ts';
 import { refused } from '../shipment.ts';
 import { pullText } from '../wording.ts';
 import { parkUnpushed, taskSteps } from './role-turn.ts';
@@ -47,7 +48,7 @@ function openPull(at: InWorktree, done: Extract<ResultOf<'implement'>, { outcome
     flags: change?.flags ?? [],
     gateOn: shipment?.phase === 'pushed' && shipment.passed.includes('gate') ? shipment.head : null,
   });
-  const body = withMarker(text, { id: turn.id, kind: 'pull', answers: turn.answers });
+  const body = withMarker(text, { id: turn.id, kind: 'pull', answers: turn.answers, ...criteriaMark(at) });
   return ask(
     [
       say('opening', `opening a pull request from ${branch}`, number),

@@ -1,3 +1,4 @@
+import { proveSteps } from '../proof/prove-head.ts';
 import { addressSteps } from './address.ts';
 import { cleanGateSteps } from './clean-gate.ts';
 import { implementSteps } from './implement.ts';
@@ -13,5 +14,6 @@ export const STEPS: Readonly<Record<string, TurnSteps | undefined>> = {
   qa: verdictSteps('qa'),
   round: roundSteps,
   gate: requoteSteps,
+  prove: proveSteps,
   'clean-gate': cleanGateSteps,
 };

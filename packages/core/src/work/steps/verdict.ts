@@ -10,6 +10,8 @@ import { fenceAsData } from '../../rules/text/excerpts.ts';
 import { inspectChange } from '../change.ts';
 import { hasCi, threadOf } from '../job.ts';
 import { endTurn, type Journal } from '../journal.ts';
+import { proveVerdict, rerunRepros } from '../proof/before-verdict.ts';
+import { findingsPost, rerunMark } from '../proof/repro-text.ts';
 import { type Approved, approvalText, type Found, findingsText, type VerdictFacts } from '../wording.ts';
 import { runGateOnHead } from './clean-gate.ts';
 import { roleSteps, taskSteps } from './role-turn.ts';
@@ -17,7 +19,9 @@ import type { AtWork, InWorktree, TurnSteps } from './step.ts';
 
 const HAND_CHECK = /^[\s>*_-]*Before you merge:[*_]*\s*(.+)$/gim;
 
-const judgingSteps: Pick<TurnSteps, 'prepare'> = { prepare: (at) => inspectChange(at, at.checkout.start) };
+const judgingSteps: Pick<TurnSteps, 'prepare'> = {
+  prepare: (at) => inspectChange(at, at.checkout.start) ?? rerunRepros(at),
+};
 
 export function verdictSteps(task: 'review' | 'qa'): TurnSteps {
   return { ...taskSteps(task, deliverVerdict), ...judgingSteps };
@@ -45,6 +49,8 @@ export function handChecksIn(text: string): string[] {
 
 function deliverVerdict(at: InWorktree, verdict: Approved | Found): Act<Journal> {
   const { job, turn } = at;
+  const proving = proveVerdict(at, verdict);
+  if (proving) return proving;
   const command =
     verdict.outcome === 'approve' && turn.role === 'reviewer' && !hasCi(job) ? job.config.gate : null;
   if (command === null) return post(at, verdict, null);
@@ -73,7 +79,7 @@ function post(
   const marker = { id: turn.id, kind: verdict.outcome, head, base, answers, period };
   if (verdict.outcome === 'findings') {
     const { findings } = verdict;
-    const body = withMarker(findingsText(verdict, facts), { ...marker, count: findings.length });
+    const body = findingsPost(findingsText(verdict, facts), { ...marker, count: findings.length }, turn);
     const titles = findings.map(({ title }, index) => `\n${index + 1}. ${title}`).join('');
     return endTurn(journal, [
       { type: 'comment', number, body },
@@ -82,6 +88,7 @@ function post(
   }
   const body = withMarker(approvalText(verdict, facts), {
     ...marker,
+    ...rerunMark(turn),
     flags,
     gate: gateLine === null ? undefined : 'passed',
   });

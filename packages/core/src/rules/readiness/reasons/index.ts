@@ -1,3 +1,4 @@
+import { proofReasons } from '../../proof/reasons.ts';
 import type { ReadinessRule } from '../facts.ts';
 import { behindReasons } from './behind.ts';
 import { changeRequests } from './change-requests.ts';
@@ -17,6 +18,7 @@ export const RULES: readonly ReadinessRule[] = [
   conversationReasons,
   changeRequests,
   ciReasons,
+  proofReasons,
   reviewBotReasons,
   qaReasons,
   reviewerReasons,

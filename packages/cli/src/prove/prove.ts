@@ -1,0 +1,150 @@
+import {
+  type Config,
+  configOf,
+  EXIT,
+  type GivenCheck,
+  isTrusted,
+  OutsideCallError,
+  type Proof,
+  type ProofRequest,
+  parseConfig,
+  proofJson,
+  proofSettings,
+  UsageError,
+} from '@agent-loop/core/internal';
+import {
+  type Checkout,
+  createProver,
+  findCheckout,
+  type GitProver,
+  tryGit,
+  withoutModelKeys,
+} from '@agent-loop/runtime';
+import type { Context } from '../context.ts';
+import { openSession, requireCheckout, requireConfig } from '../session.ts';
+import { showUnbrokenInPipe } from '../terminal/layout.ts';
+import { proofLines } from './proof-lines.ts';
+
+export interface ProveFlags {
+  base?: string;
+  command?: string[];
+  keeps?: string[];
+  install?: string;
+  json?: boolean;
+  repo?: string;
+}
+
+const USUAL_BASES = ['origin/HEAD', 'origin/main', 'origin/master', 'main', 'master'];
+
+export async function prove(context: Context, number: number | undefined, flags: ProveFlags): Promise<void> {
+  const proof =
+    number === undefined ? await proveBranch(context, flags) : await provePull(context, number, flags);
+  if (flags.json) context.print(JSON.stringify({ head: proof.head, ...proofJson(proof) }));
+  else showUnbrokenInPipe(proofLines(proof), context);
+  if (proof.checks.some(({ verdict }) => verdict === 'refuted')) context.exitCode = EXIT.workLeft;
+}
+
+async function proveBranch(context: Context, flags: ProveFlags): Promise<Proof> {
+  const checkout = await findCheckout(context.cwd, context.env);
+  if (!checkout)
+    throw new UsageError('not in a git repository: run prove on the branch that you want proved');
+  const ask = async (...args: string[]): Promise<string | null> => {
+    const { exitCode, stdout } = await tryGit(['--no-optional-locks', ...args], {
+      cwd: checkout.root,
+      env: context.env,
+    });
+    return exitCode === 0 ? stdout : null;
+  };
+  const commitOf = async (name: string): Promise<string | undefined> =>
+    (await ask('rev-parse', '--verify', '--quiet', '--end-of-options', `${name}^{commit}`))?.trim();
+  const given = flags.base?.trim();
+  const names = given === undefined ? USUAL_BASES : [given, `origin/${given}`];
+  const [head, ...bases] = await Promise.all(['HEAD', ...names].map(commitOf));
+  const base = bases.find(Boolean);
+  if (!head) throw new UsageError('this branch has no commit yet: commit your work, then run prove again');
+  if (!base)
+    throw new UsageError(
+      `${given ? `git knows no ${given}` : 'no default branch was found'}: name the base with -b, and fetch it first if need be`,
+    );
+
+  const [notes, loose, ahead] = await Promise.all([
+    ask('cat-file', 'blob', `${base}:AGENTS.md`),
+    ask('status', '--porcelain'),
+    ask('rev-list', '--max-count=1', `${base}..${head}`),
+  ]);
+  if (ahead === '') {
+    throw new UsageError(
+      `this branch has no commit that ${names[bases.indexOf(base)]} lacks: commit your work, or name another base with -b`,
+    );
+  }
+  if (loose) {
+    context.reporter.report({
+      level: 'warning',
+      event: 'uncommitted',
+      message: 'uncommitted changes are not part of the proof',
+    });
+  }
+  const config = configOf(parseConfig(notes));
+  const request = { ...requestFor(config, flags), name: 'branch', head, base };
+  return openProver(context, checkout, config, { defaultBranch: 'base' }).proveLocal(request);
+}
+
+async function provePull(context: Context, number: number, flags: ProveFlags): Promise<Proof> {
+  const session = await openSession(context, flags);
+  const checkout = requireCheckout(session.checkout);
+  const { forge, repo, token } = session;
+  const [config, pull, { defaultBranch }] = await Promise.all([
+    requireConfig(context, session),
+    forge.pull(number),
+    forge.repository(),
+  ]);
+  if (pull === null) throw new UsageError(`${repo}#${number} is not a pull request`);
+  if (!isTrusted(pull.author, config)) {
+    throw new UsageError(
+      `#${number} is not from a trusted author, and proving it would run its code: read it, check it out, and run prove with no number`,
+    );
+  }
+  const { head, isFork, branch } = pull;
+  const base = flags.base?.trim().replace(/^origin\//, '') ?? pull.base;
+  const request = {
+    ...requestFor(config, flags),
+    name: `pull-${number}`,
+    head,
+    base,
+    branches: isFork ? [] : [branch],
+  };
+  const prover = openProver(context, checkout, config, { defaultBranch, secrets: [token] });
+  const proof = await prover.prove(request);
+  if (proof === null)
+    throw new OutsideCallError(
+      `origin lacks ${base} or the head of #${number}: try again if it was just pushed`,
+      'transient',
+    );
+  return proof;
+}
+
+function requestFor(
+  config: Config,
+  flags: ProveFlags,
+): Omit<ProofRequest, 'name' | 'head' | 'base' | 'branches'> {
+  const settings = proofSettings({ ...config, install: flags.install ?? config.install });
+  const checksOf = (commands: string[] = [], keeps: boolean): GivenCheck[] =>
+    commands.map((command) => ({ criterion: command, command, keeps }));
+  const checks = [...checksOf(flags.command, false), ...checksOf(flags.keeps, true)];
+  if (checks.length === 0 && settings.gates === null) {
+    throw new UsageError(
+      "there is nothing to run: give --command, or set quality-gates in the base's AGENTS.md",
+    );
+  }
+  return { ...settings, checks, provesGates: checks.length === 0 };
+}
+
+function openProver(
+  context: Context,
+  checkout: Checkout,
+  _config: Config,
+  more: { defaultBranch: string; secrets?: string[] },
+): GitProver {
+  const { home, signal, reporter } = context;
+  return createProver({ checkout, home, env: withoutModelKeys(context), signal, reporter, ...more });
+}
