@@ -2,20 +2,23 @@ import { randomUUID } from 'node:crypto';
 import {
   type Agents,
   type Config,
+  configOf,
   type ForgePorts,
   hashText,
   type Role,
   type Runner,
+  readConfig,
   type StoredFormat,
 } from '@agent-loop/core/internal';
-import { type Checkout, createProver, withoutModelKeys } from '@agent-loop/runtime';
+import { type Checkout, createProver, openSandbox, withoutModelKeys } from '@agent-loop/runtime';
 import * as z from 'zod';
 import type { Context } from './context.ts';
 import { tellOfSlowSteps } from './drivers/slow-steps.ts';
 import type { AgentFlags } from './options.ts';
+import { requireRightRepository } from './right-repository.ts';
 import { requireCheckout, type Session } from './session.ts';
 
-/** The ports of a loop that works on the forge. It throws when git could not commit here. */
+/** The ports of a loop that works on the forge. It throws when git could not commit here, or the sandbox does not hold. */
 export async function openLoopPorts(
   context: Context,
   session: Session,
@@ -26,6 +29,7 @@ export async function openLoopPorts(
   const secrets = [session.token];
   const checkout = requireCheckout(session.checkout);
   const { defaultBranch } = await forge.repository();
+  await requireRightRepository(context, session);
   const machine = {
     checkout,
     home,
@@ -35,6 +39,7 @@ export async function openLoopPorts(
     signal,
     reporter,
     secrets,
+    sandbox: await openSandbox({ ...context, checkout, config: configOf(await readConfig(forge)) }),
   };
   const workspace = factories.workspace(machine);
   if (options.commits !== false) await workspace.checkIdentity();

@@ -33,6 +33,16 @@ export {
   UsageError,
 } from './model/errors.ts';
 export type { Finding } from './model/finding.ts';
+export {
+  type ChangedExpectation,
+  type GivenCheck,
+  type JudgedCheck,
+  MAX_REPRO_BYTES,
+  type Proof,
+  type ProofVerdict,
+  type Repro,
+  type ReproRun,
+} from './model/proof.ts';
 export { type Gap, type Moment, shortSha } from './model/reason.ts';
 export { ROLES, type Role, roleName, roleSchema } from './model/roles.ts';
 export type {
@@ -105,6 +115,14 @@ export type {
   StoreKey,
 } from './ports/machine.ts';
 export type { ForgePorts, LocalPorts } from './ports/ports.ts';
+export type {
+  ProofRequest,
+  Prover,
+  ReproFiles,
+  ReproFilesRequest,
+  TreeRequest,
+  TreeSetUp,
+} from './ports/prover.ts';
 export type { BotFinding, BotReading, ReviewBot } from './ports/review-bot.ts';
 export type { Activity } from './ports/tool.ts';
 export type {
@@ -123,6 +141,7 @@ export { allowedCommands, isAllowedLine } from './rules/agents/allowed-commands.
 export { findAdapter } from './rules/agents/find-adapter.ts';
 export { jsonLines } from './rules/agents/json-lines.ts';
 export { readFailure } from './rules/agents/read-failure.ts';
+export { findApprovable } from './rules/approvals/index.ts';
 export { describeSpend, describeTotal, totalOf } from './rules/budgets/budget.ts';
 export { isDailyBudgetUsedUp, recordSpend } from './rules/budgets/daily-spend.ts';
 export { type Config, type ConfigReading, configSchema, DEFAULT_CONFIG } from './rules/config/config.ts';
@@ -136,6 +155,19 @@ export { readLineMap } from './rules/findings/line-map.ts';
 export { dependenciesOf } from './rules/picking/dependencies.ts';
 export { type PickOptions, pickNext } from './rules/picking/pick-next.ts';
 export type { QueueScope } from './rules/picking/queue.ts';
+export { type ChangedFile, mayChangeExpectations, readChange, type TreeEntry } from './rules/proof/change.ts';
+export { allOf, onlyFetches } from './rules/proof/commands.ts';
+export { type Evidence, type RunNeeded, TRIALS, type Trial } from './rules/proof/evidence.ts';
+export { failureExcerpt } from './rules/proof/excerpt.ts';
+export { holdsTestCases, isManifest, kindOfFile } from './rules/proof/file-kinds.ts';
+export { gatesCheck } from './rules/proof/gates-check.ts';
+export { type SourceHunk, sourceHunks, undoHunk } from './rules/proof/hunks.ts';
+export { type InlineTests, inlineTestsIn, isInRustTests } from './rules/proof/inline-tests.ts';
+export { type CheckRun, outcomeOf } from './rules/proof/outcome.ts';
+export { proofSettings } from './rules/proof/settings.ts';
+export { describePlace, describeUntried, proofJson, proofOfChecks, tallyOf } from './rules/proof/summary.ts';
+export { judgeCheck } from './rules/proof/verdict.ts';
+export { type Approvable, type ApprovalSubject, approvalPost } from './rules/protocol/approvable.ts';
 export { closedIssues } from './rules/protocol/links.ts';
 export { hashText, markerSchema, readMarker, withMarker } from './rules/protocol/marker.ts';
 export { includesName, isTrusted } from './rules/protocol/trust.ts';

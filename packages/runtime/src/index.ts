@@ -18,6 +18,8 @@ export {
 } from './agents/turn-folder.ts';
 export { createCheckoutEdits } from './checkout-edits/checkout-edits.ts';
 export type { CheckoutEditsOptions } from './checkout-edits/local-git.ts';
+export { openSandbox, probeSandbox } from './contain/probe.ts';
+export { type Sandbox, type SandboxOptions, sandboxOf } from './contain/sandbox.ts';
 export { type Checkout, findCheckout } from './git/checkout.ts';
 export { settingsIn, withGitSettings } from './git/environment.ts';
 export { type GitOptions, git, tryGit } from './git/git.ts';
@@ -54,6 +56,7 @@ export { readUserFile, writeUserFile } from './settings/user-files.ts';
 export { parseJson, readText } from './state/files.ts';
 export { homeFolder } from './state/home.ts';
 export { createStore } from './state/store.ts';
+export type { WorkspaceOptions } from './workspace/clone.ts';
 export { lockfileFingerprint } from './workspace/fingerprint.ts';
-export type { WorkspaceOptions } from './workspace/site.ts';
+export { findDamage } from './workspace/health.ts';
 export { createWorkspace, type GitWorkspace } from './workspace/workspace.ts';

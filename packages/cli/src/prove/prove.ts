@@ -17,6 +17,7 @@ import {
   createProver,
   findCheckout,
   type GitProver,
+  openSandbox,
   tryGit,
   withoutModelKeys,
 } from '@agent-loop/runtime';
@@ -86,7 +87,7 @@ async function proveBranch(context: Context, flags: ProveFlags): Promise<Proof> 
   }
   const config = configOf(parseConfig(notes));
   const request = { ...requestFor(config, flags), name: 'branch', head, base };
-  return openProver(context, checkout, config, { defaultBranch: 'base' }).proveLocal(request);
+  return (await openProver(context, checkout, config, { defaultBranch: 'base' })).proveLocal(request);
 }
 
 async function provePull(context: Context, number: number, flags: ProveFlags): Promise<Proof> {
@@ -113,7 +114,7 @@ async function provePull(context: Context, number: number, flags: ProveFlags): P
     base,
     branches: isFork ? [] : [branch],
   };
-  const prover = openProver(context, checkout, config, { defaultBranch, secrets: [token] });
+  const prover = await openProver(context, checkout, config, { defaultBranch, secrets: [token] });
   const proof = await prover.prove(request);
   if (proof === null)
     throw new OutsideCallError(
@@ -139,12 +140,13 @@ function requestFor(
   return { ...settings, checks, provesGates: checks.length === 0 };
 }
 
-function openProver(
+async function openProver(
   context: Context,
   checkout: Checkout,
-  _config: Config,
+  config: Config,
   more: { defaultBranch: string; secrets?: string[] },
-): GitProver {
+): Promise<GitProver> {
   const { home, signal, reporter } = context;
-  return createProver({ checkout, home, env: withoutModelKeys(context), signal, reporter, ...more });
+  const sandbox = await openSandbox({ ...context, checkout, config });
+  return createProver({ checkout, home, env: withoutModelKeys(context), signal, reporter, sandbox, ...more });
 }

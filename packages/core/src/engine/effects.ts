@@ -4,10 +4,9 @@ import type { ForgeEffect, ForgeOutcome } from '../ports/forge.ts';
 import type { LocalReviewer } from '../ports/local-reviewer.ts';
 import type { Notification, Report } from '../ports/machine.ts';
 import type { LocalPorts, Ports } from '../ports/ports.ts';
-import type { Prover } from '../ports/prover.ts';
+import type { Prover, ReproFiles } from '../ports/prover.ts';
 import type { CommandRequest, CommandResult, Workspace } from '../ports/workspace.ts';
 import { wasCutOff } from './cut-off.ts';
-import { type ProverEffect, performProof } from './prover-effects.ts';
 
 /** One effect for each method of a port that takes a single request: `{ type: 'push', request }`. */
 export type EffectsOf<Port> = {
@@ -21,6 +20,8 @@ type LocalMethods = LocalWrites & LocalReviewer & Prover;
 type LocalEffect =
   | (EffectsOf<LocalWrites> & { port: 'checkoutEdits' })
   | (EffectsOf<LocalReviewer> & { port: 'localReviewer' });
+
+type ProverEffect = EffectsOf<Prover> & { port: 'prover' };
 
 interface GateEffect {
   type: 'gate';
@@ -96,6 +97,45 @@ async function runCommand(
     `\`${request.command}\` failed while this machine was asleep or offline`,
     'transient',
   );
+}
+
+const WITHHELD = '(The output is withheld, because it may hold a secret.)';
+
+/** What the prover returns gets posted, so it is scanned here. */
+async function performProof(effect: ProverEffect, ports: Ports): Promise<unknown> {
+  const { prover, leakScanner, clock } = ports;
+  if (!prover) throw new UsageError('this loop has no prover, so it cannot run checks: set `proof: off`');
+  async function scanned<Value extends { output?: string }>(value: Value): Promise<Value> {
+    return value.output && (await leakScanner.scan(value.output)).length > 0
+      ? { ...value, output: WITHHELD }
+      : value;
+  }
+  if (effect.type === 'readReproFiles')
+    return scannedFiles(await prover.readReproFiles(effect.request), ports);
+  if (effect.type === 'reproduce') {
+    const runs = await prover.reproduce(effect.request);
+    return runs && Promise.all(runs.map(scanned));
+  }
+  const startedAt = clock.now();
+  const proof = await prover.prove(effect.request);
+  if (proof === null) return null;
+  const hasFailed = proof.checks.some(({ verdict }) => verdict === 'refuted' || verdict === 'inconclusive');
+  if (hasFailed && (await wasCutOff(ports, startedAt))) {
+    throw new OutsideCallError('a check failed while this machine was asleep or offline', 'transient');
+  }
+  return {
+    ...proof,
+    checks: await Promise.all(proof.checks.map(scanned)),
+    changedExpectations: await Promise.all(proof.changedExpectations.map(scanned)),
+  };
+}
+
+async function scannedFiles(found: ReproFiles, { leakScanner }: Ports): Promise<ReproFiles> {
+  if (found.kind === 'refused' || found.files.length === 0) return found;
+  const leaks = await leakScanner.scan(found.files.map(({ text }) => text).join('\n'));
+  return leaks.length === 0
+    ? found
+    : { kind: 'refused', problem: `its files cannot be posted (${leaks.join('; ')})` };
 }
 
 function performLocally(effect: LocalEffect, ports: LocalPorts): Promise<unknown> {

@@ -63,6 +63,7 @@ export const turnSchema = z.object({
   task: z.string(),
   /** The operator asked for it, so it is no round. */
   isRequested: z.boolean(),
+  wasIssueOpen: z.boolean().optional(),
   /** Null before there is a pull request. */
   head: z.string().nullable(),
   branch: z.string(),
@@ -140,6 +141,7 @@ export function newTurn(job: Job, role: Role, task: string, name = `${job.ref.nu
     role,
     task,
     head: open?.snapshot.pull.head ?? null,
+    wasIssueOpen: job.issue?.issue.state === 'open',
     branch: job.branch,
     base: open?.snapshot.pull.base ?? run.defaultBranch,
   };

@@ -41,6 +41,8 @@ export interface Post {
   role: Role | null;
   kind: PostKind;
   marker: Marker | null;
+  /** Its marker is a later release's, so what it records is unknown. */
+  isNewer?: boolean;
   /** The commit that it names, possibly short. */
   commit: string | null;
 }
@@ -80,6 +82,7 @@ function readTrusted(comment: Comment, author: NonNullable<Author>, place: PostP
       ...base,
       text,
       marker,
+      isNewer: marked.isNewer,
       kind: markedKind(base.role, marker, isIntact),
       commit: marker?.head || null,
     };
