@@ -65,6 +65,7 @@ const FLAGS = '**Flagged changes**';
 export interface PullFacts {
   issue: number;
   issueHasCriteria: boolean;
+  isUnproven?: boolean;
   template: string | null;
   flags: string[];
   /** The commit on which `gate` passed. */
@@ -77,6 +78,7 @@ export function pullText(done: Outcome<'implement', 'done'>, facts: PullFacts): 
     '## Acceptance criteria and evidence',
     !facts.issueHasCriteria && 'The issue lists no criteria, so the executor derived these from its text.',
     table(done.criteria),
+    facts.isUnproven && 'The executor gave no check that code could run, so each criterion is unproven.',
     facts.gateOn && `Gate on ${shortSha(facts.gateOn)}: passed`,
     bullets(FLAGS, facts.flags),
     bullets('## Decisions', done.decisions),

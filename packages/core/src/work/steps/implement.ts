@@ -44,6 +44,7 @@ function openPull(at: InWorktree, done: Extract<ResultOf<'implement'>, { outcome
   const text = pullText(done, {
     issue: number,
     issueHasCriteria: LISTS_CRITERIA.test(job.issue?.issue.body ?? ''),
+    isUnproven: criteriaMark(at)?.hasChecks === false,
     template: turn.template,
     flags: change?.flags ?? [],
     gateOn: shipment?.phase === 'pushed' && shipment.passed.includes('gate') ? shipment.head : null,
