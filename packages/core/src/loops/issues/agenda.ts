@@ -69,7 +69,9 @@ export class IssueAgenda implements Agenda {
     if (this.configProblem !== null) return [];
 
     const picked = await this.pick(starting, wouldAdmit);
-    const isAboutToClaim = picked === 'baseline' || picked.length > 0 || this.intake.hasJustBegunBaseline();
+    const isListed = (number: number): boolean =>
+      this.schedule.entries().some((entry) => entry.number === number && entry.stamp !== '');
+    const isAboutToClaim = picked === 'baseline' || this.intake.isAboutToClaim(isListed);
     const isWanted = (entry: ListedJob): boolean => isInScope(entry, this.options.scope);
     const due = await this.schedule.due(this.ports.clock.now(), wouldAdmit, isWanted, isAboutToClaim);
     if (picked === 'baseline') return [...due.map((entry) => this.engineFor(entry)), this.intake.baseline];

@@ -10,13 +10,13 @@ import { createBaselineLoop, RETRY_AFTER_MS } from './baseline.ts';
 /** An issue that keeps failing to start gives way to the next for a while. */
 const MAX_FAILED_STARTS = 2;
 const FAILED_START_PAUSE_MS = 60_000;
-const QUICK_BASELINE_MS = 60_000;
+const QUICK_START_MS = 60_000;
 
 /** Decides which new issues to start: the queue, `max-open-prs`, and a default branch that passes its gates. */
 export class Intake {
   readonly baseline: Engine;
   private baselineState: 'unknown' | 'running' | 'passed' | 'failed' = 'unknown';
-  private baselineBeganAt = 0;
+  private beganAt = 0;
   private baselineEndedAt = 0;
   private readonly failedStarts = new Map<number, number>();
   private queue: Queue | null = null;
@@ -38,7 +38,7 @@ export class Intake {
       ...engine,
       advance: (admit) => {
         this.baselineState = 'running';
-        this.baselineBeganAt = ports.clock.now();
+        this.beganAt = ports.clock.now();
         return engine.advance(admit);
       },
     };
@@ -54,10 +54,10 @@ export class Intake {
     if (this.baselineState !== 'running') this.baselineState = 'unknown';
   }
 
-  hasJustBegunBaseline(): boolean {
-    return (
-      this.baselineState === 'running' && this.ports.clock.now() < this.baselineBeganAt + QUICK_BASELINE_MS
-    );
+  /** Whether a claim is moments away: its baseline check or its first writes have only just begun. */
+  isAboutToClaim(isListed: (number: number) => boolean): boolean {
+    const isUnderWay = this.baselineState === 'running' || ![...this.offered].every(isListed);
+    return isUnderWay && this.ports.clock.now() < this.beganAt + QUICK_START_MS;
   }
 
   noteBaseline(halt: Halt | null): void {
@@ -99,6 +99,7 @@ export class Intake {
     // One a tick: the next is picked from lists that show this one's claim.
     const picked = startable.slice(0, 1);
     for (const number of picked) this.offered.add(number);
+    this.beganAt = this.ports.clock.now();
     return picked;
   }
 

@@ -9,6 +9,7 @@ import { assess } from '../../rules/readiness/assess.ts';
 import { tell } from '../../work/bot/outcome.ts';
 import { reasonsOf } from '../../work/bot/reasons.ts';
 import { entriesOf, findUnpostedRound } from '../../work/bot/record.ts';
+import { resolveThreads } from '../../work/job-loop.ts';
 import type { Journal } from '../../work/journal.ts';
 import { DELIVERY } from '../../work/shipment.ts';
 import { cleanGateTurn } from '../../work/steps/clean-gate.ts';
@@ -28,8 +29,11 @@ export function conclude(job: ReviewJob, journal: Journal, kind: 'passed' | 'sta
   if (kind === 'stalled' && !isToMerge) return handOver(job, journal, 'stalled', why);
 
   const options = { botReasons: reasonsOf(status, isGrave), approval: 'bot' as const, gaps };
-  const { reasons, notes } = assess(snapshot, { kind: 'read', config }, now, options);
-  const pending = settle(job, journal, reasons, isToMerge);
+  const assessment = assess(snapshot, { kind: 'read', config }, now, options);
+  const { reasons, notes } = assessment;
+  const pending =
+    resolveThreads({ ...job, open: { snapshot, ...assessment } }, journal) ??
+    settle(job, journal, reasons, isToMerge);
   if (pending) return pending;
 
   const hasGateFailed = journal.gateFailedOn === snapshot.pull.head;
