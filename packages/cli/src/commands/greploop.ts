@@ -90,6 +90,7 @@ async function drive(context: Context, job: Job): Promise<End | null> {
     ...{ adapters, env, home, signal, clock, reporter, checkout, config },
     agent: flags.agent,
     agentCommand: flags.agentCommand,
+    fallback: flags.fallback,
     roles: ['executor'],
     secrets: secretsOf(context),
   });

@@ -4,7 +4,6 @@ import {
   describeSpend,
   describeTotal,
   fixedInstructions,
-  type History,
   oneLine,
   type PastTurn,
   shortSha,
@@ -12,6 +11,7 @@ import {
 import { stringify } from 'yaml';
 import type { Line } from '../terminal/layout.ts';
 import { describeSpan, localTime } from '../terminal/times.ts';
+import { type Transcribed, type TranscribedHistory, transcriptLines } from '../watch/past-turns.ts';
 
 const MAX_EXCERPT = 140;
 const MAX_RESULT = 2000;
@@ -26,7 +26,10 @@ const WITHOUT_RESULT = {
 };
 
 /** Each turn with its brief, result, time and cost. Unless `isFull`, long texts are cut. */
-export function historyLines({ issue, prs, title, turns, spend }: History, isFull: boolean): Line[] {
+export function historyLines(
+  { issue, prs, title, turns, spend }: TranscribedHistory,
+  isFull: boolean,
+): Line[] {
   const numbers = [issue === null ? [] : `issue #${issue}`, prs.map((pr) => `pull request #${pr}`)].flat();
   return [
     { text: `${oneLine(title)} (${numbers.join(', ')})`, style: 'bold' },
@@ -34,6 +37,7 @@ export function historyLines({ issue, prs, title, turns, spend }: History, isFul
       { text: '' },
       { lead: `${index + 1}. `, text: headingOf(turn), style: 'bold' },
       ...briefLines(turn.brief, isFull),
+      ...transcriptLines(turn, isFull),
       ...resultLines(turn.ending, isFull),
     ]),
     { text: '' },
@@ -41,12 +45,21 @@ export function historyLines({ issue, prs, title, turns, spend }: History, isFul
   ];
 }
 
-function headingOf({ role, task, head, startedAt, durationMs, spend }: PastTurn): string {
+function headingOf({
+  role,
+  task,
+  head,
+  startedAt,
+  durationMs,
+  spend,
+  agent,
+}: PastTurn & Transcribed): string {
   return [
     `${role}: ${task}${head ? ` on ${shortSha(head)}` : ''}`,
     localTime(startedAt),
     ...(durationMs === null ? [] : [describeSpan(durationMs)]),
     describeSpend(spend) || 'cost not reported',
+    ...(agent ? [`by ${agent}`] : []),
   ].join(', ');
 }
 

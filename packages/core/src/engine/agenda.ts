@@ -6,6 +6,8 @@ export interface Agenda {
   due(wouldAdmit?: Admit): Promise<Engine[]>;
   /** Where an engine last stopped, or null when it failed, so that the agenda knows when it is due again. */
   note(engine: Engine, halt: Halt | null): void;
+  /** Whether the work of an engine that is running has changed since this was last asked. */
+  takeChange?(engine: Engine): boolean;
   /** True while something that is not due now will be within moments, so the work is not idle yet. */
   isBusy(): boolean;
   /** A look that costs next to nothing at whether `due` has something new to say. */

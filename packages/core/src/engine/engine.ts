@@ -36,7 +36,9 @@ export interface Engine<Ending = unknown> {
   /** Ends a launch that was cut short through no fault of the agent. The turn is handed out again. */
   abandon(spend: Spend, counts: boolean): Promise<void>;
   /** Notes that an agent is about to be paid for, so that a restart asks what became of it. */
-  markLaunched(at: number): Promise<void>;
+  markLaunched(at: number, agent?: string): Promise<void>;
+  /** Reads, and changes nothing, so it can be asked while an agent runs. */
+  reasonToCallOff(): Promise<string | null>;
   openTurn(): Promise<OpenTurn | null>;
 }
 
@@ -64,7 +66,14 @@ export function createEngine<Snapshot, Journal, Ending, Needs extends Ports>(
   async function log({ turn }: State<Journal>, spend: Spend, ending: LoggedTurn['ending']): Promise<void> {
     if (turn === null) return;
     const times = { startedAt: turn.launchedAt ?? turn.openedAt, endedAt: ports.clock.now() };
-    await logTurn(ports.store, { loop: [...loop.key], brief: turn.brief, ...times, spend, ending });
+    await logTurn(ports.store, {
+      loop: [...loop.key],
+      brief: turn.brief,
+      agent: turn.agent,
+      ...times,
+      spend,
+      ending,
+    });
   }
 
   /** What was read before the machine slept says nothing about the time when it woke. */
@@ -187,9 +196,14 @@ export function createEngine<Snapshot, Journal, Ending, Needs extends Ports>(
       await save(state, { ...state, journal: charged(state.journal, spend, counts, true), turn: null });
       await log(state, spend, { kind: counts ? 'interrupted' : 'turned-away' });
     },
-    async markLaunched(at) {
+    async markLaunched(at, agent) {
       const state = await load();
-      await save(state, { ...state, turn: state.turn && { ...state.turn, launchedAt: at } });
+      await save(state, { ...state, turn: state.turn && { ...state.turn, launchedAt: at, agent } });
+    },
+    async reasonToCallOff() {
+      if (!loop.reasonToCallOff) return null;
+      const { journal } = await load();
+      return loop.reasonToCallOff(await loop.read(ports, journal), journal);
     },
     openTurn: async () => (await load()).turn,
   };

@@ -67,6 +67,8 @@ export interface Loop<Snapshot = unknown, Journal = unknown, Ending = unknown, N
   accept(journal: Journal, brief: Brief, result: TaskResult): Acceptance<Journal>;
   /** Pure. Told of every launch that ended, before `accept`. A provider's refusal does not count. */
   charge?(journal: Journal, launch: { spend: Spend; counts: boolean; wasCutShort?: boolean }): Journal;
+  /** Pure. Why the agent that is running should be ended now; null when it should go on. */
+  reasonToCallOff?(snapshot: Snapshot, journal: Journal): string | null;
   /** Pure. Told that the forge or git refused an effect for good. Without it, the refusal is thrown. */
   refused?(journal: Journal, problem: string): Journal;
 }

@@ -11,6 +11,7 @@ const openTurnSchema = z.object({
   brief: briefSchema,
   openedAt: z.number(),
   launchedAt: z.number().nullable(),
+  agent: z.string().optional(),
 });
 export type OpenTurn = z.infer<typeof openTurnSchema>;
 

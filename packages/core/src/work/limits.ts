@@ -33,7 +33,7 @@ export function totalOfLaunches(launches: readonly LaunchRecord[]): Total {
   return totalOf(spendsOf(launches));
 }
 
-function spendsOf(launches: readonly LaunchRecord[]): Spend[] {
+export function spendsOf(launches: readonly LaunchRecord[]): Spend[] {
   const counted = launches.filter(({ wasRefused, spend }) => !wasRefused || wasPaidFor(spend));
   return counted.map(({ spend }) => spend ?? UNKNOWN_SPEND);
 }

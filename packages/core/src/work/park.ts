@@ -8,6 +8,7 @@ import { released } from './lease.ts';
 import { limitReached } from './limits.ts';
 import { closedReason } from './need.ts';
 import { notification } from './notify.ts';
+import { CANCELLED, wasCancelled } from './orders.ts';
 import { isInProgress } from './ownership.ts';
 import { isPaidFor } from './turn-state.ts';
 import { parkText } from './wording.ts';
@@ -39,7 +40,8 @@ function explainPark(job: Job, journal: Journal): Act<Journal> {
   const found = ended
     ? closedReason(ended.number)
     : limitReached({ role: 'executor', task: 'address' }, budgeted, config);
-  const reason = journal.park ?? found ?? `the ${config.blockedLabel} label was added`;
+  const reason =
+    journal.park ?? (wasCancelled(job) ? CANCELLED : found) ?? `the ${config.blockedLabel} label was added`;
   const pull = open?.snapshot.pull;
   const text = parkText(
     reason,

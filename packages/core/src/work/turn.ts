@@ -8,6 +8,7 @@ import type { TaskResult } from '../tasks/results.ts';
 import { advanceCheckout } from './checkout.ts';
 import { holdLease } from './hold-lease.ts';
 import { endTurn, type Journal, withTurn } from './journal.ts';
+import { followOrders } from './orders.ts';
 import { STEPS } from './steps/index.ts';
 import type { AtWork, Move } from './steps/step.ts';
 import type { Turn } from './turn-state.ts';
@@ -24,6 +25,8 @@ export function advanceTurn(at: AtWork): Move {
   const task = taskDue(turn);
   const overtaken = steps.dropIfOvertaken(at);
   if (overtaken) return overtaken;
+  const ordered = task && followOrders(job, journal, turn);
+  if (ordered) return ordered;
   if (checkout.phase === 'missing') return { kind: 'head-missing' };
   const early = (steps.agent && holdLease(at, task)) ?? steps.begin?.(at);
   if (early) return early;

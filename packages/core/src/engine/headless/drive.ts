@@ -4,7 +4,8 @@ import type { Agenda } from '../agenda.ts';
 import type { Engine, Halt } from '../engine.ts';
 import type { End, Work } from '../loop.ts';
 import { findHold, type Hold, type TurnLimits } from './admission.ts';
-import { Breaker } from './breaker.ts';
+import { type Attendance, Breaker } from './breaker.ts';
+import { CallOffs } from './call-offs.ts';
 import { Failures, mayClear } from './failures.ts';
 import { Meter } from './meter.ts';
 import { recoverTurn, type TurnPorts, takeTurn } from './take-turn.ts';
@@ -41,6 +42,7 @@ class Driver {
   private readonly breaker = new Breaker();
   private readonly failures: Failures;
   private readonly meter: Meter;
+  private readonly callOffs: CallOffs;
   private progress = { reason: '', at: 0 };
   private nextLook = Number.POSITIVE_INFINITY;
   private hasWorked = false;
@@ -55,6 +57,7 @@ class Driver {
   ) {
     this.failures = new Failures(ports);
     this.meter = new Meter(options, ports);
+    this.callOffs = new CallOffs(agenda, ports);
   }
 
   async run(): Promise<End | null> {
@@ -83,6 +86,7 @@ class Driver {
     const due = await this.agenda
       .due((work) => this.wouldAdmit(work))
       .catch((error) => this.noteFailure(error) ?? []);
+    await this.callOffs.look().catch((error) => this.noteFailure(error));
     for (const engine of due) {
       const key = JSON.stringify(engine.key);
       if (this.isOver()) break;
@@ -112,7 +116,9 @@ class Driver {
       await recoverTurn(engine, this.ports);
       let halt = await engine.advance(admit);
       while (halt.kind === 'turn') {
-        this.breaker.note(halt.brief.role, await takeTurn(engine, halt.brief, this.ports, this.meter));
+        const { brief } = halt;
+        const turn = (): Promise<Attendance> => takeTurn(engine, brief, this.ports, this.meter);
+        this.breaker.note(brief.role, await this.callOffs.during(engine, brief, turn));
         halt = await engine.advance(admit);
       }
       this.agenda.note(engine, halt);
@@ -121,6 +127,7 @@ class Driver {
       this.agenda.note(engine, null);
       this.noteFailure(error);
     }
+    await this.ports.agents.release?.(engine.key);
   }
 
   private hasSlotFor(key: string): boolean {

@@ -111,6 +111,10 @@ export class IssueAgenda implements Agenda {
     return (await this.ports.forge.hasNews?.()) ?? false;
   }
 
+  takeChange(engine: Engine): boolean {
+    return this.schedule.takeNews(Number(engine.key.at(-1)));
+  }
+
   isBusy(): boolean {
     return this.schedule.isBusy();
   }

@@ -76,6 +76,14 @@ export class Schedule {
     }
   }
 
+  /** For a job whose agent is running. It is read again when the turn ends, whatever this says. */
+  takeNews(number: number): boolean {
+    const job = this.watched.get(number);
+    if (job?.dirt !== 'news') return false;
+    job.dirt = null;
+    return true;
+  }
+
   markAll(): void {
     for (const job of this.watched.values()) job.dirt ??= 'backlog';
   }

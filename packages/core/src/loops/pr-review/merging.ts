@@ -4,8 +4,8 @@ import { type Effect, say } from '../../engine/effects.ts';
 import { act, ask } from '../../engine/loop.ts';
 import { isGrave } from '../../model/finding.ts';
 import { type Reason, shortSha } from '../../model/reason.ts';
-import type { MergeMethod } from '../../ports/forge.ts';
 import { assess } from '../../rules/readiness/assess.ts';
+import { mergeMethodOf } from '../../rules/readiness/merge-method.ts';
 import { tell } from '../../work/bot/outcome.ts';
 import { reasonsOf } from '../../work/bot/reasons.ts';
 import { entriesOf, findUnpostedRound } from '../../work/bot/record.ts';
@@ -17,8 +17,6 @@ import { summarise } from '../../work/summarise.ts';
 import { startTurn } from '../../work/turn.ts';
 import { end, handOver, type Next, waitWithin } from './ending.ts';
 import type { ReviewJob } from './read.ts';
-
-const PREFERRED_METHODS: MergeMethod[] = ['merge', 'squash', 'rebase'];
 
 export function conclude(job: ReviewJob, journal: Journal, kind: 'passed' | 'stalled'): Next {
   const { config, request } = job;
@@ -62,8 +60,7 @@ export function conclude(job: ReviewJob, journal: Journal, kind: 'passed' | 'sta
       `round ${unposted} was cut off before it posted its flags and questions: run this again on its machine, or read its commit and merge by hand`,
     );
   if (journal.refusal !== null) return refuse(`the forge declined the merge: ${journal.refusal}`);
-  const allowed = request.repository.mergeMethods;
-  const method = config.mergeMethod ?? PREFERRED_METHODS.find((each) => allowed.includes(each)) ?? 'merge';
+  const method = mergeMethodOf(config, request.repository);
 
   const { number, head } = snapshot.pull;
   // The engine reads again after this step, so the merge rests on a snapshot of a moment ago.

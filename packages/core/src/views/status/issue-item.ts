@@ -7,6 +7,7 @@ import { isParked, type Job, type OpenPull, urlOf } from '../../work/job.ts';
 import { allLaunches } from '../../work/launch-records.ts';
 import { countRounds, totalOfLaunches } from '../../work/limits.ts';
 import type { Need } from '../../work/need.ts';
+import { runningLaunch } from '../../work/orders.ts';
 import { ownershipOf } from '../../work/ownership.ts';
 import { handChecksIn } from '../../work/steps/verdict.ts';
 import { summarise } from '../../work/summarise.ts';
@@ -19,7 +20,7 @@ const PARK_REASON = /^\W*\[\w+\]\W*BLOCKED\W*(.+)/i;
 /** Where one issue of the main job stands. Null when it is over, or when no loop has anything to do with it. */
 export function issueItem(job: Job, need: Need): StatusItem | null {
   const { launches, lease, config } = job;
-  if (need.kind === 'finish') return null;
+  if (need.kind === 'finish' && !runningLaunch(job)) return null;
   const state = interruptionOf(job) ?? stateOf(job, need);
   return (
     state && {
@@ -44,11 +45,25 @@ export function describeJob(job: Job): Pick<StatusItem, 'issue' | 'pr' | 'title'
   };
 }
 
-/** What comes first in any loop: the blocked label, a question, or a turn under way. */
+/** What comes first in any loop: a running agent, the blocked label, a question, or a turn being delivered. */
 export function interruptionOf(job: Job): ItemState | null {
   const { conversation, now } = job;
-  if (isParked(job)) return { state: 'parked', turn: 'operator', message: whyParked(job) };
   const [question] = conversation?.questions ?? [];
+  const running = runningLaunch(job);
+  if (running) {
+    const besides = isParked(job)
+      ? '; it is parked when this turn ends'
+      : question
+        ? '; a question waits for you'
+        : '';
+    return {
+      state: 'working',
+      turn: running.role,
+      message: `${running.task}${besides}`,
+      since: isoTime(running.at),
+    };
+  }
+  if (isParked(job)) return { state: 'parked', turn: 'operator', message: whyParked(job) };
   if (question) {
     const { asked, replyWith } = splitQuestion(visibleText(question.text));
     return {
