@@ -7,7 +7,7 @@ import { until } from '../test/support/world.ts';
 import { judge, median, timed, withWorld } from './measure.ts';
 
 const TURNS = 9;
-const TARGET_MS = 1000;
+const TARGET_RATIO = 4;
 const AGENT = `echo $$ > 1.txt; echo '{"outcome":"done","summary":"Done."}' > "$AGENT_LOOP_RESULT"`;
 
 const files = Object.fromEntries(Array.from({ length: 100 }, (_, index) => [`${index}.txt`, `${index}\n`]));
@@ -47,7 +47,7 @@ await withWorld({ files }, async (world) => {
 
   const [ours, plain] = [median(times.ours), median(times.plain)];
   judge(
-    `own time in a turn: median ${ours.toFixed(0)} ms (target ${TARGET_MS}); plain git alone takes ${plain.toFixed(0)} ms`,
-    ours < TARGET_MS,
+    `own time in a turn: median ${ours.toFixed(0)} ms, ${(ours / plain).toFixed(1)} times plain git's ${plain.toFixed(0)} ms (target ${TARGET_RATIO})`,
+    ours <= TARGET_RATIO * plain,
   );
 });

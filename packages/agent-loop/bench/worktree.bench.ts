@@ -6,7 +6,7 @@ import { join } from 'node:path';
 import { createWorkspace, findCheckout } from '@agent-loop/runtime';
 
 const TURNS = 9;
-const TARGET_MS = 1000;
+const TARGET_RATIO = 4;
 const timeoutMs = 60_000;
 
 const top = mkdtempSync(join(tmpdir(), 'agent-loop-bench-'));
@@ -57,6 +57,6 @@ const median = (all: number[]): number => Math.round(all.toSorted((a, b) => a - 
 const [oursMs, plainMs] = [median(times.ours), median(times.plain)];
 console.log(`prepare, commit and push of a new worktree with 100 files, median of ${TURNS}`);
 console.log(
-  `ours ${oursMs} ms, plain git ${plainMs} ms: ${(oursMs / plainMs).toFixed(1)} times; target ${TARGET_MS} ms`,
+  `ours ${oursMs} ms, plain git ${plainMs} ms: ${(oursMs / plainMs).toFixed(1)} times; target ${TARGET_RATIO}`,
 );
-if (!(oursMs < TARGET_MS)) process.exitCode = 1;
+if (!(oursMs <= TARGET_RATIO * plainMs)) process.exitCode = 1;

@@ -140,7 +140,7 @@ describe('what was deleted or damaged', () => {
     'find objects -type f ! -path "*/info/*" | while read f; do chmod u+w $f; head -c 20 $f > cut; mv cut $f; done';
 
   test('a worktree deleted during a turn is rebuilt with its commits, and the agent is told', async () => {
-    const { workspace, commit, ship, workdir, onOrigin, damage } = await working();
+    const { workspace, prepare, commit, ship, workdir, onOrigin, damage } = await working();
     await workspace.install({ workdir, command: 'touch installed', timeoutMs });
     write(workdir, { 'a.txt': 'committed' });
     await commit(workdir);
@@ -154,6 +154,8 @@ describe('what was deleted or damaged', () => {
       'local',
       '',
     ]);
+    rmSync(workdir, { recursive: true });
+    await prepare();
     expect(await ship(workdir)).toEqual(PUSHED);
     expect(onOrigin('diff --name-only main topic')).toBe('a.txt');
   });

@@ -4,8 +4,9 @@ import type { Context } from '../context.ts';
 import { openSession, readCheckoutConfig, requireCheckout } from '../session.ts';
 import { secondReadGaps } from '../setup/second-read.ts';
 import { attempt, type Diagnosis, diagnosis, failureOf } from './diagnosis.ts';
-import { checkConfig, checkLabels, checkRepository, checkToken } from './forge-checks.ts';
+import { checkConfig, checkLabels, checkOrigin, checkRepository, checkToken } from './forge-checks.ts';
 import { checkAgents, checkGreptile, checkHooks, checkIdentity, checkPrePush } from './machine-checks.ts';
+import { checkContainment, checkWorktrees } from './workspace-checks.ts';
 
 /** What the checks of the machine can use, as far as the forge gave it. */
 interface ForgeFindings {
@@ -18,14 +19,15 @@ export async function* examine(context: Context, flags: { repo?: string }): Asyn
   const { config, defaultBranch } = yield* examineForge(context, flags);
   const checkout = await findCheckout(context.cwd, context.env);
   const local = await readCheckoutConfig(checkout);
-  yield* await attempt('agents', () =>
-    checkAgents(context, config ?? ('config' in local ? local.config : DEFAULT_CONFIG)),
-  );
+  const settings = config ?? ('config' in local ? local.config : DEFAULT_CONFIG);
+  yield* await attempt('agents', () => checkAgents(context, settings));
   yield* await checkGreptile(context);
   yield* await attempt('git', () => checkIdentity(context, requireCheckout(checkout).root));
   if (checkout === null) return;
 
   const { root } = checkout;
+  yield* await attempt('git', () => checkWorktrees(context, checkout));
+  yield* await attempt('contain', () => checkContainment(context, checkout, settings));
   yield* await attempt('guard', () => checkHooks(context, root));
   yield* await attempt('pre-push', () => checkPrePush(context, root, defaultBranch));
   for (const gap of await secondReadGaps(context, root)) yield diagnosis('warn', 'privacy', gap);
@@ -43,6 +45,7 @@ async function* examineForge(
     const repository = await session.forge.repository();
     found.defaultBranch = repository.defaultBranch;
     yield* checkRepository(repository);
+    yield* await attempt('origin', () => checkOrigin(context, session));
     yield* await attempt('token', () => checkToken(session, repository));
 
     subject = 'config';

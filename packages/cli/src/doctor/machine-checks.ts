@@ -1,8 +1,16 @@
 import { join } from 'node:path';
 import { DEFAULT_BRANCH_FILE } from '@agent-loop/core/guard';
-import { type Config, findAdapter, oneLine } from '@agent-loop/core/internal';
+import { type Adapter, type Config, findAdapter, oneLine } from '@agent-loop/core/internal';
 import { checkGreptile as requireGreptile } from '@agent-loop/greptile';
-import { findProgram, installedAdapters, readText, runProcess, tryGit } from '@agent-loop/runtime';
+import {
+  findProgram,
+  findTool,
+  installedAdapters,
+  probeTool,
+  readText,
+  runProcess,
+  tryGit,
+} from '@agent-loop/runtime';
 import type { Context } from '../context.ts';
 import { greptileOptions } from '../greploop/ports.ts';
 import { adaptersSetUp, readRole } from '../setup/markers.ts';
@@ -14,10 +22,12 @@ const TIMEOUT_MS = 60_000;
 
 export async function checkAgents({ adapters, env }: Context, config: Config): Promise<Diagnosis[]> {
   const installed = await installedAdapters(adapters, env);
-  const configured = Object.values(config.agents).map((name) => findAdapter(adapters, name));
-  const wanted = [...new Set(configured.length > 0 ? configured : installed)];
+  const own = Object.values(config.agents).map((name) => findAdapter(adapters, name));
+  const fallbacks = (config.fallbackAgents ?? []).map((name) => findAdapter(adapters, name));
+  const named = [...(own.length > 0 ? own : installed), ...fallbacks];
+  const wanted = [...new Map(named.map((adapter) => [adapter.name, adapter])).values()];
   if (wanted.length === 0) {
-    const programs = adapters.map(({ executable }) => executable).join(', ');
+    const programs = adapters.flatMap(({ executable, forName }) => (forName ? [] : executable)).join(', ');
     return [
       diagnosis(
         'warn',
@@ -26,15 +36,11 @@ export async function checkAgents({ adapters, env }: Context, config: Config): P
       ),
     ];
   }
-  return wanted.map((adapter) =>
-    installed.includes(adapter)
-      ? diagnosis('ok', 'agents', `${adapter.name} is installed`)
-      : diagnosis(
-          'FAIL',
-          'agents',
-          `${adapter.name} needs ${adapter.executable} on PATH: ${adapter.installLine}`,
-        ),
-  );
+  const check = async (adapter: Adapter): Promise<Diagnosis> => {
+    await probeTool(await findTool(adapter, env), { config, env });
+    return diagnosis('ok', 'agents', `${adapter.name} is installed`);
+  };
+  return Promise.all(wanted.map((adapter) => check(adapter).catch((error) => failureOf('agents', error))));
 }
 
 /** Only `greploop` needs it, so nothing here is a failure. */

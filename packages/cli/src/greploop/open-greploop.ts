@@ -30,7 +30,7 @@ export async function openGreploop(context: Context, options: unknown): Promise<
   const { checkout, config } = await openProject(context);
   const engine = createEngine(
     createGreploop({ root: checkout.root, branch }),
-    greploopPorts(context, checkout),
+    greploopPorts(context, checkout, config),
   );
   return { agenda: single(engine), config, lockKey: lockKeyOf(checkout) };
 }

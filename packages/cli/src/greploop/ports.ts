@@ -1,6 +1,6 @@
-import { describeDuration, type LocalPorts } from '@agent-loop/core/internal';
+import { type Config, DEFAULT_CONFIG, describeDuration, type LocalPorts } from '@agent-loop/core/internal';
 import type { GreptileOptions } from '@agent-loop/greptile';
-import { type Checkout, runProcess, tryGit } from '@agent-loop/runtime';
+import { type Checkout, runProcess, sandboxOf, tryGit, withoutModelKeys } from '@agent-loop/runtime';
 import type { Context } from '../context.ts';
 
 const PROGRESS_EVERY_MS = 30_000;
@@ -10,9 +10,14 @@ export function secretsOf({ env }: Context): string[] {
   return env.GREPTILE_API_KEY ? [env.GREPTILE_API_KEY] : [];
 }
 
-export function greploopPorts(context: Context, checkout: Checkout): LocalPorts {
+export function greploopPorts(
+  context: Context,
+  checkout: Checkout,
+  config: Config = DEFAULT_CONFIG,
+): LocalPorts {
   const { factories, env, home, signal, store, clock, reporter } = context;
   const secrets = secretsOf(context);
+  const sandbox = sandboxOf({ ...context, checkout, config });
   return {
     store,
     clock,
@@ -20,7 +25,14 @@ export function greploopPorts(context: Context, checkout: Checkout): LocalPorts 
     notifier: factories.notifier({ env, store, clock, reporter }),
     leakScanner: factories.leakScanner({ env, secrets }),
     localReviewer: factories.localReviewer(greptileOptions(context, checkout)),
-    checkoutEdits: factories.checkoutEdits({ checkout, home, env, secrets, signal }),
+    checkoutEdits: factories.checkoutEdits({
+      checkout,
+      home,
+      env: withoutModelKeys(context),
+      secrets,
+      signal,
+      sandbox,
+    }),
     // Every engine has one. This loop prepares no worktree, so it is never opened.
     workspace: factories.workspace({ checkout, home, env, signal, reporter, defaultBranch: 'HEAD' }),
   };

@@ -1,5 +1,5 @@
 import { type Config, configOf, UsageError } from '@agent-loop/core/internal';
-import { type Checkout, findCheckout, tryGit } from '@agent-loop/runtime';
+import { type Checkout, findCheckout, probeSandbox, tryGit } from '@agent-loop/runtime';
 import type { Context } from '../context.ts';
 import { readCheckoutConfig } from '../session.ts';
 
@@ -12,7 +12,9 @@ export async function openProject(context: Context): Promise<Project> {
   const checkout = await findCheckout(context.cwd, context.env);
   if (!checkout)
     throw new UsageError('not in a git repository: run greploop on the branch that you want reviewed');
-  return { checkout, config: configOf(await readCheckoutConfig(checkout)) };
+  const config = configOf(await readCheckoutConfig(checkout));
+  if (config.contain) await probeSandbox(context);
+  return { checkout, config };
 }
 
 /** The branch to review, once it is known that git could commit a fix on it. */

@@ -1,6 +1,7 @@
 import { realpathSync } from 'node:fs';
 import { join } from 'node:path';
 import {
+  type Config,
   configOf,
   createLocalCi,
   EXIT,
@@ -13,7 +14,16 @@ import {
   UsageError,
 } from '@agent-loop/core/internal';
 import { parseRemote } from '@agent-loop/github';
-import { type Checkout, createGateMachine, legacyRunnerPid, roleCloneOf } from '@agent-loop/runtime';
+import {
+  type Checkout,
+  createGateMachine,
+  legacyRunnerPid,
+  probeSandbox,
+  roleCloneOf,
+  type Sandbox,
+  sandboxOf,
+  withoutModelKeys,
+} from '@agent-loop/runtime';
 import type { Context } from '../context.ts';
 import { openSession, requireCheckout, type Session } from '../session.ts';
 import { exitCodeAfterSignal } from '../signals/waiter.ts';
@@ -87,9 +97,11 @@ async function serve(
     report: (report: Report): void =>
       report.level === 'signal' ? context.print(report.message) : context.reporter.report(report),
   };
+  let sandbox: Sandbox | null = null;
   const machine = createGateMachine({
     ...flags,
-    ...{ checkout: session.checkout, env, secrets, store, reporter, signal },
+    ...{ checkout: session.checkout, env: withoutModelKeys(context), secrets, store, reporter, signal },
+    sandbox: () => sandbox,
     timeoutMs: flags.timeout ?? DEFAULT_TIMEOUT_MS,
     logFolder: join(context.home, 'local-ci', session.repo.replace('/', '-')),
   });
@@ -98,8 +110,12 @@ async function serve(
     { forge: session.forge, machine, clock, leakScanner, reporter, isStopped: () => signal.aborted },
     { ...flags, headCheckMs: flags.finishSuperseded ? null : (flags.headCheck ?? DEFAULT_HEAD_CHECK_MS) },
   );
-  const runPass = async (): Promise<number> =>
-    pass(flags.trustedAuthors ?? (await readTrustedAuthors(session)));
+  async function runPass(): Promise<number> {
+    const config = configOf(await readConfig(session.forge));
+    if (config.contain && sandbox === null) await probeSandbox(context);
+    sandbox = sandboxOf({ ...context, checkout: session.checkout, config });
+    return pass(flags.trustedAuthors ?? trustedAuthorsIn(config));
+  }
 
   if (flags.wait === undefined) {
     if ((await runPass()) === 0 && !signal.aborted) context.print(formatNone(clock.now()));
@@ -116,8 +132,7 @@ async function serve(
 }
 
 /** Running someone's code on this machine takes a name: an association is not enough. */
-async function readTrustedAuthors({ forge }: Session): Promise<string[]> {
-  const { trustedAuthors } = configOf(await readConfig(forge));
+function trustedAuthorsIn({ trustedAuthors }: Config): string[] {
   if (trustedAuthors.length > 0) return trustedAuthors;
   throw new UsageError('nobody is trusted: pass --trusted-authors, or set trusted-authors in AGENTS.md');
 }

@@ -1,5 +1,6 @@
 import { stripVTControlCharacters } from 'node:util';
 import { type CommandRequest, type CommandResult, OutsideCallError } from '@agent-loop/core/internal';
+import { transcribeGate } from '../agents/transcripts/open-transcripts.ts';
 import { runContained } from '../contain/run-contained.ts';
 import type { Access } from '../contain/sandbox.ts';
 import { scrubCredentials } from '../git/failures.ts';
@@ -19,10 +20,12 @@ export const REMEMBERED: CommandResult = {
 
 export function runCommand(
   clone: Clone,
-  { workdir, command, timeoutMs }: CommandRequest,
+  { workdir, command, timeoutMs, isGate }: CommandRequest,
   access?: Access,
 ): Promise<CommandResult> {
-  return runWithoutCredentials(clone, { shell: command, cwd: workdir, timeoutMs, env: {} }, access);
+  const run = (onOutput?: (text: string) => void): Promise<CommandResult> =>
+    runWithoutCredentials(clone, { shell: command, cwd: workdir, timeoutMs, env: {}, onOutput }, access);
+  return isGate ? transcribeGate({ workdir, command }, run) : run();
 }
 
 /** `request.env` is added to the environment without credentials. */

@@ -9,11 +9,11 @@ import { copyOfHooks } from './hooks.ts';
 import { carryOver, findLeftovers, finishReset, mergeIn } from './leftovers.ts';
 import { fetchLfs, warnOfMissingLfs } from './lfs.ts';
 import { findCommit, inMirror, isInAny } from './mirror.ts';
-import { createWorktree, openWorktree } from './open-worktree.ts';
-import { deleteRecord, updateRecord } from './record.ts';
+import { createWorktree, openWorktree, rebuildWorktree } from './open-worktree.ts';
+import { deleteRecord, readRecord, updateRecord } from './record.ts';
 import { putFetchedRefs } from './repair.ts';
 import { exists, isRealFolder } from './repository-files.ts';
-import { inWorktree, type WorktreeFolder } from './worktree.ts';
+import { inWorktree, type Worktree, type WorktreeFolder } from './worktree.ts';
 
 const MAX_FETCHED = 8;
 
@@ -32,7 +32,7 @@ export async function prepare(folder: WorktreeFolder, request: WorktreeRequest):
   const start = branch === undefined ? undefined : { branch, commit: wanted };
   const source = { branches, mirrorId: clone.mirrorId };
   const clean = { ...source, tip: wanted, base: wanted, start, fetched };
-  const opened = await openWorktree(folder, request.leftovers);
+  const opened = (await openWorktree(folder, request.leftovers)) ?? (await rebuildUnpushed(folder, request));
   const tree = opened ?? (await createWorktree(folder, clean, request.leftovers));
   await putFetchedRefs(tree, refs);
 
@@ -54,6 +54,15 @@ export async function prepare(folder: WorktreeFolder, request: WorktreeRequest):
   await copyFiles(tree, request.copyFiles);
   if (opened === null) await warnOfMissingLfs(tree);
   return { kind: 'ready', workdir, start: wanted, conflicts };
+}
+
+/** The mirror still has the unpushed commits of a worktree that was deleted. */
+async function rebuildUnpushed(
+  folder: WorktreeFolder,
+  { leftovers }: WorktreeRequest,
+): Promise<Worktree | null> {
+  const record = leftovers === 'keep' ? await readRecord(folder) : null;
+  return record && record.tip !== record.base ? rebuildWorktree(folder) : null;
 }
 
 async function wantedCommit(

@@ -1,1 +1,0 @@
-export type { WorkspaceOptions } from './clone.ts';
