@@ -38,7 +38,7 @@ async function* examineForge(
   flags: { repo?: string },
 ): AsyncGenerator<Diagnosis, ForgeFindings> {
   const found: ForgeFindings = {};
-  let subject = 'GitHub';
+  let subject = 'forge';
   try {
     const session = await openSession(context, flags);
     subject = 'repository';
