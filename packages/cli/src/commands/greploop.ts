@@ -146,6 +146,6 @@ function engineFor(context: Context, { checkout, branch, config, flags }: Job): 
   };
   return createEngine(
     createGreploop({ root: checkout.root, branch }, request),
-    greploopPorts(context, checkout),
+    greploopPorts(context, checkout, config),
   );
 }

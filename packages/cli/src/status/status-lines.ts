@@ -97,7 +97,7 @@ function spendTexts({ spend, pausedAgents, quota }: Status): string[] {
       ({ agent, until, reason }) => `${agent} is paused until ${localClock(until)}: ${reason}`,
     ),
     quota === null
-      ? 'GitHub quota: not reported'
+      ? 'Request quota: not reported'
       : `GitHub quota: ${count(quota.remaining)} of ${count(quota.limit)} left until ${localClock(quota.resetsAt)}`,
   ];
 }

@@ -65,7 +65,7 @@ const FLAGS = '**Flagged changes**';
 export interface PullFacts {
   issue: number;
   issueHasCriteria: boolean;
-  isUnproven?: boolean;
+  isUnproven: boolean;
   template: string | null;
   flags: string[];
   /** The commit on which `gate` passed. */
