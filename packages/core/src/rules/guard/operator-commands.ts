@@ -6,6 +6,7 @@ const OPERATOR_COMMANDS: readonly { name: string; flag?: string }[] = [
   { name: 'board' },
   { name: 'cancel' },
   { name: 'prove', flag: '--command' },
+  { name: 'prove', flag: '--install' },
   { name: 'prove', flag: '--keeps' },
   { name: 'steer' },
 ];
