@@ -48,7 +48,7 @@ function refsWritten(path: string, request: ApiRequest): string[] {
   // Where no branch is named, the forge takes the default one.
   const named = (field: string): string[] => (request.field(field).length > 0 ? request.field(field) : ['*']);
   if (path === 'merges') return named('base');
-  if (path === 'merge-upstream' || path.startsWith('contents/')) return named('branch');
+  if (path === 'merge-upstream' || /^contents(\/|$)/.test(path)) return named('branch');
   const ref = /^git\/refs\/(.+)$|^branches\/(.+)\/rename$/.exec(path.replace(/%2F/gi, '/'));
   return ref ? [ref[1] ?? ref[2] ?? ''] : [];
 }

@@ -13,6 +13,10 @@ test.each(table`
   gh pr merge
   gh pr merge 1 --squash --admin
   gh pr merge --auto 1
+  tea pulls merge 1
+  tea --login work pr m 1
+  fj pr merge 1
+  curl -X POST https://git.example.invalid/api/v1/repos/o/r/pulls/1/merge
   gh pr merge 1 --body --help
   gh pr merge 1 --disable-auto=false
   gh -R o/r pr merge 1
