@@ -26,6 +26,8 @@ const PROVIDERS = [
   'openrouter.ai',
 ];
 
+const OPENCODE_SETTINGS = ['opencode.json', 'opencode.jsonc', 'AGENTS.md', 'agents', 'commands', 'skills'];
+
 const configFolder = (env: Environment): string => env.XDG_CONFIG_HOME || '~/.config';
 
 export const KNOWN_AGENTS: readonly KnownAgent[] = [
@@ -43,7 +45,8 @@ export const KNOWN_AGENTS: readonly KnownAgent[] = [
     }),
     reach: (env) => ({
       login: [`${env.XDG_DATA_HOME || '~/.local/share'}/opencode/auth.json`],
-      settings: [`${configFolder(env)}/opencode`],
+      // It writes into the folder itself as it starts.
+      settings: OPENCODE_SETTINGS.map((name) => `${configFolder(env)}/opencode/${name}`),
       hosts: [...PROVIDERS, 'opencode.ai', 'models.dev'],
     }),
   },

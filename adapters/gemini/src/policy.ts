@@ -12,21 +12,17 @@ export function allowRule(commands: readonly string[]): string {
 
 /**
  * Its own tools can neither delete nor rename a file. Without a file to read, the filters serve only in a pipe.
- * A command is matched as JSON, so a quote ends it, and a pattern can neither look ahead nor repeat a group.
+ * A command is matched as JSON, first whole and then part by part, and a pattern can neither look ahead nor repeat a group.
  */
 export function fileCommandRules(): string {
-  const plain = String.raw`(?:ls|rm|mv|mkdir) [\w ./-]*"|cd [\w.][\w./-]*"|(?:ls|pwd)"`;
+  const plain = String.raw`(?:ls|rm|mv|mkdir) [\w ./-]*["&|]|cd [\w.][\w./-]* ?["&]|(?:ls|pwd)"`;
   const filters = '(?:head|tail|wc)(?:"| -[nlc0-9][ 0-9]*")';
-  const outsideOrGit = String.raw`(?:ls|rm|mv|mkdir|cd)[^"]*(?:\.\.| /| -\w*/|\.git\b)`;
+  const outsideOrGit = String.raw`(?:ls|rm|mv|mkdir|cd)[^"&|]*(?:\.\.| /| -\w*/|\.git\b)`;
   return [
     shellRule({ commandRegex: `${plain}|${filters}`, decision: 'allow', priority: 90 }),
     // Nobody is there to ask, so this refuses.
     shellRule({ commandRegex: outsideOrGit, decision: 'ask_user', priority: 95 }),
   ].join('\n');
-}
-
-export function allowAllRule(): string {
-  return shellRule({ decision: 'allow', priority: 100, allowRedirection: true });
 }
 
 export function denyRule(): string {

@@ -4,6 +4,7 @@ import manifest from '../package.json' with { type: 'json' };
 import { COMMANDS } from './commands/index.ts';
 import { type Context, createContext, type Host } from './context.ts';
 import { defaultPorts, type PortFactories } from './default-ports.ts';
+import { refuseInAgentsClone } from './operator/agents-clone.ts';
 
 const STOP_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 
@@ -41,6 +42,7 @@ export function createCli({ adapters, ports }: CliOptions): Cli {
         { ...defaultPorts, ...ports },
       );
       try {
+        refuseInAgentsClone(args, context);
         await createProgram(context).parseAsync(args, { from: 'user' });
         return context.exitCode;
       } catch (error) {
@@ -55,7 +57,7 @@ export function createCli({ adapters, ports }: CliOptions): Cli {
 
 function createProgram(context: Context): Command {
   const program = new Command('agent-loop')
-    .description('Turns GitHub issues into reviewed, green pull requests.')
+    .description('Turns issues into reviewed, green pull requests.')
     .version(manifest.version)
     .exitOverride()
     .configureOutput({

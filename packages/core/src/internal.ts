@@ -170,6 +170,7 @@ export { judgeCheck } from './rules/proof/verdict.ts';
 export { type Approvable, type ApprovalSubject, approvalPost } from './rules/protocol/approvable.ts';
 export { closedIssues } from './rules/protocol/links.ts';
 export { hashText, markerSchema, readMarker, withMarker } from './rules/protocol/marker.ts';
+export { readPost } from './rules/protocol/post.ts';
 export { includesName, isTrusted } from './rules/protocol/trust.ts';
 export { type Assessment, assess, assessReadiness, mayCheckOut } from './rules/readiness/assess.ts';
 export { currentChecks } from './rules/readiness/ci.ts';
@@ -238,6 +239,8 @@ export { type Onlooker, readAsOnlooker, readStatus } from './views/status/read-s
 export { listReviewLoops, type ReviewLoopStatus } from './views/status/review-loops.ts';
 export type { Status, StatusItem } from './views/status/status.ts';
 export { botReasonsFor } from './work/bot/reasons.ts';
+export { isParked, type Job, threadOf } from './work/job.ts';
 export { BLANK_JOURNAL } from './work/journal.ts';
 export { launchRecordSchema, type Runner } from './work/launch-records.ts';
 export { describeNeed, findNeed, type Need } from './work/need.ts';
+export { cancelBody, runningLaunch, steerBody } from './work/orders.ts';

@@ -34,10 +34,10 @@ test.each(['claude', 'gemini', 'codex'] as const)(
 
 test("gemini lists, moves and deletes files in its worktree only, and keeps the user's own policies", async () => {
   const allowed = [
+    'CI=1 sh gate.sh',
     'ls',
     'mv other.js moved.js',
     'rm README.md',
-    'CI=1 sh gate.sh',
     'git status | head',
     'cd . && git status',
   ];

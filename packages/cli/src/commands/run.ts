@@ -10,6 +10,7 @@ import {
 } from '@agent-loop/core/internal';
 import { keepAwake, keepHeapSmall } from '@agent-loop/runtime';
 import type { Command } from 'commander';
+import { noteUncontained } from '../containment.ts';
 import type { Context } from '../context.ts';
 import { describeTurnLimits, untilOption } from '../limits.ts';
 import { openAgents, openLoopPorts } from '../loop-ports.ts';
@@ -111,6 +112,7 @@ async function drive(context: Context, session: Session, work: IssueWork, flags:
       event: 'started',
       message: `${session.repo}: ${describeLimits(config, parallel, until)}`,
     });
+    noteUncontained(context, config);
     const agenda = new IssueAgenda(ports, {
       ...(await describeDesk(context, session, work)),
       intervalMs,

@@ -55,7 +55,9 @@ export function followOrders(job: Job, journal: Journal, turn: Turn): Act<Journa
   if (turn.brief === null || posts.length === 0) return null;
   const brief = { ...turn.brief, sections: [...turn.brief.sections, ...posts.map(steeringSection)] };
   // A reviewer hears it too, but only the executor's work can settle it.
-  const answers = [...turn.answers, ...(turn.role === 'executor' ? posts.map(({ key }) => key) : [])];
+  const answers = [
+    ...new Set([...turn.answers, ...(turn.role === 'executor' ? posts.map(({ key }) => key) : [])]),
+  ];
   // The launch that was cut short is no round. The one that starts it again takes its place.
   const last = journal.launches.at(-1);
   const launches = last?.spend ? journal.launches.with(-1, { ...last, isRequested: true }) : journal.launches;
@@ -71,11 +73,12 @@ function closedIssue({ ref }: Job): string {
   return `issue #${ref.number} was closed`;
 }
 
-function unheardSteering({ conversation }: Job, { brief, answers }: Turn): Post[] {
+function unheardSteering({ conversation }: Job, { brief, answers, round }: Turn): Post[] {
+  // A round with the review bot has two briefs, and what its triage heard must reach its fix too.
   const isHeard = (post: Post): boolean => {
     const { title, text } = steeringSection(post);
     return (
-      answers.includes(post.key) ||
+      (round === null && answers.includes(post.key)) ||
       !brief ||
       brief.sections.some((each) => each.title === title && each.text === text)
     );

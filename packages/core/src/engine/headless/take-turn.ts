@@ -27,7 +27,7 @@ export async function takeTurn(
   const at = ports.clock.now();
   const { agent, paused } = await findAgent(brief.role, ports);
   if (agent === null || !(await meter.book(brief.id, at))) return 'excused';
-  await engine.markLaunched(at);
+  await engine.markLaunched(at, agent);
   if (paused.length > 0)
     report(ports, brief, 'info', 'fallback', `${agent} takes this turn; ${describePauses(paused)}`);
   report(ports, brief, 'info', 'turn-started', `${brief.role}: ${brief.title}`, {});
@@ -44,8 +44,8 @@ export async function recoverTurn(engine: Engine, ports: TurnPorts): Promise<voi
   const launch = await ports.agents.recover(turn.brief);
   // It was cut off with us, so a missing result is not the agent's failure.
   const ending = launch.ending.kind === 'result' ? launch.ending : { kind: 'interrupted' as const };
-  const { brief, launchedAt: at } = turn;
-  await settle(engine, { brief, at, agent: ports.agents.nameFor(brief.role) }, { ...launch, ending }, ports);
+  const { brief, launchedAt: at, agent = ports.agents.nameFor(brief.role) } = turn;
+  await settle(engine, { brief, at, agent }, { ...launch, ending }, ports);
 }
 
 async function settle(
