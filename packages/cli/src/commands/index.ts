@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
 import type { Context } from '../context.ts';
 import { addApprove } from './approve.ts';
+import { addCancel } from './cancel.ts';
 import { addDemo } from './demo.ts';
 import { addDoctor } from './doctor.ts';
 import { addDone } from './done.ts';
@@ -21,7 +22,9 @@ import { addRun } from './run.ts';
 import { addSession } from './session.ts';
 import { addSetup } from './setup.ts';
 import { addStatus } from './status.ts';
+import { addSteer } from './steer.ts';
 import { addStop } from './stop.ts';
+import { addWatch } from './watch.ts';
 
 /** In the order that `--help` shows them. */
 export const COMMANDS: ((program: Command, context: Context) => void)[] = [
@@ -31,6 +34,9 @@ export const COMMANDS: ((program: Command, context: Context) => void)[] = [
   addDone,
   addStop,
   addStatus,
+  addWatch,
+  addSteer,
+  addCancel,
   addLog,
   addExplain,
   addProve,
