@@ -1,6 +1,6 @@
 // What pull requests that wait for the operator cost the rest. These are counts and virtual times, so a busy
 // machine does not change them.
-import { seedReadyPulls, watchIdly } from '../test/overnight/idle.ts';
+import { freezeLists, seedReadyPulls, watchIdly } from '../test/overnight/idle.ts';
 import { until } from '../test/support/world.ts';
 import { judge, withWorld } from './measure.ts';
 
@@ -9,7 +9,7 @@ const MAX_BEFORE_CLAIM = 60;
 const MAX_FOR_A_LOOK = 6;
 const MANY = 1000;
 const LATE_RED_MS = 60_000;
-const config = { 'max-open-prs': 2 * MANY };
+const config = { 'max-open-prs': WAITING + 1 };
 /** Enough that no pause for the quota lies in what is measured. */
 const standIn = { rateLimit: 100_000 };
 
@@ -20,8 +20,11 @@ await withWorld({ config, standIn }, async (world) => {
     world.standIn.requests.findIndex(
       ({ method, path }) => method === 'POST' && path.includes(`/issues/${issue}/`),
     );
-  world.spawnCli(['run', '--agent-command', world.agent(() => undefined)]);
-  await until(() => claimIndex() >= 0);
+  const loop = world.spawnCli(['run', '--agent-command', world.agent(() => undefined)]);
+  await Promise.race([
+    until(() => claimIndex() >= 0),
+    loop.done.then(({ stderr }) => Promise.reject(new Error(stderr))),
+  ]);
   judge(
     `requests before the first claim, cold cache, ${WAITING} pull requests waiting: ${claimIndex()} (target ${MAX_BEFORE_CLAIM})`,
     claimIndex() <= MAX_BEFORE_CLAIM,
@@ -33,6 +36,7 @@ function firstLooks(own: number, outsiders: number): Promise<number> {
   return withWorld({ standIn }, async (world) => {
     seedReadyPulls(world, own);
     for (let count = 0; count < outsiders; count++) world.repo.openPull({ fork: true, as: 'outsider' });
+    freezeLists(world);
     return (await watchIdly(world, [[]], 0)).warmUp.charged;
   });
 }
@@ -53,6 +57,7 @@ judge(`the same for an outsider's: ${outsiders.toFixed(2)} (target 0)`, Math.rou
 await withWorld({ standIn }, async (world) => {
   const { repo } = world;
   const [oldest = 0] = seedReadyPulls(world, MANY);
+  freezeLists(world);
   let redAt: number | undefined;
   let delayMs = Infinity;
   // The reviewer's role alone starts no turn on red CI.

@@ -9,5 +9,6 @@ export async function whyUnheard(forge: Forge, config: Config): Promise<string |
   const associations = canPush === false ? ['NONE'] : writers;
   if (associations.some((association) => isTrusted({ login, isBot: false, association }, config)))
     return null;
-  return `the loop would not hear its own posts; add ${login} to trusted-authors`;
+  const access = canPush === false ? `give ${login} write access to ${name}, or ` : '';
+  return `the loop would not hear its own posts; ${access}add ${login} to trusted-authors`;
 }

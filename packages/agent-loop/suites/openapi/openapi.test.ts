@@ -257,7 +257,8 @@ describe('the check fails', () => {
     ],
   ])('on %s', (_, id, spoil, problem) => {
     const good = exchanges.find(
-      ({ request, reply }) => operationOf(request)?.operationId === id && reply.status < 300,
+      ({ request, reply }) =>
+        operationOf(request)?.operationId === id && reply.status < 300 && !reply.text.startsWith('diff'),
     );
     const spoilt = structuredClone(good);
     spoil(spoilt);

@@ -51,13 +51,20 @@ export async function readCheckLog(api: Api, check: Check): Promise<string | nul
 
 /** The end of a log is the runner's clean-up, which says nothing of the failure. */
 function upToFailure(log: string): string {
-  const lastError = log.lastIndexOf('##[error]');
-  const cleanUp = log.indexOf('Post job cleanup.', lastError);
-  // An error's message can go on over lines that have no time.
-  const nextEntry = lastError < 0 ? -1 : log.slice(lastError).search(/\n\d{4}-\d\d-\d\dT/);
-  let end = cleanUp < 0 ? log.length : log.lastIndexOf('\n', cleanUp) + 1;
-  if (nextEntry >= 0) end = lastError + nextEntry + 1;
+  const end = endOfFailure(log);
   return log.slice(Math.max(0, end - LOG_LENGTH), end).replace(/^\uFEFF?\d{4}-\d\d-\d\dT[\d:.]+Z /gm, '');
+}
+
+function endOfFailure(log: string): number {
+  const lastError = log.lastIndexOf('##[error]');
+  if (lastError < 0) {
+    const cleanUp = log.indexOf('Post job cleanup.');
+    return cleanUp < 0 ? log.length : log.lastIndexOf('\n', cleanUp) + 1;
+  }
+  // An error's message can go on over lines that have no time.
+  const rest = log.slice(lastError);
+  const [entry = rest] = /^.*?\n(?=\d{4}-\d\d-\d\dT)/s.exec(rest) ?? /^.*?\n/s.exec(rest) ?? [];
+  return lastError + entry.length;
 }
 
 async function readAnnotations(api: Api, check: Check): Promise<CheckFailure['annotations']> {

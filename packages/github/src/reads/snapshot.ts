@@ -52,19 +52,18 @@ export function createSnapshotReader(
     const { pull } = before;
     const [linked] = closedIssues(pull.body, api.repo);
     const isHeldBack = (mergeStateOf(before) ?? 'clear') !== 'clear';
-    const [comments, reviews, { reading, ...arrival }, branchHead, linkedIssue, workflows, rules] =
-      await Promise.all([
-        readComments(api, pull.number),
-        readSentReviewsSparingly(api, before),
-        readOfHead(before),
-        pull.isFork
-          ? null
-          : lists.branchHead(pull.branch).then((head) => head ?? readBranchHead(api, pull.branch)),
-        linked === undefined ? null : lists.issue(linked).then((listed) => readIssue(api, linked, listed)),
-        hasWorkflows(),
-        pull.state === 'open' ? readRules(pull.base, isHeldBack ? 0 : RULES_MAX_AGE_MS) : undefined,
-      ]);
-    const [demands] = await Promise.all([
+    const [comments, reviews, { reading, ...arrival }, branchHead, linkedIssue, rules] = await Promise.all([
+      readComments(api, pull.number),
+      readSentReviewsSparingly(api, before),
+      readOfHead(before),
+      pull.isFork
+        ? null
+        : lists.branchHead(pull.branch).then((head) => head ?? readBranchHead(api, pull.branch)),
+      linked === undefined ? null : lists.issue(linked).then((listed) => readIssue(api, linked, listed)),
+      pull.state === 'open' ? readRules(pull.base, isHeldBack ? 0 : RULES_MAX_AGE_MS) : undefined,
+    ]);
+    const [workflows, demands] = await Promise.all([
+      reading?.checks.some(({ event, notCi }) => event !== '' && !notCi) || hasWorkflows(),
       readMergeDemands(api, before, rules, reviews),
       access.complete({ pull, comments, ...reviews, linkedIssue }),
     ]);

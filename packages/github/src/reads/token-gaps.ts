@@ -30,7 +30,8 @@ export async function readTokenGaps(
     try {
       await unless([400, 404, 409, 410, 422, 501], send());
     } catch (error) {
-      if (!hasStatus(error, 403)) throw error;
+      // Any other 403, such as an archived repository's, has its own remedy.
+      if (!hasStatus(error, 403) || !error.remedy.startsWith('use a token')) throw error;
       gaps.push({ text: `it lacks the permission "${permission}", so ${loss}`, isFatal });
     }
   }
