@@ -1,4 +1,4 @@
-import { optionalTime, unless } from '@agent-loop/rest';
+import { NOT_SERVED, optionalTime, text, unless } from '@agent-loop/rest';
 import * as z from 'zod';
 import type { Api } from '../http/api.ts';
 import { readPage } from '../http/paging.ts';
@@ -26,4 +26,15 @@ export async function readLead(api: Api, tip: string, other: string, withFiles =
 
 export async function readCommitsBehind(api: Api, commit: string, base: string): Promise<number | null> {
   return (await readLead(api, base, commit, false))?.count ?? null;
+}
+
+const activityShape = z.object({ op_type: text, ref_name: text, content: text });
+
+/** Whether the server has worked through the push that brought this head. False too when that was long ago. */
+export async function isInFeed(api: Api, branch: string, head: string): Promise<boolean> {
+  const page = await unless(NOT_SERVED, readPage(api, { path: 'activities/feeds', item: activityShape }));
+  return (page?.items ?? []).some(
+    ({ op_type, ref_name, content }) =>
+      op_type === 'commit_repo' && ref_name === `refs/heads/${branch}` && content.includes(head),
+  );
 }

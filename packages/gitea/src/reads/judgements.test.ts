@@ -6,6 +6,7 @@ import { arrivalOf } from './timeline.ts';
 
 const FRESH = {
   isDigested: true,
+  isBaseDigested: true,
   isDraft: false,
   isMergeable: true,
   mayConflict: true,
@@ -18,6 +19,12 @@ test.each([
   ['a yes from before the push was taken in', { isDigested: false, mayConflict: false }, 'not yet'],
   ['a yes just after a push to the same file', {}, 'not yet'],
   ['a yes that has lasted', { watchedMs: 3000 }, true],
+  ["a yes while the base's push waits in a queue", { isBaseDigested: false, watchedMs: 9000 }, 'not yet'],
+  [
+    "a yes where the base's push has left the feed",
+    { isBaseDigested: false, watchedMs: 5000, quietMs: 60_000 },
+    true,
+  ],
   ['a yes in a quiet repository', { quietMs: 60_000 }, true],
   ['a yes where no file is shared', { mayConflict: false }, true],
   ['a no where no file is shared', { isMergeable: false, mayConflict: false, watchedMs: 60_000 }, 'not yet'],
