@@ -98,7 +98,7 @@ test("pr review fixes a stand-in bot's finding, answers in its thread and merges
   const asBot = { as: 'greptile-apps' };
   async function summarise(score: number): Promise<void> {
     const link = `${server.url}/${repo.name}/commit/${(await repo.pull(1)).head}`;
-    const footer = `<sub>Last reviewed commit: ["The head"](${link})</sub>`;
+    const footer = `<sub>Reviews (${score === 5 ? 2 : 1}) · Last reviewed commit: ["The head"](${link})</sub>`;
     await repo.comment(
       1,
       `<!-- greptile_summary -->\n\n<h2>Confidence Score: ${score}/5</h2>\n\n${footer}`,
@@ -125,7 +125,7 @@ test("pr review fixes a stand-in bot's finding, answers in its thread and merges
   ]);
   const hasReplied = () =>
     world.front.requests.some(({ method, path }) => method === 'POST' && path.endsWith('/reviews'));
-  expect(await Promise.race([until(hasReplied), running.done])).toBe(true);
+  expect(await Promise.race([until(hasReplied).catch(() => false), running.done]), running.stderr).toBe(true);
   await summarise(5);
 
   const { stdout, stderr } = await running.done;
