@@ -56,6 +56,9 @@ export function createAccessReader(api: Api, repository: RepositoryReader): Acce
       author && !author.isBot && !INSIDERS.includes(author.association) ? author : [],
     );
     if (outsiders.length === 0) return;
+    // A person's repository has no members, so plain strangers there are not worth a request.
+    const areStrangers = outsiders.every(({ association }) => association !== 'CONTRIBUTOR');
+    if (areStrangers && !(await repository.isOrganizations())) return;
     const writers = await readWriters('', WRITERS_MAX_AGE_MS);
     for (const author of outsiders)
       if (writers.has(author.login.toLowerCase())) author.association = 'MEMBER';
