@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { write } from '../../../runtime/test/project.ts';
 import { createProject } from '../../test/run/project.ts';
-import { agentsFile, type World } from '../../test/support/world.ts';
+import { agentsFile, createWorld, type World } from '../../test/support/world.ts';
 import { serve } from './servers.ts';
 
 const trespass = (step: string) => `node ${join(import.meta.dirname, 'trespasser.cjs')} ${step}`;
@@ -108,4 +108,13 @@ test('doctor proves the sandbox, and without one nothing starts', async () => {
   expect((await world.cli(['doctor'])).stdout).toMatch(/^FAIL +contain: .*bwrap is not on PATH/m);
   addBubblewrap(world);
   expect((await world.cli(['doctor'])).stdout).toMatch(/^ok +contain: a trial could not read/m);
+});
+
+test('without the key, run says once that it is off, and setup proposes it where the trial passes', async () => {
+  const world = await createWorld({ config: null });
+  expect((await world.cli(['setup', '--dry-run'])).stdout).toMatch(/## Agent loop(?!.*contain: on)/s);
+  addBubblewrap(world);
+  expect((await world.cli(['setup', '--dry-run'])).stdout).toMatch(/^contain: on$/m);
+  world.repo.push('main', { 'AGENTS.md': agentsFile({ repo: world.repo.name }) });
+  expect((await world.cli(RUN)).stdout.match(/containment is off/g)).toHaveLength(1);
 });

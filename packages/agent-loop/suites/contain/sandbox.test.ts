@@ -188,6 +188,12 @@ describe('git', () => {
   });
 });
 
+test('nothing runs in a checkout from which we would take our own programs', async () => {
+  const { root, env, run } = await contained();
+  env.PATH = `${root}/node_modules/.bin:${env.PATH}`;
+  await expect(run('true', {}, { cwd: root })).rejects.toThrow('node_modules/.bin, which is on PATH');
+});
+
 test('the probe passes here', async () => {
   const { userHome, env } = createProject();
   await expect(probeSandbox({ home: userHome, env })).resolves.toBeUndefined();

@@ -60,7 +60,12 @@ async function mounts({ view, folder, cwd }: Launch): Promise<string[]> {
   const scratch = ['/tmp', '/var/tmp', home].filter(
     (path) => path !== '/' && modeOf(view.grants, path) === 'hide',
   );
-  const grants = [...scratch.map((path): Grant => ({ path, isFolder: true, mode: 'hide' })), ...view.grants];
+  // Else a write beside what is granted in there would seem to work, and be lost.
+  const closed = view.closed.filter((path) => !scratch.includes(path));
+  const grants = [
+    ...[...scratch, ...closed].map((path): Grant => ({ path, isFolder: true, mode: 'hide' })),
+    ...view.grants,
+  ];
   const args = grants
     .sort((left, right) => left.path.length - right.path.length)
     .flatMap(({ path, isFolder, mode }) => {
@@ -68,7 +73,16 @@ async function mounts({ view, folder, cwd }: Launch): Promise<string[]> {
       return [mode === 'read' ? '--ro-bind' : '--bind', path, path];
     });
   const links = view.links.flatMap(({ path, target }) => ['--symlink', target, path]);
-  return [...args, ...links, ...(await configWithoutLogins(cwd, folder)), '--dev', '/dev', '--proc', '/proc'];
+  return [
+    ...args,
+    ...links,
+    ...closed.flatMap((path) => ['--remount-ro', path]),
+    ...(await configWithoutLogins(cwd, folder)),
+    '--dev',
+    '/dev',
+    '--proc',
+    '/proc',
+  ];
 }
 
 /** The user's own checkout may have a token in the address of its origin. */

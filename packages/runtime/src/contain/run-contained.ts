@@ -15,6 +15,7 @@ import { bubblewrap } from './bubblewrap.ts';
 import { environmentInside } from './environment.ts';
 import { LOCALHOST, parseHost, REGISTRIES } from './hosts.ts';
 import type { Enforcer } from './launch.ts';
+import { isWithin } from './paths.ts';
 import { type EgressProxy, startProxy } from './proxy.ts';
 import { hostRefusal, pathRefusals, portRefusals } from './refusals.ts';
 import type { Access, Sandbox } from './sandbox.ts';
@@ -42,6 +43,7 @@ export async function runContained(
   if (!enforcer) throw cannotContain('that needs Linux or macOS');
   const program = findOnPath(enforcer.program, sandbox.env);
   if (!program) throw cannotContain(`${enforcer.program} is not on PATH: ${enforcer.installAdvice}`);
+  if (request.cwd === sandbox.checkout?.root) checkOwnPath(sandbox, request.cwd);
   if (isMissing(request)) return neverStarted('missing');
 
   const folder = await mkdtemp(join(tmpdir().length > MAX_TEMP_PATH ? '/tmp' : tmpdir(), 'agent-loop-'));
@@ -89,6 +91,17 @@ export async function runContained(
 
 export function cannotContain(reason: string): UsageError {
   return new UsageError(`cannot contain commands (${reason}); mend that, or set \`contain: off\``);
+}
+
+/** A command that works in the checkout could put a `git` of its own there, which we would then run. */
+function checkOwnPath({ env }: Sandbox, root: string): void {
+  const inside = env.PATH?.split(':').find(
+    (folder) => folder !== '' && isWithin(resolve(root, folder), root),
+  );
+  if (inside === undefined) return;
+  throw cannotContain(
+    `they could write to ${inside}, which is on PATH: start agent-loop without it, and not through npx`,
+  );
 }
 
 function isMissing(request: ProcessRequest): boolean {

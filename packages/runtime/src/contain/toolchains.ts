@@ -18,7 +18,7 @@ const MORE_BESIDE = {
 const NAMING_VARIABLE =
   /^(JAVA_HOME|GOROOT|RUSTUP_HOME|DOTNET_ROOT|SSL_CERT_(FILE|DIR)|NODE_EXTRA_CA_CERTS|GIT_SSL_CAINFO|PIP_CERT|\w+_CA_BUNDLE)$/;
 
-export function foldersOnPath(env: Environment): string[] {
+function foldersOnPath(env: Environment): string[] {
   return [...new Set((env.PATH ?? '').split(':').filter((folder) => isAbsolute(folder)))];
 }
 

@@ -2,7 +2,7 @@
 import { readFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { isAbsolute, join, resolve } from 'node:path';
-import type { Environment, ProcessRequest } from '../processes/run-process.ts';
+import type { ProcessRequest } from '../processes/run-process.ts';
 import { cloneFolder } from '../workspace/folder-names.ts';
 import { isWithin, type Link, type Resolved, resolveLinks } from './paths.ts';
 import type { Access, Sandbox } from './sandbox.ts';
@@ -20,6 +20,8 @@ export interface View {
   grants: Grant[];
   /** Links in hidden folders that lead to granted paths. */
   links: Link[];
+  /** Our state and the checkout, where they are hidden. */
+  closed: string[];
 }
 
 const SYSTEM = [
@@ -38,17 +40,13 @@ const SYSTEM_SECRETS = [
   '/System/Volumes/Data',
 ];
 
-export function userHomeOf(env: Environment): string {
-  return env.HOME || homedir();
-}
-
 export function modeOf(grants: readonly Grant[], path: string): Grant['mode'] {
   return grants.findLast((grant) => isWithin(path, grant.path))?.mode ?? 'hide';
 }
 
 export function viewOf(sandbox: Sandbox, request: ProcessRequest, access: Access): View {
   const { home, checkout } = sandbox;
-  const userHome = userHomeOf(sandbox.env);
+  const userHome = sandbox.env.HOME || homedir();
   const absolute = (path: string): string =>
     resolve(
       checkout?.root ?? '/',
@@ -65,9 +63,9 @@ export function viewOf(sandbox: Sandbox, request: ProcessRequest, access: Access
   const ours = resolveAll([home, ...(checkout ? [checkout.root] : [])]);
   const isIn = (folders: Resolved[], path: string): boolean =>
     folders.some((folder) => isWithin(path, folder.path));
-  const tools = resolveAll([
-    ...toolchainsOf(request.env, userHome, (path) => isIn(system, path) || isIn(ours, path)),
-  ]).filter(({ path }) => !isIn(ours, path));
+  const tools = resolveAll(
+    toolchainsOf(request.env, userHome, (path) => isIn(system, path) || isIn(ours, path)),
+  ).filter(({ path }) => !isIn(ours, path));
   const named = resolveAll([
     ...withInstallation(process.execPath, userHome),
     ...(access.isAgentsCommand ? [] : namedFiles(request, userHome)),
@@ -98,9 +96,11 @@ export function viewOf(sandbox: Sandbox, request: ProcessRequest, access: Access
     if (modeOf(grants, path) !== mode) grants.push({ path, isFolder, mode });
   }
   const links = new Map(entries.flatMap((entry) => entry.links).map((link) => [link.path, link]));
+  const closed = ours.map(({ path }) => path).filter((path) => modeOf(grants, path) === 'hide');
   return {
     userHome,
     grants,
+    closed,
     links: [...links.values()].filter(({ path }) => modeOf(grants, path) === 'hide'),
   };
 }
