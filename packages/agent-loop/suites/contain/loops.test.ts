@@ -112,9 +112,13 @@ test('doctor proves the sandbox, and without one nothing starts', async () => {
 
 test('without the key, run says once that it is off, and setup proposes it where the trial passes', async () => {
   const world = await createWorld({ config: null });
-  expect((await world.cli(['setup', '--dry-run'])).stdout).toMatch(/## Agent loop(?!.*contain: on)/s);
+  expect((await world.cli(['setup', '--dry-run', '--repo', world.repo.name])).stdout).toMatch(
+    /## Agent loop(?!.*contain: on)/s,
+  );
   addBubblewrap(world);
-  expect((await world.cli(['setup', '--dry-run'])).stdout).toMatch(/^contain: on$/m);
+  expect((await world.cli(['setup', '--dry-run', '--repo', world.repo.name])).stdout).toMatch(
+    /^contain: on$/m,
+  );
   world.repo.push('main', { 'AGENTS.md': agentsFile({ repo: world.repo.name }) });
   expect((await world.cli(RUN)).stdout.match(/containment is off/g)).toHaveLength(1);
 });

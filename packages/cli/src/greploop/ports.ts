@@ -1,4 +1,4 @@
-import { type Config, DEFAULT_CONFIG, describeDuration, type LocalPorts } from '@agent-loop/core/internal';
+import { type Config, describeDuration, type LocalPorts } from '@agent-loop/core/internal';
 import type { GreptileOptions } from '@agent-loop/greptile';
 import { type Checkout, runProcess, sandboxOf, tryGit, withoutModelKeys } from '@agent-loop/runtime';
 import type { Context } from '../context.ts';
@@ -10,11 +10,7 @@ export function secretsOf({ env }: Context): string[] {
   return env.GREPTILE_API_KEY ? [env.GREPTILE_API_KEY] : [];
 }
 
-export function greploopPorts(
-  context: Context,
-  checkout: Checkout,
-  config: Config = DEFAULT_CONFIG,
-): LocalPorts {
+export function greploopPorts(context: Context, checkout: Checkout, config: Config): LocalPorts {
   const { factories, env, home, signal, store, clock, reporter } = context;
   const secrets = secretsOf(context);
   const sandbox = sandboxOf({ ...context, checkout, config });
