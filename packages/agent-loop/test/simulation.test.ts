@@ -10,6 +10,11 @@ const QUICK_SET = 300;
 /** Each is one mistake made in a copy of core, with the rule that must catch it. */
 const PLANTED = [
   {
+    bug: 'a head is ready before its checks have been run',
+    rule: /^false-ready: .*refuted/,
+    edits: [{ from: "return config.proof !== 'off' && (isMarked ||", to: 'return false && (isMarked ||' }],
+  },
+  {
     bug: 'an approval counts for any head',
     rule: /^false-ready: .*not approved/,
     edits: [{ from: 'return namesHead ?', to: 'return true ?' }],
@@ -136,6 +141,7 @@ test('the first histories break no rule, and reach every kind of trouble and end
     'rerun-check',
     'Question:',
     'BLOCKED',
+    ' refuted',
     'resumes #',
     'MERGE_READY',
     'merges #',

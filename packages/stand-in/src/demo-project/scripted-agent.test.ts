@@ -23,7 +23,9 @@ test('the first attempt passes its own tests, and the reviewer finds its bug by 
   const buggy = readFileSync(`${workdir}/src/split-bill.js`);
   expect(testsPass()).toBe(true);
   expect(turn('review', 3)).toMatchObject({
-    findings: [{ evidence: expect.stringContaining('[333,333,333]') }],
+    findings: [
+      { evidence: expect.stringContaining('[333,333,333]'), repro: { command: 'node test/repro-1.js' } },
+    ],
   });
 
   turn('address', 3);

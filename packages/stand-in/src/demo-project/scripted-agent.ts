@@ -5,7 +5,12 @@ import * as z from 'zod';
 import { DEMO_ISSUES, type DemoIssue } from './issues.ts';
 import { ATTEMPTS, type Attempt } from './solutions.ts';
 
-const briefSchema = z.object({ task: z.string(), workdir: z.string(), issue: z.number().optional() });
+const briefSchema = z.object({
+  task: z.string(),
+  workdir: z.string(),
+  issue: z.number().optional(),
+  sections: z.array(z.object({ title: z.string() })).default([]),
+});
 const MAX_EVIDENCE = 2000;
 
 /**
@@ -19,10 +24,16 @@ export function playDemoTurn(json: unknown): object {
   if (issue === undefined) return blocked;
   if (brief.task === 'review' || brief.task === 'qa') return review(issue, brief.workdir);
 
-  const attempt = ATTEMPTS[issue.module]?.[['implement', 'address'].indexOf(brief.task)];
-  if (attempt === undefined) return blocked;
+  const isSentBack =
+    brief.task === 'address' || brief.sections.some(({ title }) => title.includes('refuted'));
+  const attempt = ATTEMPTS[issue.module]?.[Number(isSentBack)];
+  if (attempt === undefined || !(isSentBack || brief.task === 'implement')) return blocked;
   write(issue, attempt, brief.workdir);
-  const criteria = issue.criteria.map(({ text, test }) => ({ criterion: text, evidence: `Test "${test}"` }));
+  const criteria = issue.criteria.map(({ text, test }) => ({
+    criterion: text,
+    evidence: `Test "${test}"`,
+    check: `node --test-name-pattern='${test}' test/${issue.module}.test.js`,
+  }));
   return { outcome: 'done', summary: attempt.summary, criteria };
 }
 
@@ -44,7 +55,7 @@ function review(issue: DemoIssue, workdir: string): object {
   if (!tests.hasPassed) {
     return { outcome: 'findings', findings: [{ title: `\`${testFile}\` fails`, evidence: tests.output }] };
   }
-  const findings = [];
+  const findings: object[] = [];
   const criteria = [];
   for (const { text, test, probe } of issue.criteria) {
     const program = `import { ${issue.exportName} } from './src/${issue.module}.js';
@@ -55,11 +66,26 @@ function review(issue: DemoIssue, workdir: string): object {
     if (actual === expected) criteria.push({ criterion: text, evidence: `Test "${test}" passes. ${seen}.` });
     else {
       const evidence = `${seen}, not \`${expected}\`. The test "${test}" passes all the same.`;
-      findings.push({ title: `Not met: ${text}`, evidence });
+      const path = `test/repro-${findings.length + 1}.js`;
+      writeFileSync(join(workdir, path), reproOf(issue, probe.expression, expected));
+      findings.push({
+        title: `Not met: ${text}`,
+        evidence,
+        repro: { command: `node ${path}`, files: [path] },
+      });
     }
   }
   if (findings.length > 0) return { outcome: 'findings', findings };
   return { outcome: 'approve', summary: 'The tests pass, and so do inputs of my own.', criteria };
+}
+
+function reproOf({ exportName, module }: DemoIssue, expression: string, expected: string): string {
+  return `import { ${exportName} } from '../src/${module}.js';
+
+const actual = JSON.stringify(${expression});
+console.log(actual);
+process.exitCode = actual === '${expected}' ? 0 : 1;
+`;
 }
 
 function runNode(cwd: string, args: string[]): { hasPassed: boolean; output: string } {

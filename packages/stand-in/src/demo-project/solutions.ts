@@ -10,7 +10,13 @@ const FIRST_SPLIT_TESTS = {
   'the shares add up to the bill': `assert.equal(splitBill('12.50', 2).reduce((a, b) => a + b), 1250);`,
 };
 
-/** By module: the first attempt, then the answer to a review. */
+const FORMAT_CENTS = `export function formatCents(cents) {
+  const digits = String(cents).padStart(3, '0');
+  return digits.slice(0, -2) + '.' + digits.slice(-2);
+}
+`;
+
+/** By module: the first attempt, then what it writes when that comes back. */
 export const ATTEMPTS: Record<string, Attempt[]> = {
   'parse-amount': [
     {
@@ -29,13 +35,15 @@ export const ATTEMPTS: Record<string, Attempt[]> = {
     },
   ],
   'format-cents': [
+    // The code is right, but the test asserts nothing.
     {
       summary: 'Adds `formatCents`.',
-      source: `export function formatCents(cents) {
-  const digits = String(cents).padStart(3, '0');
-  return digits.slice(0, -2) + '.' + digits.slice(-2);
-}
-`,
+      source: FORMAT_CENTS,
+      tests: { 'always shows two decimals': '[1250, 5].map(formatCents);' },
+    },
+    {
+      summary: 'Adds `formatCents`.',
+      source: FORMAT_CENTS,
       tests: {
         'always shows two decimals': `assert.deepEqual([1250, 5].map(formatCents), ['12.50', '0.05']);`,
       },

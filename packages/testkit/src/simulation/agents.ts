@@ -6,6 +6,7 @@ import {
   UNKNOWN_SPEND,
 } from '@agent-loop/core/internal';
 import type { Life } from './life.ts';
+import { CRITERIA } from './prover.ts';
 import { SECOND } from './timeline.ts';
 import { REQUEST } from './truth.ts';
 import type { Worktree } from './workspace.ts';
@@ -68,7 +69,7 @@ export function simulatedAgents(world: World, life: Life, { worktrees, results }
       id,
       text: answerTo(open.filter(({ title }) => title.endsWith(`thread ${id}`))),
     }));
-    return { outcome: 'done', summary, criteria: [], replies, flakes };
+    return { outcome: 'done', summary, criteria: world.hasChecks ? CRITERIA : [], replies, flakes };
   }
 
   function launchOf(ending: LaunchEnding): Launch {

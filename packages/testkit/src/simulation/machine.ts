@@ -11,6 +11,7 @@ import { MemoryStore } from '../memory/store.ts';
 import { type AgentFiles, simulatedAgents } from './agents.ts';
 import { faultyForge, mortalStore } from './faulty-ports.ts';
 import { Life } from './life.ts';
+import { simulatedProver } from './prover.ts';
 import { MINUTE, SECOND } from './timeline.ts';
 import { simulatedWorkspace } from './workspace.ts';
 import type { World } from './world.ts';
@@ -92,6 +93,7 @@ export class Machine {
       forge: faultyForge(world, life),
       store: mortalStore(disk.store, life),
       workspace: simulatedWorkspace(world, life, disk.worktrees),
+      prover: simulatedProver(world, life),
       agents: simulatedAgents(world, life, disk),
       clock: life,
       reporter: { report: (report: Report) => this.hear(report) },

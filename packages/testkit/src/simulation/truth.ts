@@ -1,8 +1,10 @@
 // What really happened, kept by those who did it. It reads no marker and calls none of the code under test.
+
 import type { BotFinding, Brief, Pull } from '@agent-loop/core/internal';
 import { protectionOf } from '../memory/protection.ts';
 import { Executors } from './executors.ts';
 import type { Life } from './life.ts';
+import { isRefuted } from './prover.ts';
 import { SECOND } from './timeline.ts';
 import type { World } from './world.ts';
 
@@ -138,6 +140,7 @@ export class Truth {
     const [unanswered] = this.unanswered(pull);
     if (pull.state !== 'open' || pull.isFork) return 'it is not ours to merge';
     if (repo.head(branch) !== head) return 'its branch has moved on';
+    if (this.world.hasChecks && isRefuted(this.world, head)) return 'a check of its head is refuted';
     const isOpen = ({ id, severity }: BotFinding): boolean => severity !== 'P2' && !this.setAside.has(id);
     if ((judge === 'bot' || config.reviewBot) && (this.botFindings.get(head)?.some(isOpen) ?? true))
       return 'the bot has not passed its head';

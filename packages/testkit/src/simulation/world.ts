@@ -30,6 +30,8 @@ export class World {
   readonly config: Config;
   readonly truth: Truth;
   readonly weather: Weather;
+  /** Whether the executor gives its criteria checks. */
+  readonly hasChecks: boolean;
   /** Once it is calm, nothing fails any more and people leave the work alone. */
   isCalm = false;
   private readonly notes: { ms: number; who: string; what: string }[] = [];
@@ -37,10 +39,14 @@ export class World {
   /** Each is called after every write to the repository. */
   readonly watchers: (() => void)[] = [];
 
-  constructor(seed: number, plot?: Plot) {
+  constructor(
+    readonly seed: number,
+    plot?: Plot,
+  ) {
     const dice = new Dice(seed);
     const drawn = dice.oneOf(PLOTS);
     this.plot = plot ?? drawn;
+    this.hasChecks = seed % 3 === 0 && this.plot !== 'pull';
     const settings = [
       `max-rounds: ${dice.between(2, 5)}`,
       `max-open-prs: ${dice.between(1, 3)}`,

@@ -23,13 +23,8 @@ export function checksIn(criteria: readonly Criterion[], workdir: string): Given
 }
 
 /** Why these cannot be recorded; null when they can. */
-export function checksTooLarge(criteria: readonly Criterion[] = []): string | null {
-  const checks = checksIn(criteria, '\0');
-  if (
-    !hasCommand(checks) ||
-    (checks.length <= MAX_CHECKS && JSON.stringify(checks).length <= MAX_CHECKS_LENGTH)
-  )
-    return null;
+export function checksTooLarge(checks: readonly GivenCheck[]): string | null {
+  if (checks.length <= MAX_CHECKS && JSON.stringify(checks).length <= MAX_CHECKS_LENGTH) return null;
   return `give at most ${MAX_CHECKS} criteria, in ${MAX_CHECKS_LENGTH} characters with their checks: move a long command into a test file`;
 }
 
@@ -50,16 +45,17 @@ export function withReviewersChecks(
   earlier: readonly GivenCheck[],
   given: readonly GivenCheck[],
 ): GivenCheck[] {
-  const checks = asGiven(earlier.length > 0 ? earlier : given);
+  let checks = asGiven(earlier);
   for (const check of given) {
-    const gap = checks.findIndex(
-      ({ criterion, command }) => command === null && isSameText(criterion, check.criterion),
-    );
-    if (check.command === null || (gap < 0 && checks.some(({ command }) => command === check.command)))
-      continue;
-    if (gap >= 0) checks[gap] = check;
-    else if (checks.length < MAX_CHECKS && JSON.stringify([checks, check]).length < 1.5 * MAX_CHECKS_LENGTH)
-      checks.push(check);
+    const isGap = ({ criterion, command }: GivenCheck): boolean =>
+      command === null && isSameText(criterion, check.criterion);
+    const gap = check.command === null ? -1 : checks.findIndex(isGap);
+    const isNew =
+      check.command === null
+        ? earlier.length === 0
+        : checks.every(({ command }) => command !== check.command);
+    const next = gap >= 0 ? checks.with(gap, check) : checks.concat(isNew ? check : []);
+    if (checksTooLarge(next) === null) checks = next;
   }
   return checks;
 }

@@ -1,8 +1,14 @@
 // What proof asks of the executor's commit before it is pushed.
-import { type Act, ask } from '../../engine/loop.ts';
+import { type Act, act, ask } from '../../engine/loop.ts';
 import type { GivenCheck } from '../../model/proof.ts';
 import type { CriteriaMark } from '../../rules/proof/record.ts';
-import { areSameChecks, checksIn, flagsForRevision, hasCommand } from '../../rules/proof/revision.ts';
+import {
+  areSameChecks,
+  checksIn,
+  checksTooLarge,
+  flagsForRevision,
+  hasCommand,
+} from '../../rules/proof/revision.ts';
 import { agentSentence } from '../../rules/text/agent-text.ts';
 import { clip } from '../../rules/text/excerpts.ts';
 import type { Journal } from '../journal.ts';
@@ -35,9 +41,11 @@ export function checkProof(at: InWorktree, { head }: { head: string }): Act<Jour
   const { proof } = journal;
   if (job.config.proof === 'off' || (proof?.madeFor === tryOf(turn) && proof.record.head === head))
     return null;
-  const earlier = earlierProof(job, journal, turn.branch);
+  const earlier = earlierProof(at);
   const given = givenChecks(at);
   if (earlier === null && !hasCommand(given)) return null;
+  const excess = checksTooLarge(given);
+  if (excess !== null) return act([], refused(at, 'its checks are too long to record', excess));
   const checks = given.length > 0 ? given : (earlier?.checks ?? []);
   const isKnown = head === turn.head && areSameChecks(checks, earlier?.checks ?? []);
   if (isKnown && (proof?.isPosted ?? true)) return null;

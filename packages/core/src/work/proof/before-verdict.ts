@@ -43,7 +43,7 @@ function proveApproval(at: InWorktree, { criteria }: Approved): Act<Journal> | n
   const { job, journal, turn, checkout } = at;
   const facts = factsOf(job);
   if (facts === null) return null;
-  const earlier = earlierProof(job, journal, turn.branch);
+  const earlier = earlierProof(at);
   const before = earlier?.checks ?? firstCriteria(facts.conversation);
   const checks = withReviewersChecks(before, checksIn(criteria, checkout.workdir));
   if (hasCommand(checks) && !areSameChecks(checks, before) && journal.proof?.madeFor !== tryOf(turn)) {

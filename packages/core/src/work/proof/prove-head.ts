@@ -21,9 +21,9 @@ export const proveSteps: TurnSteps = {
 };
 
 function proveHead(at: AtWork): Move {
-  const { job, journal, turn } = at;
+  const { job, journal } = at;
   const facts = factsOf(job);
-  const earlier = earlierProof(job, journal, turn.branch);
+  const earlier = earlierProof(at);
   if (facts === null || earlier === null) return endTurn(journal);
   const { checks, flags, lacksCommands } = earlier;
   return prove(at, {

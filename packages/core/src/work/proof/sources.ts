@@ -11,7 +11,7 @@ import {
 import { unproven } from '../../rules/proof/verdict.ts';
 import type { Post } from '../../rules/protocol/post.ts';
 import type { Job } from '../job.ts';
-import type { Journal } from '../journal.ts';
+import type { AtWork } from '../steps/step.ts';
 
 /** What the next proof starts from. */
 export type EarlierProof = Pick<ProofRecord, 'checks' | 'flags' | 'lacksCommands'>;
@@ -30,8 +30,11 @@ export function isOurs({ viewer }: Job, { login }: Post): boolean {
 }
 
 /** Null while the job has had no check. A command from any other source is taken off its criterion. */
-export function earlierProof(job: Job, { proof }: Journal, branch: string): EarlierProof | null {
-  const kept = proof?.branch === branch ? proof : undefined;
+export function earlierProof({ job, journal: { proof }, turn }: AtWork): EarlierProof | null {
+  // Checks that kept a commit from being pushed matter only to the executor's next try.
+  const wasNotPushed = !proof?.isPosted && proof?.record.checks.some(({ verdict }) => verdict === 'refuted');
+  const isTrying = turn.role === 'executor' && turn.task !== 'prove';
+  const kept = proof?.branch === turn.branch && (isTrying || !wasNotPushed) ? proof : undefined;
   const facts = factsOf(job);
   if (kept && (!kept.isPosted || facts === null)) return kept.record;
   if (facts === null || !(kept || hasHadChecks(facts))) return null;
