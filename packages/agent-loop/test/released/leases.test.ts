@@ -112,15 +112,15 @@ test('what a later release wrote in our own log is still there after we have add
   expect(logOf(stage).marker).toMatchObject({ total: 3, launches: expect.arrayContaining([later]) });
 });
 
-test.each([['launches in another form', (marker) => ({ ...marker, launches: [{ lease: 'for ever' }] }), 1]])(
-  'a log with %s starts nothing, and the operator is told to upgrade',
-  async (_, change, version) => {
-    const stage = await duringTurn('issue-with-findings', 'review');
-    const { marker, rewrite } = logOf(stage);
-    rewrite(change(marker), version);
-    const done = stage.tasks();
-    await play(core, stage, { runner: OTHER });
-    expect(stage.tasks()).toEqual(done);
-    expect(stage.reports.map(({ message }) => message).join('\n')).toContain('newer agent-loop');
-  },
-);
+test.each([
+  ['a marker of a later version', (marker) => marker, 2],
+  ['launches in another form', (marker) => ({ ...marker, launches: [{ lease: 'for ever' }] }), 1],
+])('a log with %s starts nothing, and the operator is told to upgrade', async (_, change, version) => {
+  const stage = await duringTurn('issue-with-findings', 'review');
+  const { marker, rewrite } = logOf(stage);
+  rewrite(change(marker), version);
+  const done = stage.tasks();
+  await play(core, stage, { runner: OTHER });
+  expect(stage.tasks()).toEqual(done);
+  expect(stage.reports.map(({ message }) => message).join('\n')).toContain('newer agent-loop');
+});

@@ -6,6 +6,7 @@ import { hashText } from '../rules/protocol/marker.ts';
 import { readResult, type TaskResult } from '../tasks/results.ts';
 import { perform } from './effects.ts';
 import { isRefusal } from './headless/failures.ts';
+import { type Kept, keptAfter, staysOnMachine } from './kept-snapshot.ts';
 import { refuseLeaks } from './leaks.ts';
 import type { Act, End, Handout, Loop, Wait, Work } from './loop.ts';
 import { type OpenTurn, type State, stateFormat } from './state.ts';
@@ -88,10 +89,16 @@ export function createEngine<Snapshot, Journal, Ending, Needs extends Ports>(
   async function advance(admit: Admit = () => true): Promise<Halt<Ending>> {
     let state = await load();
     const done = new Set<string>();
-    let kept: Snapshot | null = null;
+    let kept: Kept<Snapshot> | null = null;
     for (let count = 0; count < MAX_STEPS; count++) {
-      const snapshot: Snapshot = kept ?? (await readAwake(state.journal));
-      const step = loop.decide(snapshot, state.journal, ports.clock.now());
+      const read: Kept<Snapshot> = kept ?? {
+        snapshot: await readAwake(state.journal),
+        at: ports.clock.now(),
+        isAged: false,
+      };
+      const step = loop.decide(read.snapshot, state.journal, ports.clock.now());
+      kept = null;
+      if (read.isAged && !staysOnMachine(step)) continue;
       if (step.kind === 'turn') {
         const work: Work = { role: step.brief.role, stage: 'start' };
         if (!(await admit(work))) return { kind: 'held', work };
@@ -120,7 +127,7 @@ export function createEngine<Snapshot, Journal, Ending, Needs extends Ports>(
       const tried =
         unseen && !isHopeless(unseen) ? { ...unseen, tries: unseen.tries + 1, at: now } : undefined;
       state = await save(state, { ...state, journal, turn: null, unseen: unseen ? tried : state.unseen });
-      kept = step.effects.length === 0 && loop.stillServes?.(snapshot, state.journal) ? snapshot : null;
+      if (loop.stillServes?.(read.snapshot, state.journal)) kept = keptAfter(step, read, ports.clock.now());
     }
     const until = ports.clock.now() + STALE_READ_PAUSE_MS;
     return { kind: 'wait', reason: 'the last write does not show yet', until, isBusy: true };

@@ -20,12 +20,14 @@ const INSTRUCTIONS = `You are the executor. The working folder holds your pull r
 - A conflict: the merge has been started for you. Resolve each file so that the intent of both sides survives, and leave no markers. Do not abort it or rebase.
 ${TESTING}
 - Your summary is the answer that everybody reads: one line for each item, with what you changed or why you did not.
-${COMMIT_MESSAGE} Add a \`title\` only if the pull request's is no longer true.`;
+${COMMIT_MESSAGE} Where the pull request's title, summary or criteria are no longer true, add a new \`title\`, \`description\` or \`criteria\`, whole.`;
 
 const done = z.object({
   outcome: z.literal('done'),
   summary: wordsSchema,
   title: optionalWordsSchema,
+  /** Replaces the pull request's summary. */
+  description: optionalWordsSchema,
   commitMessage: optionalWordsSchema,
   criteria: optional(z.array(criterionSchema)),
   replies: optional(z.array(z.object({ id: idSchema, text: wordsSchema }))),

@@ -1,5 +1,4 @@
 import { act } from '../engine/loop.ts';
-import type { Task } from '../model/brief.ts';
 import type { Job } from './job.ts';
 import { endTurn } from './journal.ts';
 import type { LaunchRecord } from './launch-records.ts';
@@ -23,7 +22,7 @@ export function findHindrance(job: Job, wanted: Wanted): Hindrance | null {
 }
 
 /** Null while we alone hold the job, with an unused record if `task` is still to be launched. */
-export function holdLease({ job, journal, turn }: AtWork, task: Task | null): Move | null {
+export function holdLease({ job, journal, turn }: AtWork, task: string | null): Move | null {
   const { lease, run, now, config } = job;
   const { launches } = journal;
   const { role, head, branch } = turn;

@@ -10,10 +10,11 @@ import { JOURNAL_FORMAT } from './journal-format.ts';
 import { nextLogWrite } from './launch-records.ts';
 import { charged } from './lease.ts';
 import { readMaterials } from './materials.ts';
+import { reasonToCallOff } from './orders.ts';
 import { recordsToShow } from './ownership.ts';
 import { publishProof } from './proof/publish.ts';
 import { readViewer } from './proof/sources.ts';
-import { acceptTurn, needsBrief } from './turn.ts';
+import { acceptTurn, needsMaterials } from './turn.ts';
 
 interface Particulars<Read extends Job, Ending> {
   key: StoreKey;
@@ -34,7 +35,7 @@ export function createJobLoop<Read extends Job, Ending>({
     async read(ports, journal) {
       const found = await read(ports, journal);
       const job = { ...found, viewer: await readViewer(ports.forge, found) };
-      return needsBrief(journal.turn)
+      return needsMaterials(journal.turn)
         ? { ...job, materials: await readMaterials(ports, job, journal.turn) }
         : job;
     },
@@ -42,7 +43,7 @@ export function createJobLoop<Read extends Job, Ending>({
       // A merge rests on a snapshot of a moment ago, and a new branch on a look at which names are taken.
       merging === null &&
       (turn !== null || job.open !== null) &&
-      (job.materials !== null || !needsBrief(turn)),
+      (job.materials !== null || !needsMaterials(turn)),
     decide(job, journal, now) {
       const step = decide(job, journal);
       // The driver sleeps by our clock.
@@ -57,6 +58,7 @@ export function createJobLoop<Read extends Job, Ending>({
       // Its worktree may be gone by the next launch.
       turn: turn && wasCutShort ? { ...turn, checkout: NEW_CHECKOUT } : turn,
     }),
+    reasonToCallOff,
     refused: withTrouble,
   };
 }

@@ -103,7 +103,7 @@ function isWhole({ marker, launches }: LaunchLog): boolean {
 
 /** A post whose record we cannot read. It may hold a lease or a spend, so nothing may start beside it. */
 export function findUnreadableRecord(posts: readonly Post[]): Post | null {
-  return posts.find((post) => !readLaunchLogs([post]).every(isWhole)) ?? null;
+  return posts.find((post) => post.isNewer || !readLaunchLogs([post]).every(isWhole)) ?? null;
 }
 
 /** Every runner's launches, oldest first. */

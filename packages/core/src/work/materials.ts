@@ -1,5 +1,7 @@
 import type { Section } from '../model/brief.ts';
 import { AgentLoopError } from '../model/errors.ts';
+import type { Check } from '../model/snapshot.ts';
+import type { Forge } from '../ports/forge.ts';
 import type { ForgePorts } from '../ports/ports.ts';
 import type { Workspace } from '../ports/workspace.ts';
 import { keyOfCheck } from '../rules/readiness/ci.ts';
@@ -27,11 +29,24 @@ export async function readMaterials(
   const failed = turn.task === 'address' ? job.open?.ci.checks.filter(({ state }) => state === 'failed') : [];
   const [rules, logs, template, sinceLastVerdict] = await Promise.all([
     readRules(forge, job.config),
-    Promise.all((failed ?? []).map(async (check) => [keyOfCheck(check), await forge.checkLog(check)])),
-    turn.task === 'implement' ? readPullTemplate(forge) : null,
+    Promise.all((failed ?? []).map(async (check) => [keyOfCheck(check), await readCheckLog(forge, check)])),
+    turn.task === 'implement' || turn.result ? readPullTemplate(forge) : null,
     turn.role === 'executor' ? [] : readSinceLastVerdict(workspace, job, turn),
   ]);
   return { rules, logs: Object.fromEntries(logs), template, sinceLastVerdict };
+}
+
+/** The failing step and its annotations, then the log. */
+async function readCheckLog(forge: Forge, check: Check): Promise<string | null> {
+  if (!forge.checkFailure) return forge.checkLog(check);
+  const { step, annotations, log } = await forge.checkFailure(check);
+  const notes = annotations.map(({ path, line, message }) =>
+    [[path, line].filter(Boolean).join(':'), message].filter(Boolean).join(': '),
+  );
+  return (
+    [step && `Failing step: ${step}`, notes.join('\n'), log ?? check.summary].filter(Boolean).join('\n\n') ||
+    null
+  );
 }
 
 async function readSinceLastVerdict(

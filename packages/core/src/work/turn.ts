@@ -28,7 +28,8 @@ export function advanceTurn(at: AtWork): Move {
   const ordered = task && followOrders(job, journal, turn);
   if (ordered) return ordered;
   if (checkout.phase === 'missing') return { kind: 'head-missing' };
-  const early = (steps.agent && holdLease(at, task)) ?? steps.begin?.(at);
+  const early =
+    (steps.takesLease ? holdLease(at, turn.task) : steps.agent && holdLease(at, task)) ?? steps.begin?.(at);
   if (early) return early;
   if (checkout.phase !== 'ready') {
     const plan = { worktree: steps.worktree(at), config: job.config, work: workOf(turn) };
@@ -57,8 +58,15 @@ function workOf(turn: Turn): Work {
   return { role: turn.role, stage: taskDue(turn) ? 'start' : 'finish' };
 }
 
-export function needsBrief(turn: Turn | null): turn is Turn {
+function needsBrief(turn: Turn | null): boolean {
   return turn !== null && turn.brief === null && turn.checkout.phase === 'ready' && taskDue(turn) !== null;
+}
+
+export function needsMaterials(turn: Turn | null): turn is Turn {
+  const result = turn?.result?.result;
+  return (
+    (result !== undefined && 'description' in result && result.description !== undefined) || needsBrief(turn)
+  );
 }
 
 export function acceptTurn(journal: Journal, brief: Brief, done: TaskResult): Acceptance<Journal> {

@@ -40,7 +40,9 @@ export interface TurnSteps {
   begin?(at: AtWork): Move | null;
   /** What comes between the worktree and the brief. */
   prepare?(at: InWorktree): Act<Journal> | null;
-  /** Absent in a step that code does alone, which takes no lease and costs nothing. */
+  /** Set on a step of code that two runners must not do at once. */
+  takesLease?: true;
+  /** Absent in a step that code does alone, which costs nothing. */
   agent?: {
     /** The task that is due; null once no more is. */
     taskOf(turn: Turn): Task | null;
