@@ -324,6 +324,9 @@ importers:
       '@agent-loop/kiro':
         specifier: workspace:*
         version: link:../../adapters/kiro
+      '@agent-loop/review-bots':
+        specifier: workspace:*
+        version: link:../review-bots
       '@agent-loop/runtime':
         specifier: workspace:*
         version: link:../runtime
@@ -363,6 +366,9 @@ importers:
       '@agent-loop/greptile':
         specifier: workspace:*
         version: link:../greptile
+      '@agent-loop/review-bots':
+        specifier: workspace:*
+        version: link:../review-bots
       '@agent-loop/runtime':
         specifier: workspace:*
         version: link:../runtime
@@ -475,6 +481,18 @@ importers:
       '@types/proxy-from-env':
         specifier: 1.0.4
         version: 1.0.4
+
+  packages/review-bots:
+    dependencies:
+      '@agent-loop/core':
+        specifier: workspace:*
+        version: link:../core
+      '@agent-loop/greptile':
+        specifier: workspace:*
+        version: link:../greptile
+      zod:
+        specifier: 4.6.7
+        version: 4.6.7
 
   packages/runtime:
     dependencies:

@@ -16,7 +16,7 @@ import {
   UsageError,
 } from '@agent-loop/core/internal';
 import { parseRemote } from '@agent-loop/github';
-import { greptileBot } from '@agent-loop/greptile';
+import { botFor } from '@agent-loop/review-bots';
 import { type Checkout, findCheckout } from '@agent-loop/runtime';
 import type { Context } from './context.ts';
 import type { ForgeName } from './forges/forge-kind.ts';
@@ -64,7 +64,8 @@ export function assessAt(
   reading: ConfigReading,
   options?: AssessOptions,
 ): Assessment {
-  const botReasons = botReasonsFor(greptileBot, snapshot, reading, moment);
+  const botReasons =
+    'config' in reading ? botReasonsFor(botFor(reading.config), snapshot, reading, moment) : [];
   return assess(snapshot, reading, moment.now, { gaps: moment.gaps, botReasons, ...options });
 }
 

@@ -32,7 +32,7 @@ export {
   RefusalError,
   UsageError,
 } from './model/errors.ts';
-export type { Finding } from './model/finding.ts';
+export { type Finding, titleOf } from './model/finding.ts';
 export {
   type ChangedExpectation,
   type GivenCheck,
@@ -144,7 +144,13 @@ export { readFailure } from './rules/agents/read-failure.ts';
 export { findApprovable } from './rules/approvals/index.ts';
 export { describeSpend, describeTotal, totalOf } from './rules/budgets/budget.ts';
 export { isDailyBudgetUsedUp, recordSpend } from './rules/budgets/daily-spend.ts';
-export { type Config, type ConfigReading, configSchema, DEFAULT_CONFIG } from './rules/config/config.ts';
+export {
+  type Config,
+  type ConfigReading,
+  configSchema,
+  DEFAULT_CONFIG,
+  type ReviewBotName,
+} from './rules/config/config.ts';
 export { CONFIG_KEYS } from './rules/config/keys.ts';
 export { parseConfig } from './rules/config/parse-config.ts';
 export { describeBudget, describeDuration } from './rules/config/quantities.ts';
@@ -167,6 +173,7 @@ export { type CheckRun, outcomeOf } from './rules/proof/outcome.ts';
 export { proofSettings } from './rules/proof/settings.ts';
 export { describePlace, describeUntried, proofJson, proofOfChecks, tallyOf } from './rules/proof/summary.ts';
 export { judgeCheck } from './rules/proof/verdict.ts';
+export { needsNoAnswer } from './rules/protocol/acknowledgement.ts';
 export { type Approvable, type ApprovalSubject, approvalPost } from './rules/protocol/approvable.ts';
 export { closedIssues } from './rules/protocol/links.ts';
 export { hashText, markerSchema, readMarker, withMarker } from './rules/protocol/marker.ts';
@@ -176,6 +183,7 @@ export { type Assessment, assess, assessReadiness, mayCheckOut } from './rules/r
 export { currentChecks } from './rules/readiness/ci.ts';
 export { type Explanation, explain, explanationSchema } from './rules/readiness/explanation.ts';
 export type { AssessOptions } from './rules/readiness/facts.ts';
+export { combineBots, reviewBotsOf } from './rules/readiness/review-bots.ts';
 export {
   formatSavedSnapshot,
   MAX_SNAPSHOT_BYTES,
@@ -208,6 +216,7 @@ export { agentLine, agentText } from './rules/text/agent-text.ts';
 export { oneLine, terminalText } from './rules/text/characters.ts';
 export { counted } from './rules/text/counted.ts';
 export { clip, tail } from './rules/text/excerpts.ts';
+export { languageOf, splitAtFences } from './rules/text/fences.ts';
 export { proseOf } from './rules/text/prose.ts';
 export { visibleText } from './rules/text/visible-text.ts';
 export { fixedInstructions, renderPrompt } from './tasks/render-prompt.ts';
@@ -238,7 +247,9 @@ export { type History, type PastTurn, readHistory } from './views/status/read-hi
 export { type Onlooker, readAsOnlooker, readStatus } from './views/status/read-status.ts';
 export { listReviewLoops, type ReviewLoopStatus } from './views/status/review-loops.ts';
 export type { Status, StatusItem } from './views/status/status.ts';
+export { assessUnderPrReview } from './work/bot/leading.ts';
 export { botReasonsFor } from './work/bot/reasons.ts';
+export { claimKeyOf } from './work/bot/record.ts';
 export { isParked, type Job, threadOf } from './work/job.ts';
 export { BLANK_JOURNAL } from './work/journal.ts';
 export { launchRecordSchema, type Runner } from './work/launch-records.ts';

@@ -7,7 +7,18 @@ import { linkTools } from '../../test/support/tools.ts';
 import { copyRepository, run, scratchFolder, tool } from './scratch.ts';
 
 const ADAPTERS = ['claude-code', 'gemini', 'generic', 'kiro'];
-const LIBRARIES = ['core', 'cli', 'testkit', 'gitea', 'github', 'greptile', 'rest', 'runtime', 'stand-in'];
+const LIBRARIES = [
+  'core',
+  'cli',
+  'testkit',
+  'gitea',
+  'github',
+  'greptile',
+  'rest',
+  'review-bots',
+  'runtime',
+  'stand-in',
+];
 const { version } = JSON.parse(readFileSync(join(ROOT, 'packages/agent-loop/package.json'), 'utf8'));
 const scratch = scratchFolder();
 const tarballs = join(scratch, 'tarballs');
@@ -30,7 +41,7 @@ async function installAndUse(name: string, ...source: string[]) {
     spawnSync('agent-loop', args, { cwd: home, env, input, encoding: 'utf8' });
 
   expect(await run(home, ['agent-loop', '--version'], env)).toBe(`${version}\n`);
-  expect(await run(home, ['agent-loop', 'demo'], env)).toContain('MERGE_READY');
+  expect(await run(home, ['agent-loop', 'demo'], env)).toMatch(/a check is refuted.*MERGE_READY/s);
   writeFileSync(join(home, '.agent-loop/role'), 'executor\n');
   const refusal = command(['guard'], '{"tool_input":{"command":"gh pr merge 1"}}');
   expect(refusal).toMatchObject({ status: 2, stderr: expect.stringContaining('would merge') });

@@ -20,9 +20,17 @@ async function cacheKeys(): Promise<Record<string, string>> {
 }
 
 test('a change to anything that a bundle reads changes its cache key', async () => {
-  const shared = ['core', 'cli', 'gitea', 'github', 'greptile', 'rest', 'runtime', 'stand-in'].map(
-    (name) => `packages/${name}/src/index.ts`,
-  );
+  const shared = [
+    'core',
+    'cli',
+    'gitea',
+    'github',
+    'greptile',
+    'rest',
+    'review-bots',
+    'runtime',
+    'stand-in',
+  ].map((name) => `packages/${name}/src/index.ts`);
   const files = [
     ...shared,
     'adapters/kiro/src/index.ts',

@@ -11,8 +11,9 @@ const MAY_IMPORT: Record<string, string[]> = {
   'packages/github': ['core', 'rest'],
   'packages/greptile': ['core'],
   'packages/rest': ['core'],
+  'packages/review-bots': ['core', 'greptile'],
   'packages/runtime': ['core'],
-  'packages/cli': ['core', 'gitea', 'github', 'greptile', 'runtime'],
+  'packages/cli': ['core', 'gitea', 'github', 'greptile', 'review-bots', 'runtime'],
   'packages/sandbox': ['stand-in'],
   'packages/stand-in': [],
   'packages/testkit': ['core'],
@@ -40,6 +41,9 @@ function breaksRule(path: string, { specifier, isLazy }: Import): boolean {
   }
   // An adapter does no I/O.
   if (isBuiltin(specifier)) return /^adapters\/[^/]+\/src\//.test(path) && !isTest(path);
+  // Ours have no more than anybody's adapter would.
+  if (path.startsWith('adapters/') && specifier.startsWith(OURS) && specifier !== packageOf(specifier))
+    return true;
   const name = packageOf(specifier);
   if (name === 'agent-loop') return true;
   return name.startsWith(OURS) && !allowedFor(path).includes(name.slice(OURS.length));
@@ -68,6 +72,7 @@ test.each([
   ['adapters/kiro/src/a.ts', "import '@agent-loop/cli';"],
   ['adapters/kiro/src/a.ts', "import '@agent-loop/testkit';"],
   ['adapters/kiro/src/a.ts', "import 'node:fs';"],
+  ['adapters/kiro/src/a.ts', "import '@agent-loop/core/internal';"],
 ])('the check catches %s with %s', (path, text) => {
   expect(breachesOf({ path, text })).toHaveLength(1);
 });

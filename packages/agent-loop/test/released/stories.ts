@@ -66,19 +66,21 @@ export function play(core, stage: Stage, options = {}) {
     if (story.hasEnded(stage)) end = Math.min(end, clock.now() + 2 * INTERVAL_MS);
     return clock.now() > end;
   }
+  // The first release takes the bot itself, and later ones choose it by the block.
+  const bot = core.reviewBotsOf ? () => scriptedBot : scriptedBot;
   const shared = { runner, startId, intervalMs: INTERVAL_MS };
   const limits = { intervalMs: INTERVAL_MS, dailyBudget: () => config.dailyBudget, isStopped };
   if (command === 'pr review') {
     const flags = { merge: 'passed', maxRounds: null, timeoutMs: 10 * MINUTE, saved: null };
     const { number } = repo.pulls()[0];
-    const loop = core.createPrReview({ ...shared, ...flags, bot: scriptedBot, repository, number });
+    const loop = core.createPrReview({ ...shared, ...flags, bot, repository, number });
     return core.driveHeadless(core.single(core.createEngine(loop, ports)), ports, limits);
   }
   function assess(snapshot, reading, more) {
     const botReasons = core.botReasonsFor(scriptedBot, snapshot, reading, { now: clock.now(), gaps: [] });
     return core.assess(snapshot, reading, clock.now(), { botReasons, ...more });
   }
-  const desk = { repo: repository.name, defaultBranch: 'main', assess, reviewBot: scriptedBot, config };
+  const desk = { repo: repository.name, defaultBranch: 'main', assess, reviewBot: bot, config };
   const agenda = new core.IssueAgenda(ports, { ...shared, ...desk, scope: {}, isOneShot: false });
   return core.driveHeadless(agenda, ports, limits);
 }

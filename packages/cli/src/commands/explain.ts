@@ -1,8 +1,17 @@
-import { type Assessment, explain, readConfig, type SavedSnapshot } from '@agent-loop/core/internal';
+import {
+  type Assessment,
+  assessUnderPrReview,
+  DEFAULT_CONFIG,
+  explain,
+  readConfig,
+  type SavedSnapshot,
+} from '@agent-loop/core/internal';
+import { botFor } from '@agent-loop/review-bots';
 import { type Command, Option } from 'commander';
 import type { Context } from '../context.ts';
 import { loadSnapshot, saveSnapshot } from '../explain/snapshot-file.ts';
 import { parseNumber, repoOption, withExample } from '../options.ts';
+import { unnamedBotNotes } from '../review-bots/unnamed.ts';
 import { acceptConfig, assessAt, openSession } from '../session.ts';
 import { required } from '../signals/poll-source.ts';
 
@@ -32,7 +41,11 @@ export function addExplain(program: Command, context: Context): void {
 
       if (flags.save !== undefined) await saveSnapshot(context, flags.save, saved);
       const { now, snapshot, reading } = saved;
-      await print(context, saved, assessAt({ now, gaps: [] }, snapshot, reading), flags);
+      const moment = { now, gaps: [] };
+      const bot = botFor('config' in reading ? reading.config : DEFAULT_CONFIG);
+      const assessment =
+        assessUnderPrReview(bot, snapshot, reading, moment) ?? assessAt(moment, snapshot, reading);
+      await print(context, saved, assessment, flags);
     },
   );
 }
@@ -53,6 +66,8 @@ async function print(
   flags: Flags,
 ): Promise<void> {
   const explanation = explain(saved, assessment);
+  if ('config' in saved.reading)
+    explanation.notes.push(...unnamedBotNotes(saved.snapshot, saved.reading.config));
   if (flags.json) return context.print(JSON.stringify(explanation));
   const { showExplanation } = await import('../explain/show-explanation.ts');
   showExplanation(explanation, context);

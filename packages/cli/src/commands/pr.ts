@@ -9,7 +9,7 @@ import { addTurnFlags } from '../review-command.ts';
 export function addPr(program: Command, context: Context): void {
   const pr = program
     .command('pr')
-    .description("take pull requests through Greptile's bot, and list those loops");
+    .description('take pull requests through their review bots, and list those loops');
   withExample(pr, 'agent-loop pr review 12 --agent claude-code');
 
   const review = pr

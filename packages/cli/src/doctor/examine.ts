@@ -1,6 +1,7 @@
 import { type Config, DEFAULT_CONFIG, OutsideCallError } from '@agent-loop/core/internal';
 import { findCheckout } from '@agent-loop/runtime';
 import type { Context } from '../context.ts';
+import { checkReviewBots } from '../review-bots/check-bots.ts';
 import { openSession, readCheckoutConfig, requireCheckout } from '../session.ts';
 import { secondReadGaps } from '../setup/second-read.ts';
 import { attempt, type Diagnosis, diagnosis, failureOf } from './diagnosis.ts';
@@ -53,6 +54,7 @@ async function* examineForge(
     found.config = config;
     yield* diagnoses;
     yield* await attempt('labels', () => checkLabels(session, config));
+    yield* await attempt('review-bot', () => checkReviewBots(session.forge, config));
   } catch (error) {
     yield failureOf(
       error instanceof OutsideCallError && error.failure === 'credentials' ? 'token' : subject,

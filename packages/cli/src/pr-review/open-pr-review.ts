@@ -8,7 +8,7 @@ import {
   savedCountsOf,
   single,
 } from '@agent-loop/core/internal';
-import { greptileBot } from '@agent-loop/greptile';
+import { botFor } from '@agent-loop/review-bots';
 import { roleCloneOf } from '@agent-loop/runtime';
 import * as z from 'zod';
 import type { Context } from '../context.ts';
@@ -60,7 +60,7 @@ export async function requestFor(
   const checkout = requireCheckout(session.checkout);
   return {
     ...options,
-    bot: greptileBot,
+    bot: botFor,
     runner: await findRunner(context, checkout, start.isOpenAgent ? 'open pr-review' : 'pr-review'),
     repository: await session.forge.repository(),
     startId: start.id,

@@ -12,7 +12,7 @@ import {
   UsageError,
 } from '@agent-loop/core/internal';
 import { parseRemote } from '@agent-loop/github';
-import { greptileBot } from '@agent-loop/greptile';
+import { ANY_BOT, botFor } from '@agent-loop/review-bots';
 import { keepAwake } from '@agent-loop/runtime';
 import type { Context } from '../context.ts';
 import { checkGuard } from '../doctor/guard-check.ts';
@@ -56,6 +56,9 @@ export async function reviewPull(
   await requireOwnClone(session);
   await session.forge.repository();
   const config = await requireConfig(context, session);
+  const forBlock =
+    flags.event === undefined ? target : await readEvent(context.cwd, flags.event, botFor(config));
+  if ('ignored' in forBlock) return ignore(context, forBlock.ignored, flags);
   if (target.speaker !== undefined && !isTrusted(target.speaker, config))
     return ignore(context, 'its author is not trusted', flags);
   if ((await session.forge.pull(target.number)) === null)
@@ -86,7 +89,7 @@ async function findTarget(
   { event }: ReviewFlags,
 ): Promise<EventReading> {
   if (named !== undefined && event === undefined) return { ...parseTarget(named), speaker: undefined };
-  if (named === undefined && event !== undefined) return readEvent(cwd, event, greptileBot);
+  if (named === undefined && event !== undefined) return readEvent(cwd, event, ANY_BOT);
   throw new UsageError('name either a pull request or --event FILE, as in: agent-loop pr review 12');
 }
 

@@ -6,7 +6,7 @@ import {
   type SavedCounts,
   UsageError,
 } from '@agent-loop/core/internal';
-import { greptileBot } from '@agent-loop/greptile';
+import { botFor } from '@agent-loop/review-bots';
 import type { Context } from '../context.ts';
 import { openSession, requireConfig, type Session } from '../session.ts';
 import { type Line, show } from '../terminal/layout.ts';
@@ -25,7 +25,7 @@ export async function showReviewLoops(
   const config = session ? await requireConfig(context, session) : DEFAULT_CONFIG;
   const saved = await readSavedState(context.cwd, session?.checkout?.root);
   const rows = new Map([...saved].map(([key, counts]) => [key, savedRow(counts, config)]));
-  for (const loop of session ? await listReviewLoops(session.forge, greptileBot, config) : []) {
+  for (const loop of session ? await listReviewLoops(session.forge, botFor(config), config) : []) {
     const key = `${session?.repo}#${loop.number}`;
     const [twin = key, row] = [...rows].find(([other]) => other.toLowerCase() === key.toLowerCase()) ?? [];
     rows.delete(twin);

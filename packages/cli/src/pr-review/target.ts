@@ -1,6 +1,7 @@
 import { readFile, stat } from 'node:fs/promises';
 import { resolve } from 'node:path';
-import { type Author, oneLine, type ReviewBot, readMarker, UsageError } from '@agent-loop/core/internal';
+import { type Author, oneLine, readMarker, UsageError } from '@agent-loop/core/internal';
+import type { ANY_BOT } from '@agent-loop/review-bots';
 import * as z from 'zod';
 
 /** GitHub's own limit for a payload. */
@@ -51,7 +52,7 @@ const eventSchema = z.object({
 /** `speaker` is the person whose comment or review it is, and must be trusted for it to start anything. */
 export type EventReading = (Target & { speaker: Author | undefined }) | { ignored: string };
 
-export async function readEvent(cwd: string, file: string, bot: ReviewBot): Promise<EventReading> {
+export async function readEvent(cwd: string, file: string, bot: typeof ANY_BOT): Promise<EventReading> {
   const {
     action,
     repository,

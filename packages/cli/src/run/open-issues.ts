@@ -7,7 +7,7 @@ import {
   type Role,
   UsageError,
 } from '@agent-loop/core/internal';
-import { greptileBot } from '@agent-loop/greptile';
+import { botFor } from '@agent-loop/review-bots';
 import type { Context } from '../context.ts';
 import { findRunner } from '../loop-ports.ts';
 import { requireCheckout, type Session } from '../session.ts';
@@ -35,7 +35,7 @@ export async function describeDesk(
     runner,
     startId: randomUUID(),
     assess: session.assess,
-    reviewBot: greptileBot,
+    reviewBot: botFor,
     config,
     scope,
   };

@@ -1,7 +1,8 @@
 import { appendFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import type { Repository } from '@agent-loop/core/internal';
+import { DEFAULT_CONFIG, type Repository } from '@agent-loop/core/internal';
 import { readText } from '@agent-loop/runtime';
+import { proposeReviewBots } from '../review-bots/unnamed.ts';
 import type { Session } from '../session.ts';
 import { confirm } from '../terminal/confirm.ts';
 import type { Changes } from './changes.ts';
@@ -13,23 +14,29 @@ import { asksForSignOff } from './sign-off.ts';
 const PICK_LABEL = 'agent-loop';
 
 export async function proposeBlock(
-  { forge }: Session,
+  { forge, forgeName }: Session,
   { name, defaultBranch }: Repository,
   root: string,
   agent: string | undefined,
+  canContain: boolean,
 ): Promise<string> {
   const { install, gates } = await proposeCommands(root);
   const workflows = await readWorkflows(root);
-  const checks = await proposeChecks(workflows, forge, defaultBranch);
+  const isGitHub = forgeName === 'github';
+  // Another forge may not run the workflows in .github.
+  const checks = await proposeChecks(isGitHub ? workflows : [], forge, defaultBranch);
   const settings = {
     repo: name,
+    forge: !isGitHub && forgeName,
     'trusted-authors': await forge.viewer(),
     agents: agent,
     'pick-label': PICK_LABEL,
     install,
     'quality-gates': gates.join(' && '),
     'required-checks': checks.map((check) => (check.includes(',') ? `"${check}"` : check)).join(', '),
+    'review-bot': await proposeReviewBots(forge, DEFAULT_CONFIG),
     'sign-off': (await asksForSignOff(root, workflows)) && 'on',
+    contain: canContain && 'on',
   };
   const lines = Object.entries(settings).flatMap(([key, value]) => (value ? [`${key}: ${value}`] : []));
   return ['## Agent loop', '', ...lines, ''].join('\n');

@@ -14,8 +14,10 @@ import {
   UsageError,
 } from '@agent-loop/core/internal';
 import { findCheckout, installedAdapters } from '@agent-loop/runtime';
+import { containmentProblem } from '../containment.ts';
 import type { Context } from '../context.ts';
 import { PUBLIC_WARNING } from '../doctor/forge-checks.ts';
+import { checkReviewBots } from '../review-bots/check-bots.ts';
 import { openSession, readCheckoutConfig, requireCheckout } from '../session.ts';
 import { installWorkflow } from './actions.ts';
 import { installAdapter } from './adapter-files.ts';
@@ -43,6 +45,10 @@ export async function setUp(context: Context, request: SetupRequest): Promise<vo
     throw error;
   });
   if (session instanceof UsageError) return setUpWithoutForge(context, request, named, session);
+  if (request.actions && session.forgeName !== 'github')
+    throw new UsageError(
+      'the workflow of --actions is for GitHub: leave the flag out, and run the loop as a service',
+    );
   const { root } = requireCheckout(session.checkout);
   const role = request.role === 'operator' ? null : (request.role ?? (await readRole(root)));
   const repository = await session.forge.repository();
@@ -62,9 +68,10 @@ export async function setUp(context: Context, request: SetupRequest): Promise<vo
     );
   }
   if (reading.kind === 'absent') {
-    const block = await proposeBlock(session, repository, root, adapters[0]?.name);
+    const canContain = (await containmentProblem(context)) === null;
+    const block = await proposeBlock(session, repository, root, adapters[0]?.name, canContain);
     if (await offerBlock(changes, block)) config = configOf(parseConfig(block));
-  }
+  } else for (const { text } of await checkReviewBots(session.forge, config)) changes.warn(text);
 
   const notes = await setUpClone(changes, {
     role,

@@ -64,7 +64,7 @@ export function pollSource(
         );
       }
       if (isOpen && snapshot.checks === null) {
-        const why = 'GitHub failed, or the token may not read checks, statuses and Actions';
+        const why = 'the forge failed, or the token may not read checks, statuses and Actions';
         context.printError(`pr-poll: could not read CI checks (MERGE_READY withheld): ${why}`);
       }
       // No signal stands for these, and silence would look like a wait.

@@ -1,5 +1,5 @@
 import type { Clone, Onlooker } from '@agent-loop/core/internal';
-import { greptileBot } from '@agent-loop/greptile';
+import { botFor } from '@agent-loop/review-bots';
 import { git } from '@agent-loop/runtime';
 import type { Context } from '../context.ts';
 import { requireConfig, type Session } from '../session.ts';
@@ -8,7 +8,7 @@ export async function readOnlooker(context: Context, session: Session): Promise<
   const { forge, repo, assess } = session;
   const { defaultBranch } = await forge.repository();
   const config = await requireConfig(context, session);
-  return { repo, defaultBranch, assess, reviewBot: greptileBot, config: () => config };
+  return { repo, defaultBranch, assess, reviewBot: botFor, config: () => config };
 }
 
 export async function readClone({ env }: Context, { checkout }: Session): Promise<Clone | null> {

@@ -38,6 +38,7 @@ export type Effect =
   | ProverEffect
   | GateEffect
   | { type: 'resolve-thread'; number: number; thread: number }
+  | { type: 'request-review'; number: number; login: string }
   | { type: 'scan'; text: string }
   | { type: 'notify'; notification: Notification }
   | { type: 'report'; report: Report };
@@ -65,6 +66,10 @@ export async function perform(effect: Effect, ports: Ports): Promise<unknown> {
     return runCommand(effect.type, effect.request, ports);
   if ('request' in effect) return ports.workspace[effect.type](effect.request as never);
   if (!ports.forge) throw new UsageError(`this loop has no forge, so it cannot ${effect.type}`);
+  if (effect.type === 'request-review') {
+    if (ports.forge.requestReview) return ports.forge.requestReview(effect.number, effect.login);
+    throw new RefusalError(`this forge cannot ask ${effect.login} for a review`, 'take it out of review-bot');
+  }
   if (effect.type !== 'resolve-thread') return ports.forge.apply(effect);
   if (ports.forge.resolveThread) return ports.forge.resolveThread(effect.number, effect.thread);
   throw new RefusalError('this forge offers no way to resolve a conversation', 'resolve them by hand');

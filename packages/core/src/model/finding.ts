@@ -13,6 +13,8 @@ export const findingSchema = z.object({
   isSecurity: z.boolean(),
   body: z.string(),
   suggestion: z.string().nullable(),
+  /** Its bot never gives a score. So it is triaged once whatever its level, and stays listed after its fix. */
+  hasNoScore: z.boolean().optional(),
 });
 
 /** One thing that a reviewer says is wrong. */

@@ -49,6 +49,10 @@ export interface ReviewBot {
   name: string;
   /** The comment that asks for a review. */
   trigger: string;
+  /** Where no comment starts a review: the login to request one from. `trigger` then only records that. */
+  reviewer?: string;
+  /** The bots that this one stands for, where the block names several. */
+  members?: ReviewBot[];
   /** Whether somebody's comment asks for one. */
   isTrigger(text: string): boolean;
   isAuthor(author: Author): boolean;

@@ -24,7 +24,7 @@ export interface RunContext {
   /** Differs from one start to the next. */
   startId: string;
   /** The bot that `review-bot` names, and the pace at which it is watched. */
-  reviewBot?: ReviewBot;
+  reviewBot?(config: Config): ReviewBot;
   intervalMs?: number;
   config(): Config;
   assess(snapshot: PullSnapshot, reading: ConfigReading, options: AssessOptions): Assessment;

@@ -3,7 +3,7 @@ import { complaintOf, isSignInTrouble, SIGN_IN } from './failures.ts';
 import { call, type GreptileOptions, QUICK_CALL_MS } from './program.ts';
 
 const LOWEST_MAJOR_VERSION = 3;
-const INSTALL = '`npm install -g greptile@latest`';
+const INSTALL = '`npm install -g greptile@latest`, which needs Node 22';
 
 /** Throws unless the CLI is installed, recent enough and signed in. It never signs in. */
 export async function checkGreptile(options: GreptileOptions): Promise<void> {

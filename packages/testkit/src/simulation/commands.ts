@@ -40,7 +40,7 @@ export function run({ repo, config, dice }: World, roles: readonly Role[]): Comm
         runner,
         startId,
         assess: assessBy(ports.clock),
-        reviewBot: scriptedBot,
+        reviewBot: () => scriptedBot,
         config,
         scope: {},
         intervalMs: INTERVAL_MS,
@@ -60,7 +60,7 @@ export function prReview(world: World, number: number): Command {
     async start({ ports, life, runner, startId, options }) {
       for (let tries = 1; ; tries++) {
         const loop = createPrReview({
-          bot: scriptedBot,
+          bot: () => scriptedBot,
           runner,
           repository: repo.state.repository,
           number,

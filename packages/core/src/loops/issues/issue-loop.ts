@@ -36,7 +36,8 @@ export function createIssueLoop(run: RunContext, ref: JobRef): Loop<Job, Journal
     key: [...issuesKey(run), String(ref.number)],
     async read(ports, journal) {
       const job = await readJob(ports.forge, run, ref, journal);
-      const { reviewBot: bot, intervalMs = 0 } = run;
+      const { intervalMs = 0 } = run;
+      const bot = run.reviewBot?.(job.config);
       if (!bot || !job.open || reviewBotsOf(job.config).length === 0) return job;
       return withBotReview(ports, job, {
         bot,

@@ -19,7 +19,7 @@ import type { SavedCounts } from './review-state.ts';
 
 /** What the command was given. */
 export interface PrReviewRequest {
-  bot: ReviewBot;
+  bot(config: Config): ReviewBot;
   runner: Runner;
   repository: Repository;
   number: number;
@@ -70,7 +70,7 @@ export async function readReviewJob(
   const logs = readLaunchLogs(readPosts(snapshot.comments, 'comment', config));
   const lease = { ...job.lease, place: { number, isPull: true, runner, logs }, period: REVIEW_PERIOD };
   const patienceMs = Math.min(patienceFor(intervalMs), timeoutMs / 2);
-  const setting = { bot, snapshot, maxRounds, patienceMs, settleMs: patienceMs };
+  const setting = { bot: bot(config), snapshot, maxRounds, patienceMs, settleMs: patienceMs };
   const isJustMerged = snapshot.pull.state === 'merged' && journal.merging?.isTold === false;
   return {
     ...(await withBotReview(ports, { ...job, lease, history: 0 }, setting)),

@@ -6,6 +6,9 @@ const optionalText = z.string().nullable().default(null);
 const list = z.array(z.string()).default([]);
 const optionalList = z.array(z.string()).optional();
 
+export const REVIEW_BOT_NAMES = ['greptile', 'coderabbit', 'copilot', 'codex', 'bugbot'] as const;
+export type ReviewBotName = (typeof REVIEW_BOT_NAMES)[number];
+
 const MINUTE = 60_000;
 
 export const configSchema = z.object({
@@ -50,6 +53,8 @@ export const configSchema = z.object({
 
   // Other people's programs build a `Config`, so each later field is optional, and absent is its default.
   forge: z.enum(['github', 'gitea', 'forgejo']).optional(),
+  /** The bots of `review-bot` that `reviewBot` cannot name. */
+  reviewBots: z.array(z.enum(REVIEW_BOT_NAMES)).optional(),
   signOff: z.boolean().optional(),
   allowSecrets: optionalList,
   contain: z.boolean().optional(),

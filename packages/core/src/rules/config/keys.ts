@@ -62,7 +62,7 @@ const FROM_0_3 = [
   row('pick-label', 'pickLabel', value.orNone(value.label, null), 'none', 'Only issues with this label are picked'),
   row('required-checks', 'requiredChecks', names, 'none', 'Checks that must have passed before a pull request is ready'),
   row('ci-grace', 'ciGraceMs', value.duration(0), '5m', 'How long a new head waits for its checks to appear'),
-  row('review-bot', 'reviewBot', value.orNone(value.choice(['greptile'], { off: null }), null), 'none', 'The review bot that is heard: `greptile`'),
+  row('review-bot', 'reviewBots', value.reviewBots, 'none', 'The review bots that are heard: any of `greptile`, `coderabbit`, `copilot`, `codex`, `bugbot`'),
   row('auto-merge', 'autoMerge', value.choice(['off', 'passed', 'anyway'], { on: 'passed', off: 'off' }), 'off', 'When `pr review` merges: `off`, `passed` (or `on`), `anyway`'),
   row('merge-method', 'mergeMethod', value.orNone(value.choice(['merge', 'squash', 'rebase']), null), 'none', 'How `pr review` merges: `merge`, `squash`, `rebase`'),
   row('forge', 'forge', value.choice(['github', 'gitea', 'forgejo']), 'github', 'Where the repository is: `github`, `gitea`, `forgejo`'),

@@ -94,6 +94,10 @@ it.each([
   ['ci-grace: 0s\nturn-timeout: 1h 30m', { ciGraceMs: 0, turnTimeoutMs: 5_400_000 }],
   ['issue-budget: $5', { issueBudget: { unit: 'dollars', amount: 5 } }],
   ['auto-merge: yes\nreview-bot: Greptile', { autoMerge: 'passed', reviewBot: 'greptile' }],
+  [
+    'review-bot: [Codex, greptile, copilot, codex]',
+    { reviewBot: 'greptile', reviewBots: ['codex', 'copilot'] },
+  ],
 ])('reads %j', (text, settings) => expect(parseConfig(block(text))).toEqual(reading(settings)));
 
 it.each([
@@ -146,7 +150,7 @@ it.each([null, '', '## Agent tools\ninstall: npm ci', '## How the agent loop wor
 
 it('has a key for every setting, and each stated default is the real one', () => {
   const fields = CONFIG_KEYS.flatMap(({ field }) => field ?? []);
-  expect(fields.toSorted()).toEqual(Object.keys(configSchema.shape).toSorted());
+  expect([...fields, 'reviewBot'].toSorted()).toEqual(Object.keys(configSchema.shape).toSorted());
   const stated = parseConfig(block(...CONFIG_KEYS.map((key) => `${key.name}: ${key.default}`)));
   expect(stated).toMatchObject(reading({}));
   // A field that may be absent is off or empty then, but for these.

@@ -80,7 +80,14 @@ function configOf(settings: Setting[]): Config {
   const fields = [...chosen]
     .filter(([{ field }, { value }]) => field !== null && !(Array.isArray(value) && value.length === 0))
     .map(([{ field }, { value }]) => [field, value]);
-  return withDistinctLabels(configSchema.parse(Object.fromEntries(fields)));
+  return withDistinctLabels(withReleasedBot(configSchema.parse(Object.fromEntries(fields))));
+}
+
+/** `reviewBot` is frozen, and stays the one place for the bot that it can name. */
+function withReleasedBot({ reviewBots: named = [], ...config }: Config): Config {
+  const reviewBots = named.filter((name) => name !== 'greptile');
+  const reviewBot = named.find((name) => name === 'greptile') ?? null;
+  return { ...config, reviewBot, ...(reviewBots.length > 0 && { reviewBots }) };
 }
 
 /** In protocol 0.2 the first plain `key: value` wins, and other lines about that key are ignored. */

@@ -1,5 +1,5 @@
 import { ROLES, type Role } from '../../model/roles.ts';
-import type { Budget, Config } from './config.ts';
+import { type Budget, type Config, REVIEW_BOT_NAMES, type ReviewBotName } from './config.ts';
 import { parseBudget, parseDuration } from './quantities.ts';
 import { splitList, unquote } from './typed-text.ts';
 
@@ -103,7 +103,7 @@ export const paths = list('paths inside the repository, with commas between them
 );
 
 export const logins = list(
-  'GitHub logins with commas between them',
+  'logins with commas between them',
   (text) => /^@?((?!and$)[a-z\d][\w-]{0,60}(?:\[bot\])?)$/i.exec(text)?.[1],
   // Bare words are not split: each word of a remark would become a trusted login.
   /\s+(?:and\s+)?(?=@)/,
@@ -118,6 +118,20 @@ export const associations = list(
   (text) => ASSOCIATIONS.find((name) => name === text.toUpperCase().replaceAll('-', '_')),
   /\s+/,
 );
+
+const botNames = list(
+  `any of ${REVIEW_BOT_NAMES.join(', ')}, with commas between them`,
+  (text) => REVIEW_BOT_NAMES.find((name) => name === text.toLowerCase()),
+  /\s+(?:and\s+)?/,
+);
+
+export const reviewBots: ValueKind<ReviewBotName[]> = {
+  ...botNames,
+  read(text) {
+    const named = [OFF, NONE].some((word) => word.test(unquote(text))) ? [] : botNames.read(text);
+    return named && [...new Set(named)];
+  },
+};
 
 /** `executor=a, reviewer=b`. A value without a role is for every role that is not named. */
 function byRole<Value>(

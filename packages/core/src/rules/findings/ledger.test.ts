@@ -127,3 +127,14 @@ test('the fullest briefs stay under 6,000 characters, and carry findings only as
     expect(brief.findings[0].body).toBe(BODY);
   }
 });
+
+test('a P1 of a bot that gives no score cannot be put off without the operator', () => {
+  const verdictOn = (change) =>
+    judge([finding(change)], [{ id: 'f', verdict: 'deferred' }], { canEscalate: true }).rulings.get('f')
+      .verdict;
+  expect([{}, { hasNoScore: true }, { hasNoScore: true, severity: 'P2' }].map(verdictOn)).toEqual([
+    'deferred',
+    'escalate',
+    'deferred',
+  ]);
+});

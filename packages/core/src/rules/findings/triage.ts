@@ -77,5 +77,7 @@ function allowedVerdict(
   canEscalate: boolean,
 ): Ruling['verdict'] {
   if (!canEscalate) return verdict === 'escalate' ? 'deferred' : verdict;
+  // With no score to weigh it, a P1 that is put off would block for good, and only the operator can dismiss it.
+  if (verdict === 'deferred' && finding.hasNoScore && finding.severity === 'P1') return 'escalate';
   return verdict !== 'fix' && isGrave(finding) ? 'escalate' : verdict;
 }

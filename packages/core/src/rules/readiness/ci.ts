@@ -10,8 +10,14 @@ const MAX_WORDS_LENGTH = 300;
 const CI_LIMIT_MS = 2 * 60 * 60_000;
 const RERUN_START_LIMIT_MS = 5 * 60_000;
 
-const REVIEW_BOT_APPS = ['greptile-apps', 'greptile-apps-staging', 'coderabbitai', 'cursor'];
-const REVIEW_BOT_CHECKS = ['Greptile Review', 'CodeRabbit', 'Cursor Bugbot'];
+const REVIEW_BOT_APPS = [
+  'greptile-apps',
+  'greptile-apps-staging',
+  'coderabbitai',
+  'cursor',
+  'chatgpt-codex-connector',
+];
+const REVIEW_BOT_CHECKS = ['Greptile Review', 'CodeRabbit', 'Cursor Bugbot', 'copilot-pull-request-reviewer'];
 
 export interface Ci {
   /** `none`: the head has no CI and none is expected any more. */
@@ -159,7 +165,12 @@ function missingChecks({ checks, branchRules }: PullSnapshot, config: Config): s
   const runs = newestRuns(checks ?? []);
   const lacks = (name: string, ...states: Check['state'][]): boolean =>
     !runs.some(
-      (run) => states.includes(run.state) && includesName([run.name, `${run.workflow} / ${run.name}`], name),
+      (run) =>
+        states.includes(run.state) &&
+        includesName(
+          [run.name, `${run.workflow} / ${run.name}`, `${run.workflow} / ${run.name} (${run.event})`],
+          name,
+        ),
     );
   const missing = [
     ...config.requiredChecks.filter((name) => lacks(name, 'passed')),

@@ -84,7 +84,7 @@ function lookAlikes({ snapshot, reading }: SavedSnapshot): string[] {
       note(
         `review ${review.id}`,
         review.state === 'APPROVED' || isApproval(review.body)
-          ? 'is a GitHub review; only a comment that starts with "[reviewer] LGTM" approves'
+          ? 'is a review on the forge; only a comment that starts with "[reviewer] LGTM" approves'
           : null,
       ),
     ),

@@ -15,9 +15,10 @@ export function reviewLoopItem(job: Job): StatusItem | null {
   if (!open || !run.reviewBot) return null;
   const { snapshot, conversation } = open;
   const moment = { now, gaps: [] };
-  const status = leadingStatusOf({ bot: run.reviewBot, snapshot, conversation, ...moment }, config);
+  const status = leadingStatusOf({ bot: run.reviewBot(config), snapshot, conversation, ...moment }, config);
   if (status === null) return null;
-  const readiness = assessUnderPrReview(run.reviewBot, snapshot, { kind: 'read', config }, moment) ?? open;
+  const readiness =
+    assessUnderPrReview(run.reviewBot(config), snapshot, { kind: 'read', config }, moment) ?? open;
   return {
     loop: 'pr-review',
     ...describeJob(job),

@@ -13,7 +13,14 @@ const MAX_REQUESTS = 2;
 
 export type Unreviewed =
   /** `since` is when the head came, which may yet start a review by itself. */
-  | { kind: 'ask'; reason: string; lastAskedAt: number | null; after: string | null; since: number }
+  | {
+      kind: 'ask';
+      bot: ReviewBot;
+      reason: string;
+      lastAskedAt: number | null;
+      after: string | null;
+      since: number;
+    }
   | { kind: 'wait'; reason: string; until: number }
   | { kind: 'not-reviewed'; reason: string };
 
@@ -28,7 +35,22 @@ interface Request {
   after: string | null;
 }
 
+/** Each of several bots has its own requests. Once one will give no verdict, asking the others is a waste. */
 export function withoutVerdict(
+  reading: Exclude<BotReading, BotVerdict>,
+  facts: BotFacts,
+  record: Recorded[],
+): Unreviewed {
+  const stages = (facts.bot.members ?? []).flatMap((bot) => {
+    const own = bot.read(facts.snapshot);
+    return own.kind === 'verdict' ? [] : unreviewedBy(own, { ...facts, bot }, record);
+  });
+  const first = (kind: Unreviewed['kind']): Unreviewed | undefined =>
+    stages.find((stage) => stage.kind === kind);
+  return first('not-reviewed') ?? first('ask') ?? first('wait') ?? unreviewedBy(reading, facts, record);
+}
+
+function unreviewedBy(
   reading: Exclude<BotReading, BotVerdict>,
   facts: BotFacts,
   record: Recorded[],
@@ -48,7 +70,7 @@ export function withoutVerdict(
   const ask = (why: string, after: string | null): Unreviewed => {
     const pause = entriesOf(record, 'no-credit').findLast((entry) => entry.head === snapshot.pull.head);
     if (pause && now < pause.until) return giveUp(`is out of credit: ${pause.reason}`);
-    return { kind: 'ask', reason: `${bot.name} ${why}`, lastAskedAt: last?.at ?? null, after, since };
+    return { kind: 'ask', bot, reason: `${bot.name} ${why}`, lastAskedAt: last?.at ?? null, after, since };
   };
 
   switch (reading.kind) {
@@ -89,7 +111,9 @@ export function withoutVerdict(
 /** Ours for this head, and those that the operator has made since it came. */
 function requestsFor({ bot, snapshot, conversation }: BotFacts, record: Recorded[]): Request[] {
   const { pull, headArrivedAt, comments, reviews } = snapshot;
-  const ours = entriesOf(record, 'request').filter(({ head }) => head === pull.head);
+  const ours = entriesOf(record, 'request').filter(
+    ({ head, post }) => head === pull.head && post.text.includes(bot.trigger),
+  );
   // Times are whole seconds. One made in the second of the push may be for the head before, if that was reviewed.
   const hasSpoken = [...comments, ...reviews].some(({ author }) => bot.isAuthor(author));
   const isLater = (at: number): boolean =>

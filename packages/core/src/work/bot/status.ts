@@ -101,8 +101,8 @@ function sortFindings(verdict: BotVerdict, record: Recorded[], escalations: Esca
     const last = decisions.findLast(
       (each) => each.claim === claim && (each.id === finding.id || each.outcome === 'dismissed'),
     );
-    // A thread stays for ever. A finding without one is shown only while the bot means it.
-    const isRaised = finding.commit === verdict.commit || finding.thread === null;
+    // A thread stays for ever. A finding without one is shown only while a scoring bot means it.
+    const isRaised = finding.commit === verdict.commit || (finding.thread === null && !finding.hasNoScore);
     if (!last || (last.outcome === 'fixed' && isRaised)) sorted.fresh.push(finding);
     else if (last.outcome === 'unfixed')
       sorted[last.head === verdict.commit ? 'unfixed' : 'fresh'].push(finding);
@@ -115,9 +115,14 @@ function isLow({ score }: BotVerdict): boolean {
   return score !== null && score < PASSING_SCORE;
 }
 
-function passes(verdict: BotVerdict, left: BotFinding[]): boolean {
-  if (verdict.score !== null) return !isLow(verdict) && !left.some(isBlocking);
-  return left.length === 0 && verdict.findings.every(({ commit }) => commit !== verdict.commit);
+function passes(verdict: BotVerdict, { fresh, unfixed }: Sorted): boolean {
+  const left = [...fresh, ...unfixed];
+  if (left.some(isBlocking) || fresh.some(({ hasNoScore }) => hasNoScore)) return false;
+  if (verdict.score !== null) return !isLow(verdict);
+  // A bot whose score is switched off passes only by having nothing to say.
+  const isSaid = (finding: BotFinding): boolean =>
+    finding.commit === verdict.commit || left.includes(finding);
+  return verdict.findings.every((finding) => finding.hasNoScore || !isSaid(finding));
 }
 
 function stageOf(
@@ -129,7 +134,7 @@ function stageOf(
   const { record, escalations, rounds, maxRounds } = known;
   const score = verdict.score === null ? 'no score' : `${verdict.score}/5`;
   const gave = `${facts.bot.name} gave ${shortSha(verdict.commit)} ${score}`;
-  const isPassing = passes(verdict, [...sorted.fresh, ...sorted.unfixed]);
+  const isPassing = passes(verdict, sorted);
   if (isPassing && escalations.length === 0) return { kind: 'passed', reason: gave };
 
   const answered = escalations.filter(({ answers, dismissedBy }) => answers.length > 0 && !dismissedBy);
@@ -147,7 +152,12 @@ function stageOf(
     isLow(verdict) && findings.length + escalations.length === 0 && (!here || retries.length > 0);
   if (isUnexplained && verdict.summary !== '') findings.push(fromSummary(verdict));
 
-  const rut = here || words.length > 0 ? null : findRut(record, verdict, findings.length);
+  // One bot's unchanged score says nothing of another's new findings.
+  const judged =
+    findings.length > 0 && findings.every(({ hasNoScore }) => hasNoScore)
+      ? { ...verdict, score: null }
+      : verdict;
+  const rut = here || words.length > 0 ? null : findRut(record, judged, findings.length);
   // More than one round on a head is for what the operator said, or for what did not fit in the first.
   const isWorthARound = findings.length > 0 && (!here?.problem || words.length > 0);
   if (isWorthARound && rounds < maxRounds && rut === null) {

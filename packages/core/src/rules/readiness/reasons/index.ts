@@ -6,6 +6,7 @@ import { ciReasons } from './checks.ts';
 import { conversationReasons } from './conversation.ts';
 import { unexplainedBlock } from './merge-blocked.ts';
 import { mergeabilityReasons } from './mergeability.ts';
+import { newerReleaseReasons } from './newer-release.ts';
 import { reviewBotReasons } from './review-bot.ts';
 import { stateReasons } from './state.ts';
 import { unresolvedReasons } from './unresolved.ts';
@@ -14,6 +15,7 @@ import { qaReasons, reviewerReasons } from './verdicts.ts';
 /** Every reason against a merge, in the order in which they are shown. */
 export const RULES: readonly ReadinessRule[] = [
   stateReasons,
+  newerReleaseReasons,
   mergeabilityReasons,
   conversationReasons,
   changeRequests,

@@ -1,0 +1,1 @@
+export { ANY_BOT, botFor, REVIEW_BOTS } from './list.ts';

@@ -1,0 +1,3 @@
+import { library } from '../../scripts/tsup-presets.ts';
+
+export default library(['src/index.ts']);
