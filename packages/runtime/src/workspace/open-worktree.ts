@@ -10,7 +10,7 @@ import { endOrphan } from './orphans.ts';
 import { readRecord, updateRecord, writeRecord } from './record.ts';
 import { putFetchedRefs, reattach, restoreIfEmptied } from './repair.ts';
 import { exists, isRealFolder, putFile, putFolder } from './repository-files.ts';
-import { reclaim, type Worktree, type WorktreeFolder } from './worktree.ts';
+import { moveHead, reclaim, type Worktree, type WorktreeFolder } from './worktree.ts';
 
 export interface OpenWorktree extends Worktree {
   /** Its files were gone, and are now those of its last commit. */
@@ -74,7 +74,8 @@ async function makeFolder(tree: Worktree): Promise<void> {
   // The root may be inside the user's checkout, whose status must not change.
   const ignoreFile = join(tree.clone.worktreeRoot, '.gitignore');
   if (!(await exists(ignoreFile))) await putFile(ignoreFile, '*\n');
-  await putFolder(tree.workdir);
+  await putFolder(tree.gitFolder);
+  await moveHead(tree, tree.record.tip);
   await reclaim(tree);
 }
 
