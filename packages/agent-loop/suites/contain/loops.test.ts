@@ -120,5 +120,6 @@ test('without the key, run says once that it is off, and setup proposes it where
     /^contain: on$/m,
   );
   world.repo.push('main', { 'AGENTS.md': agentsFile({ repo: world.repo.name }) });
-  expect((await world.cli(RUN)).stdout.match(/containment is off/g)).toHaveLength(1);
+  const { stdout, stderr } = await world.cli([...RUN, '--repo', world.repo.name]);
+  expect((stdout + stderr).match(/containment is off/g), stderr).toHaveLength(1);
 });
