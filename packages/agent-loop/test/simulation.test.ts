@@ -82,6 +82,21 @@ const PLANTED = [
     edits: [{ from: 'this.agenda.note(engine, null);', to: '' }],
   },
   {
+    bug: 'a running turn is never looked at',
+    rule: /^unheeded/,
+    edits: [{ from: 'agents.interrupt?.(turn.brief);', to: '' }],
+  },
+  {
+    bug: 'a fallback is launched whether it is paused or not',
+    rule: /^at-limit/,
+    edits: [
+      {
+        from: 'if (pause === null || pause.until',
+        to: 'if (paused.length > 0 || pause === null || pause.until',
+      },
+    ],
+  },
+  {
     bug: 'two review loops do not see each other',
     plot: 'pull',
     rule: /^two-executors/,
@@ -143,6 +158,9 @@ test('the first histories break no rule, and reach every kind of trouble and end
     'BLOCKED',
     ' refuted',
     'resumes #',
+    'because the operator cancelled it',
+    'because the operator steered it',
+    'spare takes this turn',
     'MERGE_READY',
     'merges #',
     'ends: Merged',

@@ -13,6 +13,9 @@ import type { Turn } from './turn-state.ts';
 /** It has no marker, so it can be typed, and every release reads it as the operator's text. */
 const STEERING = /^\W{0,5}agent-loop\s+steer\b[`*_]*:?\s*/i;
 
+/** A launch can start this long after a cancel that its runner had not seen. */
+const STALE_READ_MS = 60_000;
+
 export const CANCELLED = 'the operator cancelled it';
 
 export function steerBody(text: string): string {
@@ -40,9 +43,12 @@ export function runningLaunch({ lease, now }: Job): RunnersLaunch | undefined {
 }
 
 /** Why the agent that is running should be ended now; null when it should go on. */
-export function reasonToCallOff(job: Job, { turn }: Journal): string | null {
+export function reasonToCallOff(job: Job, { turn, launches }: Journal): string | null {
   if (turn === null) return null;
-  if (wasCancelled(job)) return CANCELLED;
+  // Another runner may have posted the park before we look, so that does not use the cancel up.
+  const since = (launches.at(-1)?.at ?? 0) - STALE_READ_MS;
+  const isCancel = ({ marker, createdAt }: Post): boolean => marker?.kind === 'cancel' && createdAt >= since;
+  if (isParked(job) && job.conversation?.timeline.some(isCancel)) return CANCELLED;
   if (turn.head !== null && job.open === null) return 'its pull request was closed';
   if (wasIssueClosed(job, turn)) return closedIssue(job);
   return unheardSteering(job, turn).length > 0 ? 'the operator steered it' : null;

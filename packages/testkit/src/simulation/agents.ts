@@ -7,7 +7,7 @@ import {
 } from '@agent-loop/core/internal';
 import type { Life } from './life.ts';
 import { CRITERIA } from './prover.ts';
-import { SECOND } from './timeline.ts';
+import { MINUTE, SECOND } from './timeline.ts';
 import { REQUEST } from './truth.ts';
 import type { Worktree } from './workspace.ts';
 import type { World } from './world.ts';
@@ -62,8 +62,11 @@ export function simulatedAgents(world: World, life: Life, { worktrees, results }
     const worktree = worktrees.get(brief.workdir);
     const isEditing = brief.task !== 'address' || dice.chance(0.7);
     if (worktree && isEditing) worktree.isDirty = true;
-    if (brief.task === 'fix')
+    if (brief.task === 'fix') {
+      // Steering is answered by the round that had it.
+      truth.notePost(summary);
       return { outcome: 'done', summary, files: brief.findings?.map(({ path }) => path) };
+    }
     const flakes = isEditing ? [] : [{ check: 'test', evidence: 'it timed out' }];
     const replies = brief.threads?.map(({ id }) => ({
       id,
@@ -76,17 +79,34 @@ export function simulatedAgents(world: World, life: Life, { worktrees, results }
     return { ending, spend: UNKNOWN_SPEND, durationMs: 0, refusedCommands: [] };
   }
 
+  const fallbacks = dice.chance(0.5) ? ['spare'] : [];
+  const resets = new Map<string, number>();
+  const interrupts = new Map<string, () => void>();
+
   return {
     nameFor: () => 'agent',
-    async launch(brief) {
+    fallbacksFor: () => fallbacks,
+    interrupt: (brief) => interrupts.get(brief.id)?.(),
+    async launch(brief, order) {
       results.delete(brief.id);
+      const agent = order?.agent ?? 'agent';
+      if (life.now() < (resets.get(agent) ?? 0))
+        world.violate('at-limit', `${agent} is launched before its reset`);
+      if (world.strikes('agentMishaps')) {
+        const resetsAt = life.now() + dice.between(MINUTE, 10 * MINUTE);
+        resets.set(agent, resetsAt);
+        return launchOf({ kind: 'usage-limit', resetsAt });
+      }
       if (world.strikes('failedCalls')) return launchOf({ kind: 'outage', detail: '529' });
+      world.orders.forgiveSteered(brief);
       truth.noteLaunch(brief);
       const startedAt = life.now();
       const job = truth.jobOf(brief);
       if (brief.role === 'executor') truth.executors.begin(life, job);
-      await life.sleep(dice.between(2 * SECOND, 90 * SECOND));
+      const ms = dice.between(2 * SECOND, 90 * SECOND);
+      const hasFinished = await world.orders.work(brief, life, ms, (end) => interrupts.set(brief.id, end));
       if (brief.role === 'executor') truth.executors.end(life, job);
+      if (!hasFinished) return launchOf({ kind: 'interrupted' });
       const ending: LaunchEnding = world.strikes('agentMishaps')
         ? dice.oneOf(MISHAPS)
         : { kind: 'result', result: resultOf(brief) };

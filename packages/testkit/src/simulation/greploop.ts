@@ -113,9 +113,9 @@ function reviewer(world: World, life: Life, { runs }: Branch, cap: number): Loca
 function inCheckout(agents: Agents, branch: Branch): Agents {
   return {
     ...agents,
-    async launch(brief) {
-      const launch = await agents.launch(brief);
-      if (brief.task === 'fix' && launch.ending.kind !== 'outage')
+    async launch(brief, order) {
+      const launch = await agents.launch(brief, order);
+      if (brief.task === 'fix' && !['outage', 'usage-limit'].includes(launch.ending.kind))
         for (const { path } of brief.findings ?? []) branch.edit(path);
       return launch;
     },

@@ -24,6 +24,8 @@ const NOTED_EVENTS = [
   'waiting',
   'verdict-discarded',
   'claim-lost',
+  'called-off',
+  'fallback',
 ];
 
 interface Disk extends AgentFiles {

@@ -71,6 +71,10 @@ const resume: Act = ({ repo, config, truth }, issue) => {
   return `resumes #${issue}`;
 };
 
+const cancel: Act = ({ orders }, issue) => orders.cancel(issue);
+
+const steer: Act = ({ orders }, issue, pull) => orders.steer(issue, pull?.number ?? issue);
+
 const editIssue: Act = ({ repo }, issue) => {
   repo.edit(issue, { body: `${repo.state.record(issue).item.body}\n- And more` });
   return `edits #${issue}`;
@@ -105,6 +109,9 @@ const OPERATORS = [
   resume,
   resume,
   editIssue,
+  cancel,
+  steer,
+  steer,
 ];
 const OUTSIDERS = [forgeApproval, meddle];
 

@@ -1,6 +1,7 @@
 import { type Config, configOf, parseConfig } from '@agent-loop/core/internal';
 import { MemoryRepo } from '../memory/repo.ts';
 import { Dice } from './dice.ts';
+import { Orders } from './orders.ts';
 import { Timeline } from './timeline.ts';
 import { Truth } from './truth.ts';
 
@@ -29,6 +30,7 @@ export class World {
   readonly repo: MemoryRepo;
   readonly config: Config;
   readonly truth: Truth;
+  readonly orders = new Orders(this);
   readonly weather: Weather;
   /** Whether the executor gives its criteria checks. */
   readonly hasChecks: boolean;
