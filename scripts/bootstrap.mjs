@@ -32,6 +32,14 @@ async function together(...commands) {
 
 const LINT = ['biome', 'check', '.'];
 const TYPES = ['tsc', '--incremental', '--tsBuildInfoFile', 'node_modules/.cache/types.tsbuildinfo'];
+const PAGE_TYPES = [
+  'tsc',
+  '--project',
+  'packages/board/src/page',
+  '--incremental',
+  '--tsBuildInfoFile',
+  'node_modules/.cache/page.tsbuildinfo',
+];
 // Loading our sources anew for each file would take longer than most files' tests do.
 const TESTS = ['vitest', 'run', '--no-isolate'];
 
@@ -57,7 +65,7 @@ const tasks = {
   },
   async check() {
     if (!existsSync(`${root}node_modules/.bin/vitest`)) install();
-    await together(LINT, TYPES, [
+    await together(LINT, TYPES, PAGE_TYPES, [
       ...TESTS,
       '--config=scripts/vitest.quick.config.ts',
       '--maxWorkers=1',
@@ -103,7 +111,7 @@ const tasks = {
   async test() {
     // The tests run the command and import core as its users do. The install suite builds and tries the rest.
     build('--filter=agent-loop', '--filter=@agent-loop/core');
-    await together(LINT, TYPES);
+    await together(LINT, TYPES, PAGE_TYPES);
     // A test that waits for a process or a poll leaves its core to another.
     await together([...TESTS, `--maxWorkers=${2 * availableParallelism()}`, ...rest]);
   },

@@ -30,12 +30,34 @@ export function command(): Options[] {
     { ...program('src/bin.ts', 'dist/bin', { args: ['--help'] }), shims: true, minifyWhitespace: true },
     // The guard runs before every shell command, so it loads nothing else.
     { ...program('../../packages/runtime/src/guard/main.ts', 'dist/guard', { input: hook }), minify: true },
+    boardPage(),
   ];
+}
+
+/** The board's page, in files of its own, so that no other command loads it. */
+export function boardPage(): Options {
+  return {
+    entry: { main: '../../packages/board/src/page/main.tsx' },
+    outDir: 'dist/page',
+    tsconfig: '../../packages/board/src/page/tsconfig.json',
+    format: 'esm',
+    platform: 'browser',
+    target: 'es2022',
+    env: { NODE_ENV: 'production' },
+    noExternal: [/.*/],
+    clean: true,
+    minify: true,
+    silent: true,
+  };
 }
 
 /** An adapter is a command, and a library that needs nothing installed beside it. */
 export function adapter(): Options[] {
-  const exported = { ...library(['src/index.ts']), ...selfContained, clean: ['!bin/**', '!guard/**'] };
+  const exported = {
+    ...library(['src/index.ts']),
+    ...selfContained,
+    clean: ['!bin/**', '!guard/**', '!page/**'],
+  };
   return [exported, ...command()];
 }
 

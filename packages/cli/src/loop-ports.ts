@@ -15,6 +15,7 @@ import * as z from 'zod';
 import type { Context } from './context.ts';
 import { tellOfSlowSteps } from './drivers/slow-steps.ts';
 import type { AgentFlags } from './options.ts';
+import { rememberRepository } from './repositories.ts';
 import { requireRightRepository } from './right-repository.ts';
 import { requireCheckout, type Session } from './session.ts';
 
@@ -29,6 +30,7 @@ export async function openLoopPorts(
   const secrets = [session.token];
   const checkout = requireCheckout(session.checkout);
   const { defaultBranch } = await forge.repository();
+  await rememberRepository(context, { repo: session.repo, root: checkout.root });
   await requireRightRepository(context, session);
   const machine = {
     checkout,

@@ -17,6 +17,8 @@ export {
 } from './greptile/cli/demo-branch.ts';
 export { type CliReviewScript, type GreptileCli, installGreptileCli } from './greptile/cli/greptile-cli.ts';
 export type { CliComment, CliReview } from './greptile/cli/review-json.ts';
+export { createNightProject, endStory } from './night/night.ts';
+export { playNightTurn } from './night/night-agent.ts';
 export type { Files } from './server/git/write-commits.ts';
 export type { LoggedRequest } from './server/http/exchange.ts';
 export { FAULTS, type Fault } from './server/http/faults.ts';

@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
 import type { Context } from '../context.ts';
 import { addApprove } from './approve.ts';
+import { addBoard } from './board.ts';
 import { addCancel } from './cancel.ts';
 import { addDemo } from './demo.ts';
 import { addDoctor } from './doctor.ts';
@@ -18,6 +19,7 @@ import { addPrQa } from './pr-qa.ts';
 import { addPrWatch } from './pr-watch.ts';
 import { addProve } from './prove.ts';
 import { addPull } from './pull.ts';
+import { addReport } from './report.ts';
 import { addRun } from './run.ts';
 import { addSession } from './session.ts';
 import { addSetup } from './setup.ts';
@@ -34,6 +36,8 @@ export const COMMANDS: ((program: Command, context: Context) => void)[] = [
   addDone,
   addStop,
   addStatus,
+  addBoard,
+  addReport,
   addWatch,
   addSteer,
   addCancel,

@@ -1,20 +1,21 @@
 import { readFile, writeFile } from 'node:fs/promises';
 import { EXIT, UsageError } from '@agent-loop/core/internal';
 import type { Context } from '../context.ts';
-import type { AgentFlags } from '../options.ts';
+import { boardDemo } from './board-demo.ts';
 import { greploopDemo } from './greploop-demo.ts';
 import { issuesDemo } from './issues-demo.ts';
 import { prReviewDemo } from './pr-review-demo.ts';
-import { type Demo, loadStandIns, withStage } from './stage.ts';
+import { type Demo, type DemoFlags, loadStandIns, withStage } from './stage.ts';
 
 const DEMOS = new Map<string, Demo>([
   // By the name that `agent-loop demo` takes.
   ['run', issuesDemo],
   ['greploop', greploopDemo],
   ['pr-review', prReviewDemo],
+  ['board', boardDemo],
 ]);
 
-export async function playDemo(context: Context, name: string, flags: AgentFlags): Promise<void> {
+export async function playDemo(context: Context, name: string, flags: DemoFlags): Promise<void> {
   const demo = findDemo(name);
   try {
     await withStage(context, { name, flags }, demo.play);

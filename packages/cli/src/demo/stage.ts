@@ -4,12 +4,15 @@ import { delimiter, dirname, join } from 'node:path';
 import { AgentLoopError, EXIT, findAdapter, terminalText } from '@agent-loop/core/internal';
 import { git, ownNodeArguments } from '@agent-loop/runtime';
 import type { StandIn, StandInRepo } from '@agent-loop/stand-in';
-import { type Context, isTerminal } from '../context.ts';
+import type { BoardFlags } from '../board/open-board.ts';
+import { type Context, createContext, isTerminal } from '../context.ts';
 import { createCli } from '../create-cli.ts';
 import type { AgentFlags } from '../options.ts';
 import { CLEAR_BELOW, layOut } from '../terminal/layout.ts';
 
 export type StandIns = typeof import('@agent-loop/stand-in');
+
+export type DemoFlags = AgentFlags & BoardFlags;
 
 export interface Demo {
   play(stage: Stage): Promise<void>;
@@ -31,11 +34,14 @@ export interface Stage {
   /** Returns the clone's folder. */
   clone(repo: StandInRepo): Promise<string>;
   /** Runs a real command with the demo's agent, shows its output and returns its stdout. Throws if it fails. */
-  runWithAgent(args: string[], cwd: string): Promise<string>;
+  runWithAgent(args: string[], cwd: string, onOutput?: (text: string) => void): Promise<string>;
+  /** What a command gets that runs in this folder. */
+  context(cwd: string): Context;
+  page: BoardFlags;
 }
 
 /** Settings of the user's that would send the demo's work to a real repository or a real phone. */
-const FOREIGN_VARIABLE = /^(GH_|GITHUB_|GIT_|AGENT_LOOP_(?!DEBUG))/;
+const FOREIGN_VARIABLE = /^(GH_|GITHUB_|GITEA_|GIT_|AGENT_LOOP_(?!DEBUG))/;
 
 export function loadStandIns(): Promise<StandIns> {
   return import('@agent-loop/stand-in');
@@ -43,7 +49,7 @@ export function loadStandIns(): Promise<StandIns> {
 
 export async function withStage(
   context: Context,
-  { name, flags }: { name: string; flags: AgentFlags },
+  { name, flags }: { name: string; flags: DemoFlags },
   play: (stage: Stage) => Promise<void>,
 ): Promise<void> {
   if (flags.agent !== undefined) findAdapter(context.adapters, flags.agent);
@@ -72,15 +78,28 @@ export async function withStage(
     return target;
   }
 
-  function runWithAgent(args: string[], cwd: string): Promise<string> {
+  function runWithAgent(args: string[], cwd: string, onOutput?: (text: string) => void): Promise<string> {
     context.print(`\n$ agent-loop ${args.join(' ')}`);
-    return runCommand({ ...context, cwd, env }, [...args, ...agentArgs]);
+    return runCommand({ ...context, cwd, env }, [...args, ...agentArgs], onOutput);
   }
 
   try {
     await mkdir(bin);
     say(introduction(flags));
-    await play({ standIns, standIn, bin, env, self, say, clone, runWithAgent });
+    const contextIn = (cwd: string): Context =>
+      createContext({ ...context, cwd, env }, context.adapters, context.factories);
+    await play({
+      standIns,
+      standIn,
+      bin,
+      env,
+      self,
+      say,
+      clone,
+      runWithAgent,
+      context: contextIn,
+      page: flags,
+    });
   } finally {
     await standIn.close();
     await rm(folder, { recursive: true, force: true, maxRetries: 3 });
@@ -110,7 +129,11 @@ function demoEnvironment(context: Context, standIn: StandIn, folder: string, bin
   };
 }
 
-async function runCommand(context: Context, args: string[]): Promise<string> {
+async function runCommand(
+  context: Context,
+  args: string[],
+  onOutput?: (text: string) => void,
+): Promise<string> {
   const { cwd, env, stderr, signal } = context;
   let printed = '';
   const stdout: Context['stdout'] = {
@@ -118,6 +141,7 @@ async function runCommand(context: Context, args: string[]): Promise<string> {
     columns: context.stdout.columns,
     write(text, written) {
       printed += text;
+      onOutput?.(terminalText(text));
       return context.stdout.write(text, written);
     },
   };

@@ -1,0 +1,49 @@
+import { expect, test } from 'vitest';
+import { startBoard } from '../../test/board/board.ts';
+import { createWorld } from '../../test/support/world.ts';
+import { inspect, openCard, openPage, SCREENS } from './page.ts';
+
+const NO_ACCOUNT = { GH_TOKEN: undefined, GITHUB_API_URL: undefined };
+
+test('the demo shows a job in every state, and can be acted on', { timeout: 600_000 }, async () => {
+  const world = await createWorld();
+  const { url, command } = await startBoard(world, ['demo', 'board'], { cwd: world.root, env: NO_ACCOUNT });
+  const page = await openPage(url);
+  page.setDefaultTimeout(500_000);
+  await page
+    .getByRole('article', { name: 'early payment' })
+    .getByText('Ready to merge', { exact: true })
+    .waitFor();
+  const ready = await openCard(page, 'early payment');
+  for (const text of [
+    'shown',
+    'The tenth day gets no discount',
+    'No check notices the change',
+    'The printed invoice',
+  ])
+    await ready.getByText(text).first().waitFor();
+  await (await openCard(page, 'Round the tax')).getByRole('button', { name: 'On the total' }).waitFor();
+  await (await openCard(page, 'Convert totals')).getByText(/needs a key/).waitFor();
+
+  const views = {
+    'Needs you': 'Round the tax',
+    'At work': 'Reading src/format.js',
+    History: 'Spend by agent',
+  };
+  for (const [view, text] of Object.entries(views)) {
+    await page.getByRole('link', { name: view }).click();
+    await page.getByText(text).first().waitFor();
+    for (const { viewport } of SCREENS.toReversed()) {
+      await page.setViewportSize(viewport);
+      await inspect(page, view.toLowerCase().replace(' ', '-'));
+    }
+  }
+
+  await page.getByRole('link', { name: 'Needs you' }).click();
+  await (await openCard(page, 'Round the tax')).getByRole('button', { name: 'On the total' }).click();
+  await page
+    .getByRole('article', { name: 'Round the tax' })
+    .getByText('Ready to merge', { exact: true })
+    .waitFor();
+  expect((await command.kill('SIGINT')).exitCode).toBe(0);
+});

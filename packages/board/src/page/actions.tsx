@@ -1,0 +1,94 @@
+import { type ReactNode, useContext, useRef, useState } from 'react';
+import type { Action } from '../api.ts';
+import { send } from './client.ts';
+import type { Job } from './jobs.ts';
+import { Tell } from './notices.tsx';
+import { offeredReplies, sentence } from './words.ts';
+
+interface ActionsProps {
+  job: Job;
+  number: number;
+  /** The head whose evidence is on the screen; null until it is. */
+  shownHead: string | null;
+}
+
+export function Actions({ job, number, shownHead }: ActionsProps): ReactNode {
+  const { key, repo, item, isOutOfDate } = job;
+  const tell = useContext(Tell);
+  // What was typed outlives a reload, and the card's move to another list.
+  const [draft, setDraft] = useState(() => sessionStorage.getItem(key) ?? '');
+  const [isBusy, setBusy] = useState(false);
+  const isSending = useRef(false);
+
+  function type(text: string): void {
+    setDraft(text);
+    sessionStorage.setItem(key, text);
+  }
+
+  async function act(action: Action['action'], text?: string): Promise<void> {
+    if (isSending.current) return;
+    isSending.current = true;
+    setBusy(true);
+    try {
+      const done = await send({ repo, number, action, text, head: shownHead, seen: item.approval?.seen });
+      if (text === draft) type('');
+      tell({ text: sentence(done), isFailure: false });
+    } catch (error) {
+      tell({ text: sentence(`#${number} is unchanged: ${(error as Error).message}`), isFailure: true });
+    }
+    isSending.current = false;
+    setBusy(false);
+  }
+
+  function button(
+    label: string,
+    action: Action['action'],
+    look: { text?: string; isMain?: boolean; isOff?: boolean } = {},
+  ): ReactNode {
+    return (
+      <button
+        key={label}
+        type="button"
+        className={look.isMain ? 'main' : ''}
+        disabled={look.isOff}
+        aria-busy={isBusy}
+        onClick={() => act(action, look.text)}
+      >
+        {label}
+      </button>
+    );
+  }
+
+  const sendLabel = item.state === 'ready' || item.approval ? 'Ask for a change' : 'Reply';
+  const replies = item.approval ? [] : offeredReplies(item.replyWith ?? '');
+  const isBlank = draft.trim() === '';
+  return (
+    <div className="actions">
+      {replies.length > 0 && (
+        <div className="buttons">
+          {replies.map((text) => button(text, 'comment', { text, isMain: true }))}
+        </div>
+      )}
+      <textarea
+        rows={1}
+        aria-label={`Your comment on #${number}`}
+        placeholder={item.state === 'question' && !item.approval ? 'Your answer…' : 'Write to the agent…'}
+        value={draft}
+        onChange={(event) => type(event.target.value)}
+        onKeyDown={(event) => {
+          if (event.key === 'Enter' && (event.metaKey || event.ctrlKey) && !isBlank)
+            void act('comment', draft);
+        }}
+      />
+      <div className="buttons">
+        {button(sendLabel, 'comment', { text: draft, isOff: isBlank })}
+        {item.state === 'working' && button('Cancel the turn', 'cancel')}
+        {item.state !== 'working' && item.state !== 'parked' && button('Park', 'park')}
+        {item.state === 'parked' && button('Resume', 'resume', { isMain: true })}
+        {item.approval && button('Approve', 'approve', { isMain: true, isOff: isOutOfDate })}
+        {item.state === 'ready' &&
+          button('Merge', 'merge', { isMain: true, isOff: isOutOfDate || shownHead === null })}
+      </div>
+    </div>
+  );
+}

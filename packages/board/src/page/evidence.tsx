@@ -1,0 +1,148 @@
+// What the operator reads before a decision.
+import type { JobDetail, Proof, ProofVerdict, StatusItem } from '@agent-loop/core/internal';
+import type { ReactNode } from 'react';
+import { Changes } from './changes.tsx';
+import { isTally, type Tone } from './jobs.ts';
+import { Badge, Line, Markdown, Output, Part } from './parts.tsx';
+import { dateAndTime, sentence } from './words.ts';
+
+const VERDICT_TONES: Record<ProofVerdict, Tone> = {
+  shown: 'good',
+  kept: 'busy',
+  refuted: 'bad',
+  inconclusive: 'ask',
+  unproven: 'calm',
+};
+
+export function Evidence({ item, detail }: { item: StatusItem; detail: JobDetail }): ReactNode {
+  const { asked, description, proof, findings, diff } = detail;
+  return (
+    <>
+      <div className="pair">
+        {asked !== null && (
+          <Part title="What was asked">
+            <Markdown text={asked} />
+          </Part>
+        )}
+        {description !== null && (
+          <Part title="What was done">
+            <Markdown text={description} />
+          </Part>
+        )}
+      </div>
+      {detail.head !== null && (
+        <Part title="Proof">
+          {proof ? (
+            <ProofTable proof={proof} />
+          ) : (
+            <p className="quiet">Code has run no check for the criteria of this head.</p>
+          )}
+        </Part>
+      )}
+      <Lines title="Before you merge" lines={item.beforeMerge?.filter((note) => !isTally(note))} />
+      <Lines title="Flagged changes" lines={item.flags} />
+      {findings.length > 0 && (
+        <Part title="Findings and their fixes">
+          {findings.map(({ key, text, answer }) => (
+            <div className="finding" key={key}>
+              <Markdown text={text} />
+              <div className="answer">
+                {answer === null ? <p className="quiet">Not answered yet.</p> : <Markdown text={answer} />}
+              </div>
+            </div>
+          ))}
+        </Part>
+      )}
+      {detail.head !== null && (
+        <Part title={`Changes at ${detail.head.slice(0, 7)}`}>
+          {diff === null ? (
+            <p className="quiet">The diff is too large or could not be read. Read it on the forge.</p>
+          ) : (
+            <Changes diff={diff} unguarded={proof?.unguarded ?? []} />
+          )}
+        </Part>
+      )}
+    </>
+  );
+}
+
+function ProofTable({ proof }: { proof: Proof }): ReactNode {
+  const { checks, changedExpectations, hunks } = proof;
+  return (
+    <>
+      <table className="proof">
+        <thead>
+          <tr>
+            <th>Criterion</th>
+            <th>Without the change</th>
+            <th>With it</th>
+            <th>Verdict</th>
+          </tr>
+        </thead>
+        <tbody>
+          {checks.map(({ criterion, command, withoutChange, withChange, verdict, reason }) => (
+            <tr key={`${criterion} ${command}`}>
+              <td>
+                {criterion}
+                {command !== null && <code>{command}</code>}
+                {verdict !== 'shown' && verdict !== 'kept' && (
+                  <span className="quiet">{sentence(reason)}</span>
+                )}
+              </td>
+              <td data-label="Without the change">{withoutChange}</td>
+              <td data-label="With it">{withChange}</td>
+              <td>
+                <Badge tone={VERDICT_TONES[verdict]}>{verdict}</Badge>
+              </td>
+            </tr>
+          ))}
+        </tbody>
+      </table>
+      {changedExpectations.map(({ path, output }) => (
+        <div className="notice ask" key={path}>
+          Behaviour changed: the old version of <code>{path}</code> now fails.
+          <Output>{output}</Output>
+        </div>
+      ))}
+      {hunks.untried > 0 && (
+        <p className="quiet">
+          {hunks.untried} of {hunks.total} changed hunks were not tried for a check that notices them.
+        </p>
+      )}
+    </>
+  );
+}
+
+function Lines({ title, lines = [] }: { title: string; lines?: string[] }): ReactNode {
+  if (lines.length === 0) return null;
+  return (
+    <Part title={title}>
+      <ul className="notice ask">
+        {[...new Set(lines)].map((line) => (
+          <li key={line}>
+            <Line text={line} />
+          </li>
+        ))}
+      </ul>
+    </Part>
+  );
+}
+
+export function Timeline({ detail }: { detail: JobDetail }): ReactNode {
+  if (detail.timeline.length === 0) return <p className="quiet">Nothing has happened yet.</p>;
+  return (
+    <ol className="timeline">
+      {detail.timeline.map(({ key, at, who, text }) => (
+        <li key={key}>
+          <p>
+            <strong>{who}</strong>{' '}
+            <time className="quiet" dateTime={at}>
+              {dateAndTime(at)}
+            </time>
+          </p>
+          <Markdown text={text} />
+        </li>
+      ))}
+    </ol>
+  );
+}

@@ -1,0 +1,68 @@
+import type { StatusItem } from '@agent-loop/core/internal';
+import type { RepoView } from '../api.ts';
+import { sentence } from './words.ts';
+
+export interface Job {
+  key: string;
+  repo: string;
+  /** Null for a loop on a local branch, which only its own terminal can steer. */
+  number: number | null;
+  item: StatusItem;
+  /** The forge could not be read just now, so nothing here may be taken as ready. */
+  isOutOfDate: boolean;
+}
+
+export type Tone = 'good' | 'ask' | 'bad' | 'busy' | 'calm';
+
+/** Most urgent first: a question holds an agent up, and a ready pull request goes stale. */
+const STATES: Record<StatusItem['state'], { label: string; tone: Tone }> = {
+  question: { label: 'Question', tone: 'ask' },
+  ready: { label: 'Ready to merge', tone: 'good' },
+  stuck: { label: 'Stuck', tone: 'bad' },
+  parked: { label: 'Parked', tone: 'calm' },
+  working: { label: 'At work', tone: 'busy' },
+  silent: { label: 'Nobody is taking it', tone: 'bad' },
+  waiting: { label: 'Waiting', tone: 'calm' },
+};
+
+export function badgeOf({ item, isOutOfDate }: Job): { label: string; tone: Tone } {
+  if (isOutOfDate && item.state === 'ready') return { label: 'Was ready', tone: 'calm' };
+  return item.approval ? { label: 'To approve', tone: 'ask' } : STATES[item.state];
+}
+
+export function jobsIn(
+  repos: RepoView[],
+  isLive: boolean,
+  lists: ('needsYou' | 'inProgress' | 'parked')[],
+): Job[] {
+  const jobs = repos.flatMap(({ repo, status, problem }) =>
+    lists
+      .flatMap((list) => status?.[list] ?? [])
+      .map((item) => ({
+        key: `${repo}#${item.issue ?? item.pr ?? item.title}`,
+        repo,
+        number: item.pr ?? item.issue,
+        item,
+        isOutOfDate: !isLive || problem !== null,
+      })),
+  );
+  const urgency = ({ item }: Job): number => Object.keys(STATES).indexOf(item.state);
+  return jobs.sort((left, right) => urgency(left) - urgency(right));
+}
+
+/** The first note of a ready pull request, which the proof table spells out. */
+export function isTally(note: string): boolean {
+  return note.startsWith('proof: ');
+}
+
+export function messageOf({ state, turn, message, beforeMerge = [], behind }: StatusItem): string {
+  if (state === 'working') return sentence(`the ${turn} is at work: ${message}`);
+  if (state !== 'ready') return sentence(message);
+  const toRead = beforeMerge.filter((note) => !isTally(note)).length;
+  const facts = [
+    beforeMerge.find(isTally) ?? message,
+    toRead > 0 && `${toRead} to read before you merge`,
+    behind ? `${behind} behind its base` : false,
+  ];
+  return facts.flatMap((fact) => (fact ? sentence(fact) : [])).join(' ');
+}

@@ -1,0 +1,3 @@
+import { boardPage, library } from '../../scripts/tsup-presets.ts';
+
+export default [{ ...library(['src/index.ts']), outDir: 'dist/server' }, boardPage()];

@@ -1,0 +1,120 @@
+// The issues of the board's demo, each with what the scripted agents will make of it.
+
+/** One function of the project, and one test of it. */
+export interface Piece {
+  name: string;
+  source: string;
+  criterion: string;
+  /** An expression, and what it must give. */
+  test: [call: string, expected: unknown];
+}
+
+export interface Story {
+  title: string;
+  body: string;
+  piece: Piece;
+  /** What the first turn answers instead of writing code. The next writes it. */
+  first?: object;
+  /** The first attempt's source, and the input on which the reviewer finds it wrong. */
+  flaw?: { source: string; title: string; probe: Piece['test'] };
+  byHand?: string;
+  /** What the demo does once the pull request is ready, as the operator did earlier in the night. */
+  ending?: 'merge' | 'close';
+  /** Its turn goes on for minutes, to be watched and cancelled. */
+  isSlow?: boolean;
+}
+
+function piece(
+  name: string,
+  parameters: string,
+  body: string,
+  criterion: string,
+  test: Piece['test'],
+): Piece {
+  return { name, source: `export function ${name}(${parameters}) {\n  ${body}\n}\n`, criterion, test };
+}
+
+export const STORIES: Story[] = [
+  {
+    title: 'Pad invoice numbers to five digits',
+    body: 'Invoice 42 should read `INV-00042`, so that the files sort.',
+    piece: piece(
+      'invoiceNumber',
+      'count',
+      "return 'INV-' + String(count).padStart(5, '0');",
+      'Invoice 42 reads INV-00042',
+      ['invoiceNumber(42)', 'INV-00042'],
+    ),
+    ending: 'merge',
+  },
+  {
+    title: 'Print customer names in capitals',
+    body: 'The window envelope shows the name, and capitals are easier to read.',
+    piece: piece('envelopeName', 'name', 'return name.toUpperCase();', 'The name is in capitals', [
+      "envelopeName('acme')",
+      'ACME',
+    ]),
+    ending: 'close',
+  },
+  {
+    title: 'Give a discount for early payment',
+    body: 'A customer who pays within ten days gets 2% off.\n\n- [ ] The discount is rounded to a whole cent.\n- [ ] The tenth day still counts.',
+    piece: piece(
+      'earlyPrice',
+      'cents, days',
+      'return days <= 10 ? Math.round(cents * 0.98) : cents;',
+      'Paying within ten days takes 2% off, in whole cents',
+      ['earlyPrice(999, 3)', 979],
+    ),
+    flaw: {
+      source:
+        'export function earlyPrice(cents, days) {\n  return days < 10 ? Math.round(cents * 0.98) : cents;\n}\n',
+      title: 'The tenth day gets no discount',
+      probe: ['earlyPrice(1000, 10)', 980],
+    },
+    byHand: 'The printed invoice — print one that is three days old; expect the discount under the total',
+  },
+  {
+    title: 'Round the tax',
+    body: 'Tax is shown with fractions of a cent.',
+    piece: piece(
+      'tax',
+      'cents, percent',
+      'return Math.round((cents * percent) / 100);',
+      'Tax is a whole number of cents',
+      ['tax(999, 19)', 190],
+    ),
+    first: {
+      outcome: 'question',
+      question: 'Should tax be rounded on each line, or once on the total?',
+      context: 'The two can differ by a few cents on a long invoice, and the tax office accepts either.',
+      replyWith: ['On each line', 'On the total'],
+    },
+  },
+  {
+    title: 'Convert totals to euros',
+    body: 'Customers abroad want to see the total in euros.',
+    piece: piece(
+      'inEuros',
+      'cents, rate',
+      'return Math.round(cents * rate);',
+      'The total is converted at the given rate',
+      ['inEuros(1000, 0.9)', 900],
+    ),
+    first: {
+      outcome: 'blocked',
+      reason: 'the exchange rates come from a service that needs a key, and the project has none',
+    },
+  },
+  {
+    title: 'Work out the due date',
+    body: 'An invoice is due thirty days after its date.',
+    piece: piece('dueDay', 'day', 'return day + 30;', 'It is due after thirty days', ['dueDay(1)', 31]),
+    isSlow: true,
+  },
+  {
+    title: 'Add a fee to late invoices',
+    body: 'A late invoice costs five more.\n\nDepends on #6',
+    piece: piece('lateTotal', 'cents', 'return cents + 500;', 'The fee is added', ['lateTotal(1000)', 1500]),
+  },
+];
