@@ -36,6 +36,7 @@ export { type Finding, titleOf } from './model/finding.ts';
 export {
   type ChangedExpectation,
   type GivenCheck,
+  type HunkPlace,
   type JudgedCheck,
   MAX_REPRO_BYTES,
   type Proof,
@@ -142,7 +143,7 @@ export { findAdapter } from './rules/agents/find-adapter.ts';
 export { jsonLines } from './rules/agents/json-lines.ts';
 export { readFailure } from './rules/agents/read-failure.ts';
 export { findApprovable } from './rules/approvals/index.ts';
-export { describeSpend, describeTotal, totalOf } from './rules/budgets/budget.ts';
+export { describeSpend, describeTotal, type Total, totalOf } from './rules/budgets/budget.ts';
 export { isDailyBudgetUsedUp, recordSpend } from './rules/budgets/daily-spend.ts';
 export {
   type Config,
@@ -153,7 +154,7 @@ export {
 } from './rules/config/config.ts';
 export { CONFIG_KEYS } from './rules/config/keys.ts';
 export { parseConfig } from './rules/config/parse-config.ts';
-export { describeBudget, describeDuration } from './rules/config/quantities.ts';
+export { describeBudget, describeDuration, parseDuration } from './rules/config/quantities.ts';
 export { configOf, readConfig } from './rules/config/read-config.ts';
 export { flagChanges } from './rules/findings/flags.ts';
 export { EMPTY_LEDGER, recordFix, recordReview } from './rules/findings/ledger.ts';
@@ -174,7 +175,12 @@ export { proofSettings } from './rules/proof/settings.ts';
 export { describePlace, describeUntried, proofJson, proofOfChecks, tallyOf } from './rules/proof/summary.ts';
 export { judgeCheck } from './rules/proof/verdict.ts';
 export { needsNoAnswer } from './rules/protocol/acknowledgement.ts';
-export { type Approvable, type ApprovalSubject, approvalPost } from './rules/protocol/approvable.ts';
+export {
+  type Approvable,
+  type ApprovalSubject,
+  approvalPost,
+  hashOfApprovable,
+} from './rules/protocol/approvable.ts';
 export { closedIssues } from './rules/protocol/links.ts';
 export { hashText, markerSchema, readMarker, withMarker } from './rules/protocol/marker.ts';
 export { readPost } from './rules/protocol/post.ts';
@@ -183,6 +189,7 @@ export { type Assessment, assess, assessReadiness, mayCheckOut } from './rules/r
 export { currentChecks } from './rules/readiness/ci.ts';
 export { type Explanation, explain, explanationSchema } from './rules/readiness/explanation.ts';
 export type { AssessOptions } from './rules/readiness/facts.ts';
+export { mergeMethodOf } from './rules/readiness/merge-method.ts';
 export { combineBots, reviewBotsOf } from './rules/readiness/review-bots.ts';
 export {
   formatSavedSnapshot,
@@ -222,6 +229,10 @@ export { visibleText } from './rules/text/visible-text.ts';
 export { fixedInstructions, renderPrompt } from './tasks/render-prompt.ts';
 export { MAX_RESULT_BYTES, RESULT_SCHEMAS } from './tasks/results.ts';
 export { type RuleFile, readRuleFiles } from './tasks/rules.ts';
+export { type JobDetail, readJobDetail } from './views/job/job-detail.ts';
+export { StatusWatcher } from './views/job/status-watcher.ts';
+export { readReport } from './views/report/read-report.ts';
+export type { Figures, PastJob, WorkReport } from './views/report/report.ts';
 export type { SignalContext } from './views/signals/context.ts';
 export { formatNone, formatPollSignals, formatWatchSignals } from './views/signals/format.ts';
 export { pollCursorFromLegacy, watchCursorFromLegacy } from './views/signals/legacy-state.ts';
@@ -244,7 +255,7 @@ export {
 } from './views/signals/watch-cursor.ts';
 export type { Clone } from './views/status/greploop-items.ts';
 export { type History, type PastTurn, readHistory } from './views/status/read-history.ts';
-export { type Onlooker, readAsOnlooker, readStatus } from './views/status/read-status.ts';
+export { itemOf, type Onlooker, readAsOnlooker, readStatus } from './views/status/read-status.ts';
 export { listReviewLoops, type ReviewLoopStatus } from './views/status/review-loops.ts';
 export type { Status, StatusItem } from './views/status/status.ts';
 export { assessUnderPrReview } from './work/bot/leading.ts';

@@ -79,7 +79,7 @@ test('a page that is out of date merges nothing, and says when the forge or the 
   const card = await openCard(page, 'Greet people');
   // The push lands between the click and the server.
   await page.route('**/api/actions', (route) => {
-    world.repo.pushToPull(2, { files: { 'unseen.txt': 'x\n' } });
+    world.repo.pushToPull(2, { 'unseen.txt': 'x\n' });
     return route.continue();
   });
   await card.getByRole('button', { name: 'Merge', exact: true }).click();

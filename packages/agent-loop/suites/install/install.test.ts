@@ -11,6 +11,7 @@ const LIBRARIES = [
   'core',
   'cli',
   'testkit',
+  'board',
   'gitea',
   'github',
   'greptile',

@@ -6,6 +6,7 @@ import { type Import, importsOf, isTest, packageOf, type Source, sourcesUnder } 
 const OURS = '@agent-loop/';
 /** Which of our packages each may import, in its tests too. */
 const MAY_IMPORT: Record<string, string[]> = {
+  'packages/board': ['core'],
   'packages/core': [],
   'packages/gitea': ['core', 'rest'],
   'packages/github': ['core', 'rest'],
@@ -13,7 +14,7 @@ const MAY_IMPORT: Record<string, string[]> = {
   'packages/rest': ['core'],
   'packages/review-bots': ['core', 'greptile'],
   'packages/runtime': ['core'],
-  'packages/cli': ['core', 'gitea', 'github', 'greptile', 'review-bots', 'runtime'],
+  'packages/cli': ['board', 'core', 'gitea', 'github', 'greptile', 'review-bots', 'runtime'],
   'packages/sandbox': ['stand-in'],
   'packages/stand-in': [],
   'packages/testkit': ['core'],

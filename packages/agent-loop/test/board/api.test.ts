@@ -65,6 +65,10 @@ test('it agrees with status, merges only the ready head that was shown, and repo
   });
   expect(world.repo.pull(2).state).toBe('open');
   world.repo.setCheck(2, { name: 'late', conclusion: 'success' });
+  await act('park', 2);
+  expect(world.repo.issue(1).labels).toContain('is-blocked');
+  expect(await act('merge', 2, { head })).toMatchObject({ status: 409 });
+  await act('resume', 2);
   expect(await act('merge', 2, { head })).toEqual({ status: 200, message: '#2 is merged' });
   expect((await call('/api/status')).repos[0].needsYou).toEqual([]);
 
