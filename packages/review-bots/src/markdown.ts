@@ -23,7 +23,7 @@ export function wordsOf(body: string): string {
   return textOf(linesOf(body).filter(({ isCode }) => !isCode));
 }
 
-export function textOf(lines: Line[]): string {
+function textOf(lines: Line[]): string {
   return lines
     .map(({ text }) => text)
     .join('\n')
