@@ -300,6 +300,9 @@ importers:
 
   packages/agent-loop:
     devDependencies:
+      '@agent-loop/acp':
+        specifier: workspace:*
+        version: link:../../adapters/acp
       '@agent-loop/claude-code':
         specifier: workspace:*
         version: link:../../adapters/claude-code

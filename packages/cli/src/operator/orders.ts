@@ -66,7 +66,7 @@ export async function steer(
 export async function readOpenJob(context: Context, session: Session, number: number): Promise<Job | null> {
   const { forge, repo } = session;
   const onlooker = await readOnlooker(context, session);
-  const [state, named] = await Promise.all([forge.stateOf(number), forge.snapshot(number, 'threads')]);
+  const [state, named] = await Promise.all([forge.stateOf(number), forge.snapshot(number)]);
   if (state === null)
     throw new UsageError(`${repo} has no issue or pull request #${number}: check the number`);
   if (state === 'closed') return null;
