@@ -204,7 +204,7 @@ test('a test that was rewritten or deleted to hide a regression is shown with it
 test('a hunk that no check notices is named, and a later head tries only its new hunks', async () => {
   const change = { ...fix, 'src/math.js': `// Sums.\n${math('n * 2', 'n >> 1')}` };
   const branch = createBranch({ config: { 'proof-budget': '5m' }, base, change });
-  const check = `echo $(cat src/*) >> "$LOG"; ${DOUBLE}`;
+  const check = `cat src/* | paste -s - >> "$LOG"; ${DOUBLE}`;
   const half = { path: 'src/math.js', startLine: 7, endLine: 7 };
   expect(await branch.prove(...commands(check))).toMatchObject({
     unguarded: [half],
@@ -217,8 +217,8 @@ test('a hunk that no check notices is named, and a later head tries only its new
     half,
     { path: 'src/slug.js', startLine: 1, endLine: 1 },
   ]);
-  // The new head, twice. Undoing its one new hunk gives the earlier head, whose result is kept.
-  expect(branch.sh('grep -c "n >> 1" "$LOG"; grep -c "n / 2" "$LOG" || true')).toBe('2\n0\n');
+  // Only the new head is run. Undoing its one new hunk gives the earlier head, whose result is kept.
+  expect(branch.sh('sort -u "$LOG"')).toMatch(/^[^\n]*n \* 2[^\n]*n >> 1[^\n]*slug[^\n]*\n$/);
 });
 
 test('a pnpm workspace resolves to the tree under test, and not to the checkout', async () => {

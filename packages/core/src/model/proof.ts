@@ -1,7 +1,7 @@
 import * as z from 'zod';
 
 /** A criterion with the command that is said to show it. `keeps`: it held before the change too. */
-export const givenCheckSchema = z.object({
+const givenCheckSchema = z.object({
   criterion: z.string(),
   command: z.string().nullable(),
   keeps: z.boolean(),
@@ -24,7 +24,7 @@ const hunkPlaceSchema = z.object({ path: z.string(), startLine: z.number(), endL
 const changedExpectationSchema = z.object({ path: z.string(), output: z.string() });
 
 /** What code found by running the checks of one head. */
-export const proofSchema = z.object({
+const proofSchema = z.object({
   head: z.string(),
   checks: z.array(judgedCheckSchema),
   /** Tests that the change edits or deletes, and whose old version fails on the head. */
@@ -47,12 +47,12 @@ export const proofJsonSchema = z.object({
 export const MAX_REPRO_BYTES = 20_000;
 
 /** A command that fails while a finding stands, with the files that it needs. */
-export const reproSchema = z.object({
+const reproSchema = z.object({
   command: z.string(),
   files: z.array(z.object({ path: z.string(), text: z.string() })),
 });
 
-export const reproRunSchema = z.object({
+const reproRunSchema = z.object({
   outcome: z.enum(['fails', 'passes', 'inconclusive']),
   output: z.string(),
 });

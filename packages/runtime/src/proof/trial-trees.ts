@@ -2,7 +2,7 @@ import { isManifest, type Trial } from '@agent-loop/core/internal';
 import type { Clone } from '../workspace/clone.ts';
 import { baseWith, type Change, editTree, type Tree } from './trees.ts';
 
-export type TreeOfTrial = (trial: Exclude<Trial, 'worktree'>) => Promise<Tree | null>;
+type TreeOfTrial = (trial: Exclude<Trial, 'worktree'>) => Promise<Tree | null>;
 
 /** Each tree is made when a verdict first asks for it. Null where this change has no such tree. */
 export function trialTrees(clone: Clone, change: Change): TreeOfTrial {

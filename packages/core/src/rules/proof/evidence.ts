@@ -47,3 +47,26 @@ export function seenIn(
   const outcome = outcomeOf(first);
   return runs.length < wanted(outcome) ? undefined : { outcome, output: first.output };
 }
+
+/** Repeating a slower check would double what a proof costs. */
+const QUICK_MS = 1000;
+
+interface Inquiry {
+  evidence: ReadonlyMap<string, Evidence>;
+  command: string;
+  keeps: boolean;
+  canRepeat: boolean;
+}
+
+/** A flaky check shows by being repeated: always when its answer speaks against it, and otherwise if it is quick. */
+export function look({ evidence, command, keeps, canRepeat }: Inquiry, trial: Trial): Seen | RunNeeded {
+  const runs = evidence.get(command) ?? {};
+  const isQuick = canRepeat && (runs.head?.[0]?.durationMs ?? 0) < QUICK_MS;
+  function wanted(first: RunOutcome): number {
+    if (trial === 'worktree' || trial === 'after-gates') return 1;
+    const isAgainst =
+      trial === 'head' ? /^(failed|not-loaded|not-built)$/.test(first) : first === 'passed' && !keeps;
+    return 1 + Number(isAgainst) + Number(isQuick && (first === 'passed' || first === 'failed'));
+  }
+  return seenIn(runs[trial], wanted) ?? { needs: trial, command };
+}

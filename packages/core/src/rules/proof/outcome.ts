@@ -24,7 +24,7 @@ function anyLine(...patterns: RegExp[]): RegExp {
 }
 
 const RAN_NO_TEST = anyLine(
-  /^[#ℹ] pass 0$/,
+  /^[#ℹ] pass +0$/,
   /^No tests? (?:files )?found|^Error: No test files found|^Could not find '/,
   /^ *Tests:? +(?:\d+ (?:skipped|todo)[ ,|]*)+(?:\(\d+\)|\d+ total)$/,
   /^ *0 passing|^Ran 0 tests|^0 examples, 0 failures/,
@@ -34,7 +34,7 @@ const RAN_NO_TEST = anyLine(
 );
 
 const RAN_A_TEST = anyLine(
-  /^[#ℹ] (?:pass|fail) [1-9]/,
+  /^[#ℹ] (?:pass|fail) +[1-9]/,
   /\b[1-9]\d* (?:passed|passing|failed|failing|errors? in|examples?,)/,
   /^Ran [1-9]\d* test/,
   /^ok[ \t]+\S+\t(?!.*\[no tests to run\])|^--- FAIL|^FAIL\t/,
@@ -44,7 +44,7 @@ const RAN_A_TEST = anyLine(
 const ASSERTION_FAILED = anyLine(
   /\bAssertionError\b|\bERR_ASSERTION\b|^E +(?:assert |Failed: DID NOT)/,
   /^ *(?:Error: )?expect\(\w+\)\.|Snapshot .* mismatched/,
-  /^ *--- FAIL: |^test result: FAILED/,
+  /^ *--- FAIL: |^test result: FAILED|^ +operator: (?!error|doesNotThrow)\w+$/,
 );
 
 const NOT_LOADED = anyLine(

@@ -22,7 +22,7 @@ export interface ProofFacts {
   config: Config;
 }
 
-export interface PostedProof {
+interface PostedProof {
   post: Post;
   /** Null when the post was edited, or cannot be read. */
   record: ProofRecord | null;

@@ -2,9 +2,9 @@
 import type { GivenCheck, JudgedCheck, ProofVerdict } from '../../model/proof.ts';
 import { addedLines, bringsTests, type ChangedFile } from './change.ts';
 import { filesOnlyRead } from './commands.ts';
-import { type Evidence, type RunNeeded, type Seen, seenIn, type Trial } from './evidence.ts';
+import { type Evidence, look, type RunNeeded, type Seen, seenIn, type Trial } from './evidence.ts';
 import type { InlineTests } from './inline-tests.ts';
-import { crashedAFile, failsAnAssertion, lacksAPackage, missingNames, type RunOutcome } from './outcome.ts';
+import { crashedAFile, failsAnAssertion, lacksAPackage, missingNames } from './outcome.ts';
 
 export interface ProofCase {
   files: readonly ChangedFile[];
@@ -13,7 +13,7 @@ export interface ProofCase {
   evidence: ReadonlyMap<string, Evidence>;
   gates: string | null;
   hasInstall: boolean;
-  /** Whether the budget has room to run everything once more, which is how a flaky check shows. */
+  /** Whether the budget has room to repeat a run. */
   canRepeat: boolean;
 }
 
@@ -183,17 +183,6 @@ function othersPass(hearing: Hearing, trial: Trial): boolean | RunNeeded {
     if (seen.outcome !== 'passed') return false;
   }
   return true;
-}
-
-/** An answer that speaks against a check is always asked for twice. */
-function look({ evidence, command, keeps, canRepeat }: Hearing, trial: Trial): Seen | RunNeeded {
-  function wanted(first: RunOutcome): number {
-    if (trial === 'worktree' || trial === 'after-gates') return 1;
-    const isAgainst =
-      trial === 'head' ? /^(failed|not-loaded|not-built)$/.test(first) : first === 'passed' && !keeps;
-    return 1 + Number(isAgainst) + Number(canRepeat && (first === 'passed' || first === 'failed'));
-  }
-  return seenIn(evidence.get(command)?.[trial], wanted) ?? { needs: trial, command };
 }
 
 function unrun(verdict: ProofVerdict, reason: string): Ruling {

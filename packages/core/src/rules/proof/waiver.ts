@@ -7,7 +7,7 @@ import { follows, isOperators, isUnedited } from '../protocol/post.ts';
 import { hasHadChecks, type ProofFacts, proofOfHead, verdictsOnHead } from './record.ts';
 
 /** What the verdicts have against the head. */
-export interface ProofFaults {
+interface ProofFaults {
   refuted: JudgedCheck[];
   /** Criteria that need a verdict which they lack. It may be empty where there is no criterion at all. */
   unshown: JudgedCheck[] | null;

@@ -14,7 +14,7 @@ import type { Job } from '../job.ts';
 import type { AtWork } from '../steps/step.ts';
 
 /** What the next proof starts from. */
-export type EarlierProof = Pick<ProofRecord, 'checks' | 'flags' | 'lacksCommands'>;
+type EarlierProof = Pick<ProofRecord, 'checks' | 'flags' | 'lacksCommands'>;
 
 export function factsOf({ open, config }: Job): ProofFacts | null {
   return open && { snapshot: open.snapshot, conversation: open.conversation, config };

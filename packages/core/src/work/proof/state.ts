@@ -19,5 +19,3 @@ export const turnReprosSchema = z.object({
   read: z.array(triedReproSchema.nullable()).optional(),
   areRun: z.boolean().optional(),
 });
-
-export type KeptProof = z.infer<typeof keptProofSchema>;
