@@ -253,6 +253,7 @@ export {
   type WatchSignal,
   watchCursorSchema,
 } from './views/signals/watch-cursor.ts';
+export { explainIssue } from './views/status/explain-issue.ts';
 export type { Clone } from './views/status/greploop-items.ts';
 export { type History, type PastTurn, readHistory } from './views/status/read-history.ts';
 export { itemOf, type Onlooker, readAsOnlooker, readStatus } from './views/status/read-status.ts';

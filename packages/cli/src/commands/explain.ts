@@ -1,8 +1,9 @@
 import {
-  type Assessment,
   assessUnderPrReview,
   DEFAULT_CONFIG,
+  type Explanation,
   explain,
+  explainIssue,
   readConfig,
   type SavedSnapshot,
 } from '@agent-loop/core/internal';
@@ -14,6 +15,7 @@ import { parseNumber, repoOption, withExample } from '../options.ts';
 import { unnamedBotNotes } from '../review-bots/unnamed.ts';
 import { acceptConfig, assessAt, openSession } from '../session.ts';
 import { required } from '../signals/poll-source.ts';
+import { readOnlooker } from '../status/onlooker.ts';
 
 interface Flags {
   repo?: string;
@@ -26,48 +28,46 @@ export function addExplain(program: Command, context: Context): void {
   const command: Command = program
     .command('explain')
     .description('say whether a pull request is ready, whose turn it is, and why')
-    .argument('[pr]', "the pull request's number", parseNumber)
+    .argument('[pr]', 'a pull request, or an issue that has none yet', parseNumber)
     .option('--json', 'print one JSON object')
     .option('--save <file>', 'also record what the answer rests on')
     .addOption(new Option('--from <file>', 'replay such a record, offline').conflicts(['save', 'repo']))
     .addOption(repoOption());
   withExample(command, 'agent-loop explain 12 --save report.json').action(
     async (number: number | undefined, flags: Flags) => {
-      let saved: SavedSnapshot;
+      let saved: SavedSnapshot | Explanation;
       if (number !== undefined && flags.from === undefined) saved = await readNow(context, number, flags);
       else if (number === undefined && flags.from !== undefined)
         saved = await loadSnapshot(context, flags.from);
       else command.error("error: give either a pull request's number or --from FILE");
 
+      if (!('snapshot' in saved)) return print(context, saved, flags);
       if (flags.save !== undefined) await saveSnapshot(context, flags.save, saved);
       const { now, snapshot, reading } = saved;
       const moment = { now, gaps: [] };
       const bot = botFor('config' in reading ? reading.config : DEFAULT_CONFIG);
       const assessment =
         assessUnderPrReview(bot, snapshot, reading, moment) ?? assessAt(moment, snapshot, reading);
-      await print(context, saved, assessment, flags);
+      const explanation = explain(saved, assessment);
+      if ('config' in reading) explanation.notes.push(...unnamedBotNotes(snapshot, reading.config));
+      await print(context, explanation, flags);
     },
   );
 }
 
-async function readNow(context: Context, number: number, flags: Flags): Promise<SavedSnapshot> {
+/** An issue with no pull request has no snapshot to save, and is explained at once. */
+async function readNow(context: Context, number: number, flags: Flags): Promise<SavedSnapshot | Explanation> {
   const session = await openSession(context, flags);
   const { forge, repo } = session;
   const [reading, snapshot] = await Promise.all([readConfig(forge), forge.snapshot(number)]);
   // A block that cannot be used is one of the reasons, and no failure of this command.
   if ('config' in reading) await acceptConfig(context, session, reading);
-  return { reading, snapshot: required(snapshot, `${repo}#${number}`), now: forge.now() };
+  const isIssue = snapshot === null && flags.save === undefined;
+  const ofIssue = isIssue && (await explainIssue(forge, await readOnlooker(context, session), number));
+  return ofIssue || { reading, snapshot: required(snapshot, `${repo}#${number}`), now: forge.now() };
 }
 
-async function print(
-  context: Context,
-  saved: SavedSnapshot,
-  assessment: Assessment,
-  flags: Flags,
-): Promise<void> {
-  const explanation = explain(saved, assessment);
-  if ('config' in saved.reading)
-    explanation.notes.push(...unnamedBotNotes(saved.snapshot, saved.reading.config));
+async function print(context: Context, explanation: Explanation, flags: Flags): Promise<void> {
   if (flags.json) return context.print(JSON.stringify(explanation));
   const { showExplanation } = await import('../explain/show-explanation.ts');
   showExplanation(explanation, context);

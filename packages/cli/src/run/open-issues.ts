@@ -10,6 +10,7 @@ import {
 import { botFor } from '@agent-loop/review-bots';
 import type { Context } from '../context.ts';
 import { findRunner } from '../loop-ports.ts';
+import { whyUnheard } from '../own-voice.ts';
 import { requireCheckout, type Session } from '../session.ts';
 
 /** Polling is conditional and so costs no quota. */
@@ -49,6 +50,8 @@ export async function checkStart(
 ): Promise<void> {
   const warn = (event: string, message: string, number?: number): void =>
     reporter.report({ level: 'warning', event, message, number });
+  const unheard = await whyUnheard(forge, config);
+  if (unheard !== null) throw new UsageError(unheard);
   const { isPrivate } = await forge.repository();
   if (!isPrivate)
     warn(

@@ -51,6 +51,7 @@ function itemLines(item: StatusItem, now: number): Line[] {
   const numbers = pr !== null && issue !== null ? `#${pr} (issue #${issue}) ` : `#${pr ?? issue} `;
   const details = [
     ...(replyWith === undefined ? [] : [`Reply with: ${replyWith}`]),
+    ...(item.proof === undefined ? [] : [item.proof]),
     ...beforeMerge.map((step) => `Before you merge: ${step}`),
     ...flags.map((flag) => `Flagged: ${flag}`),
   ];

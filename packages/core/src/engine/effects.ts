@@ -7,6 +7,7 @@ import type { LocalPorts, Ports } from '../ports/ports.ts';
 import type { Prover, ReproFiles } from '../ports/prover.ts';
 import type { CommandRequest, CommandResult, Workspace } from '../ports/workspace.ts';
 import { wasCutOff } from './cut-off.ts';
+import { type OptionalWrite, performOptionalWrite } from './optional-writes.ts';
 
 /** One effect for each method of a port that takes a single request: `{ type: 'push', request }`. */
 export type EffectsOf<Port> = {
@@ -37,6 +38,7 @@ export type Effect =
   | LocalEffect
   | ProverEffect
   | GateEffect
+  | OptionalWrite
   | { type: 'resolve-thread'; number: number; thread: number }
   | { type: 'request-review'; number: number; login: string }
   | { type: 'scan'; text: string }
@@ -53,7 +55,9 @@ export type OutcomeOf<Done extends Effect> = Done extends { type: infer Method e
       ? CommandResult
       : Done extends { type: 'scan' }
         ? string[]
-        : undefined;
+        : Done extends { type: 'create-part' }
+          ? number
+          : undefined;
 
 export async function perform(effect: Effect, ports: Ports): Promise<unknown> {
   if (effect.type === 'scan') return ports.leakScanner.scan(effect.text);
@@ -61,6 +65,8 @@ export async function perform(effect: Effect, ports: Ports): Promise<unknown> {
   if (effect.type === 'report') return ports.reporter.report(effect.report);
   if (effect.type === 'gate') return performGate(effect, ports);
   if ('port' in effect && effect.port === 'prover') return performProof(effect, ports);
+  if (effect.type === 'create-part' || effect.type === 'edit-pull')
+    return performOptionalWrite(effect, ports);
   if ('port' in effect) return performLocally(effect, ports as LocalPorts);
   if (effect.type === 'install' || effect.type === 'run')
     return runCommand(effect.type, effect.request, ports);

@@ -31,6 +31,8 @@ export interface Wait {
   isBusy: boolean;
   /** `closely`: what ends it shows in no list of changes. `ready`: a change would make our word wrong. */
   watch?: 'closely' | 'ready';
+  /** Other issues whose change may end it. */
+  about?: number[];
 }
 
 export interface End<Ending = unknown> {

@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { roleSchema } from './roles.ts';
 
-const TASKS = ['implement', 'address', 'review', 'qa', 'triage', 'fix'] as const;
+const TASKS = ['implement', 'address', 'review', 'qa', 'triage', 'fix', 'plan'] as const;
 export type Task = (typeof TASKS)[number];
 
 /** Other people's text, or a program's. It is shown to the agent as data. */
@@ -33,6 +33,8 @@ export const briefSchema = z.object({
   findings: z.array(briefFindingSchema).optional(),
   /** The inline threads that need a reply. */
   threads: z.array(z.object({ id: z.number() })).optional(),
+  /** The issue is a part of a split one, so it cannot be split again. */
+  isPart: z.boolean().optional(),
   /** Why the last result for this work was refused. */
   retry: z.string().optional(),
   /** For an open agent: the command that hands the result in. */

@@ -30,9 +30,10 @@ test("strangers' words are counted and never shown", () => {
   );
   expect(text).not.toContain('Words');
   expect(withheldSections({ ...issue, comments: [by('OWNER')] }, null, DEFAULT_CONFIG)).toEqual([]);
-  expect(withheldSections({ issue: by('NONE'), comments: [] }, null, DEFAULT_CONFIG)[0].text).toContain(
-    'own text',
-  );
+  expect(
+    withheldSections({ issue: { ...by('NONE'), title: 'A title' }, comments: [] }, null, DEFAULT_CONFIG)[0]
+      .text,
+  ).toContain('own text');
 });
 
 test('a long log keeps the failing step at its start and the error at its end', () => {

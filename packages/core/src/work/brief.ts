@@ -1,9 +1,11 @@
 import type { Brief, Section, Task } from '../model/brief.ts';
+import { issueText } from '../rules/proposals/outsider.ts';
+import { isPart } from '../rules/proposals/parts.ts';
+import { approvedPlan } from '../rules/proposals/stage.ts';
 import type { Conversation } from '../rules/protocol/conversation.ts';
 import { keyOfCheck } from '../rules/readiness/ci.ts';
 import { keyOfConflict } from '../rules/readiness/reasons/mergeability.ts';
 import { tail } from '../rules/text/excerpts.ts';
-import { visibleText } from '../rules/text/visible-text.ts';
 import { baseFacts, failingCheckSection, pullSection, withheldSections } from '../tasks/pull-sections.ts';
 import { templateSections } from '../tasks/pull-template.ts';
 import { TASKS } from '../tasks/tasks.ts';
@@ -48,6 +50,7 @@ export function composeBrief(
     instructions: TASKS[task].instructions,
     sections: [
       ...issueSection(job, conversation),
+      ...scopeSections(job, conversation),
       open
         ? pullSection(open.snapshot.pull, factsOf(open, turn))
         : { title: 'The base', text: baseFacts(turn.base) },
@@ -60,6 +63,7 @@ export function composeBrief(
       ...templateSections(materials.template),
       ...materials.rules,
     ],
+    isPart: (issue && isPart(issue.issue, config)) || undefined,
     threads: task === 'address' ? thread.threads.map((id) => ({ id })) : undefined,
   };
   const issueKey = conversation.issueKey === null ? [] : [conversation.issueKey];
@@ -95,7 +99,22 @@ function issueSection({ issue, open }: Job, { issueKey, hasIssueChanged }: Conve
   const title = hasIssueChanged
     ? `Open: issue #${linked.number}, changed since the work began`
     : `Issue #${linked.number}`;
-  return [{ title, text: `${visibleText(linked.title)}\n\n${visibleText(linked.body)}` }];
+  return [{ title, text: issueText(linked) }];
+}
+
+function scopeSections({ issue, config }: Job, conversation: Conversation): Section[] {
+  if (issue === null) return [];
+  if (isPart(issue.issue, config))
+    return [{ title: 'This issue is a part of a larger one', text: 'It cannot be split again.' }];
+  const plan = approvedPlan(issue.issue.number, conversation);
+  return plan === null
+    ? []
+    : [
+        {
+          title: 'The approved plan: this is what is to be built, and what the work is judged by',
+          text: plan,
+        },
+      ];
 }
 
 function factsOf({ ci }: OpenPull, { head }: Turn): string[] {

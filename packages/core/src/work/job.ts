@@ -87,6 +87,8 @@ export interface Job {
   /** All that count toward `issue-budget`: those of `pr review` too. */
   budgeted: RunnersLaunch[];
   claims: Claim[];
+  /** Of an issue that was split. */
+  openParts: number[];
   /** Null without a review bot. */
   review: BotReview | null;
   /** These two are read only when a turn needs them. */

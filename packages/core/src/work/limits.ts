@@ -3,8 +3,8 @@ import { isUsedUp, type Total, totalOf, wasPaidFor } from '../rules/budgets/budg
 import { type Config, DEFAULT_CONFIG } from '../rules/config/config.ts';
 import type { LaunchRecord } from './launch-records.ts';
 
-/** The review bot's rounds have a count of their own, so that they do not use up the reviewer's. */
-const BOT_TASKS = ['triage', 'fix'];
+/** A review bot's rounds have a count of their own, and a plan writes no code. */
+const NO_ROUND = ['triage', 'fix', 'plan'];
 
 type Kind = Pick<LaunchRecord, 'role' | 'task' | 'wasRefused' | 'isRequested'>;
 
@@ -12,7 +12,7 @@ export const BUDGET_USED_UP = 'the issue-budget is used up';
 
 /** Every other launch of the executor is a round, unless the operator asked for it. */
 function isRound({ role, task, wasRefused, isRequested }: Kind): boolean {
-  return role === 'executor' && !wasRefused && !isRequested && !BOT_TASKS.includes(task);
+  return role === 'executor' && !wasRefused && !isRequested && !NO_ROUND.includes(task);
 }
 
 export function countRounds(launches: readonly LaunchRecord[]): number {

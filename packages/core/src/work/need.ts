@@ -1,15 +1,16 @@
 import { type Owner, type Reason, whoseTurn } from '../model/reason.ts';
 import { type Role, roleName } from '../model/roles.ts';
 import { proofMissing } from '../rules/proof/reasons.ts';
+import { isIssueHeard, voidedApproval } from '../rules/proposals/outsider.ts';
 import { verdictsOf } from '../rules/protocol/open-posts.ts';
 import { isOperators } from '../rules/protocol/post.ts';
-import { isTrusted } from '../rules/protocol/trust.ts';
 import { isBotsTurn } from './bot/reasons.ts';
 import { findHindrance } from './hold-lease.ts';
 import { isParked, type Job, type OpenPull, threadOf } from './job.ts';
 import type { Journal } from './journal.ts';
 import type { LaunchRecord } from './launch-records.ts';
 import { isInProgress, ownershipOf, wouldLoseRace } from './ownership.ts';
+import { listNumbers, stageOfJob } from './proposals.ts';
 import { summarise } from './summarise.ts';
 
 /** This many reviews in a row without fewer findings will not converge by themselves. */
@@ -65,16 +66,32 @@ function wait(on: Owner | 'nobody', reason: string, until: number | null = null)
 
 function issueNeed(job: Job, journal: Journal): Need {
   const { issue, conversation, config, ref, now } = job;
-  if (!issue || !isTrusted(issue.issue.author, config)) return wait('nobody', 'its author is not trusted');
+  const stage = stageOfJob(job);
+  const voided = voidedApproval(issue, config);
+  if (voided) return wait('operator', voided);
+  if (!issue || !stage || !isIssueHeard(issue, config))
+    return wait(
+      'nobody',
+      `its author is not trusted; \`agent-loop approve ${ref.number}\` approves its text`,
+    );
   const [question] = conversation?.questions ?? [];
   if (question) return wait('operator', `the ${roleName(question.role)}'s question has no reply`);
-  const implement: Need = { kind: 'turn', role: 'executor', task: 'implement' };
-  if (journal.turn) return implement;
-  if (isInProgress(job)) return executorsNeed(job, implement);
+  if (stage.kind === 'proposed') return wait('operator', stage.reason);
+  if (stage.kind === 'split') {
+    return job.openParts.length > 0
+      ? wait('nobody', `it is split, and waits for ${listNumbers(job.openParts)}`)
+      : wait('operator', 'all its parts are done, so it is yours to close');
+  }
+  const next: Need =
+    stage.kind === 'to-split'
+      ? { kind: 'turn', role: 'executor', task: 'split', isRequested: true }
+      : { kind: 'turn', role: 'executor', task: stage.kind, isRequested: stage.isRequested };
+  if (journal.turn) return next;
+  if (isInProgress(job)) return executorsNeed(job, next);
   if (!ref.isPicked) return wait('nobody', 'it is in the queue');
   return wouldLoseRace(job)
     ? wait('executor', 'another executor has just claimed it', now + CLAIM_RECHECK_MS)
-    : implement;
+    : next;
 }
 
 function executorsNeed(job: Job, need: Need): Need {

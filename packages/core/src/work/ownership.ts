@@ -1,6 +1,7 @@
 import { type Effect, say } from '../engine/effects.ts';
 import { type Act, act, type Wait } from '../engine/loop.ts';
 import { neverShown } from '../engine/unseen-writes.ts';
+import { isProposal } from '../rules/proposals/stage.ts';
 import { type Claim, claimText, raceWinner } from '../rules/protocol/claims.ts';
 import { includesName } from '../rules/protocol/trust.ts';
 import { type Job, REVIEW_PERIOD } from './job.ts';
@@ -62,7 +63,10 @@ export function recordsToShow({ claims, run, launches }: Job, { launches: own }:
     ({ runner, spend, wasRefused }) => runner === run.runner.id || (spend !== null && !wasRefused),
   );
   const isAlone = [...lasting, ...own].every(({ id, role }) => role !== 'executor' || isWithdrawn(id));
-  const isNeeded = first?.task === 'implement' && isAlone && holderOf(claims)?.clone === run.runner.clone;
+  const isNeeded =
+    (first?.task === 'implement' || first?.task === 'plan') &&
+    isAlone &&
+    holderOf(claims)?.clone === run.runner.clone;
   return isNeeded ? own.with(0, { ...first, state: 'closed', wasRefused: true }) : own;
 }
 
@@ -120,7 +124,9 @@ export function claim(job: Job, journal: Journal): Act<Journal> | Wait | null {
 export function unclaim(job: Job, journal: Journal): Act<Journal> | null {
   const { run, ref, claims, open, config } = job;
   const holder = holderOf(claims);
-  if (open || holder?.clone !== run.runner.clone) return null;
+  // Without its label, an issue that waits for an approval or for its parts would be in the queue again.
+  const isProposed = job.conversation?.timeline.some(isProposal);
+  if (open || isProposed || holder?.clone !== run.runner.clone) return null;
   const { number } = ref;
   return act(
     [

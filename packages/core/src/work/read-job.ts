@@ -9,6 +9,7 @@ import { type Job, type JobRef, REVIEW_PERIOD, type RunContext } from './job.ts'
 import type { Journal } from './journal.ts';
 import { allLaunches, findUnreadableRecord, type LaunchLog, readLaunchLogs } from './launch-records.ts';
 import { executorsLaunches } from './ownership.ts';
+import { stageOfJob } from './proposals.ts';
 
 const MAX_SLUG_WORDS = 6;
 
@@ -27,6 +28,7 @@ export async function readJob(forge: Forge, run: RunContext, ref: JobRef, journa
   const isToStart = job.open === null && journal.turn === null && (ref.isPicked || job.claims.length > 0);
   return {
     ...job,
+    openParts: await readOpenParts(forge, job),
     hasWorkflows: isShipping ? await forge.hasWorkflows() : job.hasWorkflows,
     branch: isToStart ? await findOwnBranch(forge, job) : job.branch,
   };
@@ -104,10 +106,18 @@ export function jobFrom(
       launch.period === REVIEW_PERIOD ? launch.at >= (park?.createdAt ?? 0) : launch.period === period,
     ),
     claims,
+    openParts: [],
     review: null,
     hasWorkflows: snapshot?.hasWorkflows ?? true,
     materials: null,
   };
+}
+
+async function readOpenParts(forge: Forge, job: Job): Promise<number[]> {
+  const stage = stageOfJob(job);
+  const parts = stage?.kind === 'split' ? stage.parts : [];
+  const states = await Promise.all(parts.map((part) => forge.stateOf(part)));
+  return parts.filter((_, place) => states[place] === 'open');
 }
 
 function newBranch(number: number, title: string, history: number): string {

@@ -96,6 +96,8 @@ export const turnSchema = z.object({
   /** When a rerun was last put off, because other jobs of its run were going. */
   putOffAt: z.number().nullable(),
   round: roundSchema.nullable(),
+  /** The issues that a split has created, by their place in it. */
+  parts: z.record(z.string(), z.number()).default({}),
   repros: turnReprosSchema.optional(),
 });
 
@@ -125,6 +127,7 @@ export const BLANK_TURN: Omit<Turn, 'id' | 'role' | 'task' | 'head' | 'branch' |
   reruns: {},
   putOffAt: null,
   round: null,
+  parts: {},
 };
 
 /** Whether dropping the turn could throw away an agent's result. */

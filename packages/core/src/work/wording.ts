@@ -8,6 +8,7 @@ import { agentLine, agentSentence, agentText } from '../rules/text/agent-text.ts
 import { clip } from '../rules/text/excerpts.ts';
 import { inTemplate } from '../tasks/pull-template.ts';
 import type { ResultOf } from '../tasks/results.ts';
+import { CRITERIA_HEADING } from './description.ts';
 
 /** With these, no post comes near the forge's limit of 65,536 characters. */
 const MAX_PART = 12_000;
@@ -17,11 +18,11 @@ type Outcome<Task extends 'implement' | 'review', Name> = Extract<ResultOf<Task>
 export type Approved = Outcome<'review', 'approve'>;
 export type Found = Outcome<'review', 'findings'>;
 
-function paragraphs(...parts: (string | null | false)[]): string {
+export function paragraphs(...parts: (string | null | false)[]): string {
   return parts.filter(Boolean).join('\n\n');
 }
 
-function block(text: string, max = MAX_PART): string {
+export function block(text: string, max = MAX_PART): string {
   return agentText(clip(text, max));
 }
 
@@ -42,7 +43,7 @@ function fitting(lines: string[], max = MAX_PART): string {
   ].join('\n');
 }
 
-function bullets(heading: string, items: readonly string[] = []): string | null {
+export function bullets(heading: string, items: readonly string[] = []): string | null {
   return items.length === 0
     ? null
     : `${heading}\n${fitting(
@@ -51,7 +52,7 @@ function bullets(heading: string, items: readonly string[] = []): string | null 
       )}`;
 }
 
-function table(criteria: Criterion[]): string {
+export function criteriaTable(criteria: Criterion[]): string {
   const cell = (text: string): string => agentLine(clip(text, MAX_LINE));
   const rows = criteria.map(
     ({ criterion, evidence, derived }) =>
@@ -72,12 +73,16 @@ export interface PullFacts {
   gateOn: string | null;
 }
 
+export function summaryInTemplate(summary: string, template: string | null): string {
+  return block(inTemplate(summary, template), 2 * MAX_PART);
+}
+
 export function pullText(done: Outcome<'implement', 'done'>, facts: PullFacts): string {
   return paragraphs(
-    block(inTemplate(done.summary, facts.template), 2 * MAX_PART),
-    '## Acceptance criteria and evidence',
+    summaryInTemplate(done.summary, facts.template),
+    CRITERIA_HEADING,
     !facts.issueHasCriteria && 'The issue lists no criteria, so the executor derived these from its text.',
-    table(done.criteria),
+    criteriaTable(done.criteria),
     facts.isUnproven && 'The executor gave no check that code could run, so each criterion is unproven.',
     facts.gateOn && `Gate on ${shortSha(facts.gateOn)}: passed`,
     bullets(FLAGS, facts.flags),
@@ -137,7 +142,7 @@ export function approvalText(approved: Approved, facts: VerdictFacts): string {
     facts.role === 'qa' ? `[qa] PASS — ${against(facts)}.` : `[reviewer] LGTM — ${against(facts)}, CI ${ci}.`;
   return paragraphs(
     `${opening} ${block(approved.summary)}`,
-    approved.criteria.length > 0 && table(approved.criteria),
+    approved.criteria.length > 0 && criteriaTable(approved.criteria),
     bullets(FLAGS, facts.flags),
     facts.gateLine !== null && `Gate on ${shortSha(facts.head)}: ${sentence(facts.gateLine)}`,
     fitting(handChecksOf(approved).map((step) => `Before you merge: ${sentence(step)}`)),

@@ -48,6 +48,7 @@ export class IssueAgenda implements Agenda {
   private configProblem: string | null = null;
   /** What has to be read again. It stays set until that has worked. */
   private stale = { config: false, lists: true, isFirst: true };
+  private isReadingQueue = false;
   private lastActivity = 0;
   private lastFullRead = 0;
 
@@ -69,6 +70,7 @@ export class IssueAgenda implements Agenda {
     if (this.configProblem !== null) return [];
 
     const picked = await this.pick(starting, wouldAdmit);
+    for (const number of this.intake.takeTyped()) this.schedule.ensure(number).dirt = 'news';
     const isListed = (number: number): boolean =>
       this.schedule.entries().some((entry) => entry.number === number && entry.stamp !== '');
     const isAboutToClaim = picked === 'baseline' || this.intake.isAboutToClaim(isListed);
@@ -81,9 +83,12 @@ export class IssueAgenda implements Agenda {
   }
 
   private async pick(starting: number[], wouldAdmit: Admit): Promise<number[] | 'baseline'> {
+    this.isReadingQueue = false;
     if (!(await wouldAdmit({ role: 'executor', stage: 'start' }))) return [];
     const waiting = this.schedule.entries().flatMap((entry) => (entry.isWaitingPull ? entry.number : []));
-    return this.intake.pick(new Set([...starting, ...waiting]));
+    const picked = await this.intake.pick(new Set([...starting, ...waiting]));
+    this.isReadingQueue = this.intake.isReading();
+    return picked;
   }
 
   note(engine: Engine, halt: Halt | null): void {
@@ -116,7 +121,7 @@ export class IssueAgenda implements Agenda {
   }
 
   isBusy(): boolean {
-    return this.schedule.isBusy();
+    return this.schedule.isBusy() || this.isReadingQueue;
   }
 
   /** The loop with this key, whether it is due or not. Null when it is not this agenda's. Call `due` first. */

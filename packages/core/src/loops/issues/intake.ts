@@ -2,8 +2,8 @@ import { createEngine, type Engine, type Halt } from '../../engine/engine.ts';
 import { EXIT } from '../../model/errors.ts';
 import type { Report } from '../../ports/machine.ts';
 import type { ForgePorts } from '../../ports/ports.ts';
-import type { Queue, QueueScope } from '../../rules/picking/queue.ts';
-import { readQueue } from '../../rules/picking/read-queue.ts';
+import type { QueueScope } from '../../rules/picking/queue.ts';
+import { type JobQueue, readJobQueue } from '../../work/approved-issues.ts';
 import type { RunContext } from '../../work/job.ts';
 import { createBaselineLoop, RETRY_AFTER_MS } from './baseline.ts';
 
@@ -19,7 +19,7 @@ export class Intake {
   private beganAt = 0;
   private baselineEndedAt = 0;
   private readonly failedStarts = new Map<number, number>();
-  private queue: Queue | null = null;
+  private queue: JobQueue | null = null;
   private milestone: string | undefined;
   /** Offered since the queue was last read. */
   private readonly offered = new Set<number>();
@@ -52,6 +52,15 @@ export class Intake {
 
   forgetBaseline(): void {
     if (this.baselineState !== 'running') this.baselineState = 'unknown';
+  }
+
+  /** The outsiders' issues on which the last reading found an approval to record. Each is given once. */
+  takeTyped(): number[] {
+    return this.queue?.typed.splice(0) ?? [];
+  }
+
+  isReading(): boolean {
+    return this.queue?.isPartial ?? false;
   }
 
   /** Whether a claim is moments away: its baseline check or its first writes have only just begun. */
@@ -103,14 +112,14 @@ export class Intake {
     return picked;
   }
 
-  private async readQueue(): Promise<Queue> {
+  private async readQueue(): Promise<JobQueue> {
     const now = this.ports.clock.now();
     const lapsed = [...this.passedOver].flatMap(([number, until]) => (until <= now ? number : []));
-    if (lapsed.length > 0) this.forgetQueue(lapsed);
+    if (lapsed.length > 0 || this.queue?.isPartial) this.forgetQueue(lapsed);
     while (this.queue === null) {
       const config = this.run.config();
       const skip = [...(this.scope.skip ?? []), ...this.passedOver.keys()];
-      const queue = await readQueue(this.ports.forge, config, {
+      const queue = await readJobQueue(this.ports.forge, config, {
         ...this.scope,
         milestone: this.milestone,
         skip,

@@ -13,6 +13,7 @@ import { endTurn, type Journal, parkFor } from '../../work/journal.ts';
 import { describeRival, findNeed, type Need } from '../../work/need.ts';
 import { executorsLaunches, isInProgress, ownershipOf, unclaim } from '../../work/ownership.ts';
 import { park, settleParked, standAside } from '../../work/park.ts';
+import { followProposals } from '../../work/proposals.ts';
 import { readJob } from '../../work/read-job.ts';
 import type { Move } from '../../work/steps/step.ts';
 import { advanceTurn, startTurn } from '../../work/turn.ts';
@@ -61,6 +62,8 @@ function decide(job: Job, journal: Journal): Step<Journal, null> {
   if (need.kind === 'finish') return turn ? endTurn(journal) : (finish(job, journal) ?? ENDED);
   if (need.kind === 'park') return park(job, journal, need.reason);
   const tidying =
+    // First, because a typed approval counts only while nothing has been written after it.
+    followProposals(job, journal) ??
     (need.kind === 'parked' ? settleParked(job, journal) : relabel(job, journal)) ??
     syncOperatorLabel(job, journal, need) ??
     announceReady(job, journal);
@@ -128,7 +131,7 @@ function relabel(job: Job, journal: Journal): Act<Journal> | null {
 }
 
 function wait(
-  { now, open }: Job,
+  { now, open, openParts }: Job,
   { laggingSince }: Journal,
   need: Extract<Need, { kind: 'wait' }>,
 ): Step<Journal, null> {
@@ -143,6 +146,7 @@ function wait(
     reason,
     until,
     isBusy: until !== null && until - now < MOMENT_MS,
+    about: openParts,
     watch: isPolled ? 'closely' : urgency,
   };
 }

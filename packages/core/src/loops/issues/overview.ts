@@ -1,6 +1,7 @@
 import type { Issue, Pull } from '../../model/snapshot.ts';
 import type { Forge } from '../../ports/forge.ts';
 import type { Config } from '../../rules/config/config.ts';
+import { needsPlan } from '../../rules/proposals/stage.ts';
 import { closedIssues } from '../../rules/protocol/links.ts';
 import { readMarker } from '../../rules/protocol/marker.ts';
 import { includesName } from '../../rules/protocol/trust.ts';
@@ -12,7 +13,7 @@ export interface ListedJob {
   pull: number | null;
   /** Changes whenever the lists show something new about it. */
   stamp: string;
-  /** An executor's open pull request that is not parked: it counts toward `max-open-prs`. */
+  /** An executor's open pull request, or its waiting plan, that is not parked: it counts toward `max-open-prs`. */
   isWaitingPull: boolean;
   needsOperator: boolean;
 }
@@ -32,6 +33,8 @@ export async function readOverview(forge: Forge, repo: string, config: Config): 
     const isExecutors =
       has(issue, config.inProgressLabel) || readMarker(pull?.body ?? '')?.marker?.kind === 'pull';
     const isParked = has(issue, config.blockedLabel) || has(pull, config.blockedLabel);
+    const isPlanned =
+      issue?.state === 'open' && needsPlan(issue, config) && has(issue, config.needsOperatorLabel);
     entries.set(number, {
       number,
       pull: pull?.number ?? null,
@@ -44,7 +47,7 @@ export async function readOverview(forge: Forge, repo: string, config: Config): 
         pull?.head,
         pull?.labels,
       ]),
-      isWaitingPull: pull?.state === 'open' && isExecutors && !isParked,
+      isWaitingPull: (pull?.state === 'open' || isPlanned) && isExecutors && !isParked,
       needsOperator: has(pull ?? issue, config.needsOperatorLabel),
     });
   };

@@ -1,7 +1,7 @@
 import { readJournal } from '../../engine/state.ts';
 import type { ForgePorts } from '../../ports/ports.ts';
 import type { Queue } from '../../rules/picking/queue.ts';
-import { readQueue } from '../../rules/picking/read-queue.ts';
+import { readJobQueue } from '../../work/approved-issues.ts';
 import type { Job } from '../../work/job.ts';
 import { findNeed, type Need } from '../../work/need.ts';
 import { readJob } from '../../work/read-job.ts';
@@ -25,7 +25,7 @@ export async function previewIssues(
   const run = { ...options, config: () => config };
   const [entries, queue] = await Promise.all([
     readOverview(forge, run.repo, config),
-    readQueue(forge, config, scope),
+    readJobQueue(forge, config, scope),
   ]);
   const underWay = entries
     .filter((entry) => isInScope(entry, scope))

@@ -16,6 +16,7 @@ interface Watched {
   isInFlight: boolean;
   held: Work | null;
   until: number | null;
+  about: number[];
   isBusy: boolean;
   isPolled: boolean;
   sweepAt: number;
@@ -61,6 +62,7 @@ export class Schedule {
       until: null,
       isBusy: false,
       isPolled: false,
+      about: [],
       sweepAt: 0,
       failures: 0,
     };
@@ -72,7 +74,8 @@ export class Schedule {
   markChanged(numbers: readonly number[]): void {
     const changed = new Set(numbers);
     for (const job of this.watched.values()) {
-      if (changed.has(job.entry.number) || changed.has(job.entry.pull ?? 0)) job.dirt = 'news';
+      if ([job.entry.number, job.entry.pull ?? 0, ...job.about].some((number) => changed.has(number)))
+        job.dirt = 'news';
     }
   }
 
@@ -105,6 +108,7 @@ export class Schedule {
     job.failures = halt === null ? job.failures + 1 : 0;
     job.held = halt?.kind === 'held' ? halt.work : null;
     job.until = wait?.until ?? null;
+    job.about = wait?.about ?? [];
     job.isBusy = wait?.isBusy ?? false;
     job.isPolled = wait?.watch === 'closely';
     job.sweepAt =

@@ -43,7 +43,7 @@ export function planQueue(facts: QueueFacts, rules: QueueRules, scope: QueueScop
     if (scope.milestone !== undefined && !includesName([scope.milestone], issue.milestone ?? '')) continue;
     const reason: HoldReason | null = skipped.has(issue.number)
       ? { code: 'skipped', message: 'is skipped' }
-      : (ownReason(issue, rules) ??
+      : (ownReason(issue, rules, scope.approved?.includes(issue.number)) ??
         (named.has(issue.number) ? null : choiceReason(issue, rules, facts.viewer)) ??
         pullReason(issue) ??
         parentReason(issue) ??
@@ -80,10 +80,10 @@ function pullsByIssue(pulls: readonly Pull[], repo: string, rules: QueueRules | 
   return newest;
 }
 
-function ownReason({ labels, author }: Issue, rules: QueueRules): HoldReason | null {
+function ownReason({ labels, author }: Issue, rules: QueueRules, isApproved = false): HoldReason | null {
   const has = (label: string): boolean => includesName(labels, label);
   if (has('auditor-report')) return { code: 'auditor-report', message: "is an auditor's report" };
-  if (!isTrusted(author, rules)) {
+  if (!isTrusted(author, rules) && !isApproved) {
     return {
       code: 'untrusted-author',
       message: `is by ${author?.login ?? 'a deleted account'}, who is not trusted`,

@@ -11,6 +11,8 @@ export interface QueueScope {
   skip?: readonly number[];
   /** Issues named by the operator. They need no `pick-label`; no assignee or merged pull request holds them. */
   only?: readonly number[];
+  /** Outsiders' issues whose text the operator has approved. */
+  approved?: readonly number[];
   /** Stop at this many startable issues; the later ones are then in neither list. */
   limit?: number;
 }

@@ -1,4 +1,5 @@
 import type { Comment, InlineComment, Issue, IssueSnapshot, PullSnapshot } from '../../model/snapshot.ts';
+import { isIssueHeard } from '../proposals/outsider.ts';
 import { isIssueClaim } from './claims.ts';
 import { hashText, type Marker, readMarker } from './marker.ts';
 import {
@@ -37,7 +38,7 @@ export interface Conversation {
   operatorText: OperatorText[];
   findings: Post[];
   questions: Post[];
-  /** The key of the issue's present text; null without an issue by a trusted author. */
+  /** The key of the issue's present text; null without an issue that is a trusted author's, or approved. */
   issueKey: string | null;
   /** True when the executor has worked from the issue, and not from this text of it. */
   hasIssueChanged: boolean;
@@ -96,7 +97,7 @@ function converse({ issue, posts, inline, own }: Sources, rules: TrustRules): Co
   const markers = [own, ...marked.map((post) => post.marker)].flatMap((marker) => marker ?? []);
   const answered = new Set(markers.flatMap((marker) => marker.answers ?? []));
 
-  const issueKey = issue && isTrusted(issue.issue.author, rules) ? keyOfIssue(issue.issue) : null;
+  const issueKey = issue && isIssueHeard(issue, rules) ? keyOfIssue(issue.issue) : null;
   // What a reviewer saw bears on its own approval. Only the executor can work an edit in.
   const lastSeen = [own, ...marked.map((post) => (post.role === 'executor' ? post.marker : null))]
     .flatMap((marker) => marker?.answers ?? [])

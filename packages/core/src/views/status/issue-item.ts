@@ -1,5 +1,7 @@
 import { flagsOf } from '../../loops/issues/notices.ts';
 import { roleName } from '../../model/roles.ts';
+import { findApprovable } from '../../rules/approvals/index.ts';
+import { hashOfApprovable } from '../../rules/protocol/approvable.ts';
 import { verdictsOf } from '../../rules/protocol/open-posts.ts';
 import { splitQuestion } from '../../rules/protocol/question.ts';
 import { visibleText } from '../../rules/text/visible-text.ts';
@@ -9,6 +11,7 @@ import { countRounds, totalOfLaunches } from '../../work/limits.ts';
 import type { Need } from '../../work/need.ts';
 import { runningLaunch } from '../../work/orders.ts';
 import { ownershipOf } from '../../work/ownership.ts';
+import { stageOfJob } from '../../work/proposals.ts';
 import { handChecksIn } from '../../work/steps/verdict.ts';
 import { summarise } from '../../work/summarise.ts';
 import { isoTime, type StatusItem } from './status.ts';
@@ -85,6 +88,8 @@ function stateOf(job: Job, need: Need): ItemState | null {
   if (need.kind === 'park') return { state: 'parked', turn: 'operator', message: need.reason };
   if (open?.ready) return readyState(open);
   if (need.kind === 'turn') return { state: 'waiting', turn: need.role, message: reasonsOf(open, need.role) };
+  const proposal = proposalState(job, need);
+  if (proposal) return proposal;
   if (need.on === 'nobody' || (open?.snapshot.pull.isDraft && launches.length === 0)) return null;
 
   const isUnclaimed = need.on === 'executor' && ownershipOf(job).kind === 'nobodys';
@@ -95,6 +100,16 @@ function stateOf(job: Job, need: Need): ItemState | null {
     return { state: 'waiting', turn: need.on, message: `${reasonsOf(open, need.on)}; ${need.reason}` };
   if (need.on === 'operator') return { state: 'stuck', turn: 'operator', message: need.reason };
   return { state: 'waiting', turn: need.on, message: reasonsOf(open, need.on) };
+}
+
+function proposalState(job: Job, { on, reason: message }: Extract<Need, { kind: 'wait' }>): ItemState | null {
+  const stage = stageOfJob(job);
+  const subject = { issue: job.issue, snapshot: job.open?.snapshot ?? null, config: job.config };
+  const approvable = on === 'operator' ? findApprovable(subject) : null;
+  const approval = approvable ? { text: approvable.text, seen: hashOfApprovable(approvable) } : undefined;
+  if (approval || (stage?.kind === 'proposed' && on === 'operator'))
+    return { state: 'question', turn: 'operator', message, approval };
+  return stage?.kind === 'split' && on === 'nobody' ? { state: 'waiting', turn: 'wait', message } : null;
 }
 
 function reasonsOf(open: OpenPull | null, turn: StatusItem['turn']): string {
@@ -112,7 +127,13 @@ function readyState({ conversation, snapshot, notes }: OpenPull): ItemState {
     state: 'ready',
     turn: 'operator',
     message: 'ready to merge',
-    beforeMerge: [...new Set([...notes.map(({ message }) => message), ...approvals.flatMap(handChecksIn)])],
+    proof: notes.find(({ code }) => code === 'proof')?.message,
+    beforeMerge: [
+      ...new Set([
+        ...notes.filter(({ code }) => code !== 'proof').map(({ message }) => message),
+        ...approvals.flatMap(handChecksIn),
+      ]),
+    ],
     flags: flagsOf(conversation, snapshot.pull.head),
   };
 }

@@ -6,8 +6,8 @@ import { sumOf, totalOf } from '../../rules/budgets/budget.ts';
 import { readDailySpend } from '../../rules/budgets/daily-spend.ts';
 import { readPauses } from '../../rules/budgets/pauses.ts';
 import type { Queue } from '../../rules/picking/queue.ts';
-import { readQueue } from '../../rules/picking/read-queue.ts';
 import { visibleText } from '../../rules/text/visible-text.ts';
+import { readJobQueue } from '../../work/approved-issues.ts';
 import type { Job, JobRef, RunContext } from '../../work/job.ts';
 import { BLANK_JOURNAL } from '../../work/journal.ts';
 import { allLaunches } from '../../work/launch-records.ts';
@@ -64,7 +64,7 @@ export async function readLists(forge: Forge, onlooker: Onlooker): Promise<Lists
   const config = onlooker.config();
   const [entries, queue] = await Promise.all([
     readOverview(forge, onlooker.repo, config),
-    readQueue(forge, config),
+    readJobQueue(forge, config),
   ]);
   return { jobs: mostUrgentFirst(entries, queue), queue };
 }

@@ -22,6 +22,8 @@ export interface StatusItem {
   head?: string;
   /** What `approve` would approve, and the hash of that. */
   approval?: { text: string; seen: string };
+  /** The tally of its checks: `proof: 2 shown, 1 kept`. */
+  proof?: string;
   beforeMerge?: string[];
   flags?: string[];
   /** How many commits of its base it lacks; null when the forge does not say. */

@@ -3,12 +3,14 @@
 import { type Effect, say } from '../../engine/effects.ts';
 import { shortSha } from '../../model/reason.ts';
 import { withMarker } from '../../rules/protocol/marker.ts';
+import { agentTitle } from '../../rules/text/commit-text.ts';
 import type { ResultOf } from '../../tasks/results.ts';
 import { deliver } from '../deliver.ts';
+import { revise } from '../description.ts';
 import { rerunFlakes } from '../flakes.ts';
-import { threadOf } from '../job.ts';
+import { type Job, threadOf } from '../job.ts';
 import { endTurn } from '../journal.ts';
-import { replyText, summaryText } from '../wording.ts';
+import { criteriaTable, replyText, summaryInTemplate, summaryText } from '../wording.ts';
 import { parkUnpushed, taskSteps } from './role-turn.ts';
 import type { AtWork, InWorktree, Move, TurnSteps } from './step.ts';
 
@@ -45,7 +47,12 @@ function postAnswer(at: InWorktree, done: Answer): Move {
       ? say('answered', 'answered without a push', number)
       : say('pushed', `pushed ${shortSha(pushed)}`, number);
   // The summary goes last: until it is there, the turn is still the executor's.
-  return endTurn(journal, [...repliesOf(at, done), { type: 'comment', number, body: summary }, progress]);
+  return endTurn(journal, [
+    ...revisionOf(job, done),
+    ...repliesOf(at, done),
+    { type: 'comment', number, body: summary },
+    progress,
+  ]);
 }
 
 function repliesOf({ job, turn }: AtWork, { replies = [] }: Answer): Effect[] {
@@ -57,4 +64,16 @@ function repliesOf({ job, turn }: AtWork, { replies = [] }: Answer): Effect[] {
     const body = withMarker(replyText(text), { id: `${turn.id}-${id}`, kind: 'reply', answers });
     return { type: 'reply', number: threadOf(job), thread: id, body };
   });
+}
+
+function revisionOf({ open, materials }: Job, { title, description, criteria }: Answer): Effect[] {
+  const pull = open?.snapshot.pull;
+  const changes =
+    pull &&
+    revise(pull, {
+      title: agentTitle(title),
+      summary: description === undefined ? null : summaryInTemplate(description, materials?.template ?? null),
+      table: criteria?.length ? criteriaTable(criteria) : null,
+    });
+  return changes ? [{ type: 'edit-pull', number: pull.number, changes }] : [];
 }

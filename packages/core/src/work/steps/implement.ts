@@ -9,11 +9,12 @@ import { visibleText } from '../../rules/text/visible-text.ts';
 import type { ResultOf } from '../../tasks/results.ts';
 import { inspectChange } from '../change.ts';
 import { deliver } from '../deliver.ts';
+import { authorship } from '../description.ts';
 import { withoutTurn } from '../journal.ts';
-import { claim } from '../ownership.ts';
 import { criteriaMark } from '../proof/before-push.ts';
 import { refused } from '../shipment.ts';
 import { pullText } from '../wording.ts';
+import { claimFirst, postInsteadOfCode } from './propose.ts';
 import { parkUnpushed, taskSteps } from './role-turn.ts';
 import type { InWorktree, Move, TurnSteps } from './step.ts';
 
@@ -21,8 +22,10 @@ const MAX_TITLE = 200;
 const LISTS_CRITERIA = /criteri|done when|^\s*([-*+]|\d+[.)])\s/im;
 
 export const implementSteps: TurnSteps = {
-  ...taskSteps('implement', openPull),
-  begin: ({ job, journal, turn }) => (turn.brief === null ? claim(job, journal) : null),
+  ...taskSteps('implement', (at, result) =>
+    result.outcome === 'done' ? openPull(at, result) : postInsteadOfCode(at, result),
+  ),
+  begin: claimFirst,
 };
 
 function openPull(at: InWorktree, done: Extract<ResultOf<'implement'>, { outcome: 'done' }>): Move {
@@ -49,7 +52,13 @@ function openPull(at: InWorktree, done: Extract<ResultOf<'implement'>, { outcome
     flags: change?.flags ?? [],
     gateOn: shipment?.phase === 'pushed' && shipment.passed.includes('gate') ? shipment.head : null,
   });
-  const body = withMarker(text, { id: turn.id, kind: 'pull', answers: turn.answers, ...criteriaMark(at) });
+  const body = withMarker(text, {
+    id: turn.id,
+    kind: 'pull',
+    answers: turn.answers,
+    ...authorship(title, text),
+    ...criteriaMark(at),
+  });
   return ask(
     [
       say('opening', `opening a pull request from ${branch}`, number),

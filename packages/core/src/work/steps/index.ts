@@ -2,12 +2,16 @@ import { proveSteps } from '../proof/prove-head.ts';
 import { addressSteps } from './address.ts';
 import { cleanGateSteps } from './clean-gate.ts';
 import { implementSteps } from './implement.ts';
+import { planSteps } from './propose.ts';
 import { roundSteps } from './round.ts';
+import { splitSteps } from './split.ts';
 import type { TurnSteps } from './step.ts';
 import { requoteSteps, verdictSteps } from './verdict.ts';
 
 /** Each kind of turn, by the name that the journal keeps. */
 export const STEPS: Readonly<Record<string, TurnSteps | undefined>> = {
+  plan: planSteps,
+  split: splitSteps,
   implement: implementSteps,
   address: addressSteps,
   review: verdictSteps('review'),

@@ -1,4 +1,5 @@
 import type { Reason } from '../../../model/reason.ts';
+import { voidedApproval } from '../../proposals/outsider.ts';
 import { includesName } from '../../protocol/trust.ts';
 import type { Facts } from '../facts.ts';
 import { whose } from './conversation.ts';
@@ -17,6 +18,8 @@ export function stateReasons({ snapshot, reading, config, conversation }: Facts)
       reasons.push(halt('blocked', `#${item.number} has the ${config.blockedLabel} label`));
     }
   }
+  const voided = voidedApproval(linkedIssue, config);
+  if (voided) reasons.push(halt('issue-not-approved', voided));
   for (const { role, id } of conversation.questions)
     reasons.push(halt('question-open', `${whose(role)} question in comment ${id} has no reply`));
   return reasons;

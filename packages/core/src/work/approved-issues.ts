@@ -1,0 +1,58 @@
+// No list shows an approval, so the queue has to look into outsiders' issues that have comments.
+
+import type { Issue } from '../model/snapshot.ts';
+import type { Forge } from '../ports/forge.ts';
+import type { Config } from '../rules/config/config.ts';
+import type { Queue, QueueScope } from '../rules/picking/queue.ts';
+import { readQueue } from '../rules/picking/read-queue.ts';
+import { isIssueHeard } from '../rules/proposals/outsider.ts';
+import { findTypedApproval } from '../rules/proposals/typed.ts';
+import { isTrusted } from '../rules/protocol/trust.ts';
+
+/** An approval makes an issue the newest. Each look is two requests, so a long backlog is read over several calls. */
+const MAX_WATCHED = 100;
+const MAX_READS = 10;
+
+type Finding = 'approved' | 'typed' | 'no';
+
+const findings = new WeakMap<Forge, Map<number, { stamp: string; finding: Finding }>>();
+
+export interface JobQueue extends Queue {
+  /** Outsiders' issues with a typed approval that has yet to be recorded. */
+  typed: number[];
+  /** More outsiders' issues are to be looked into. */
+  isPartial: boolean;
+}
+
+/** The queue, with the outsiders' issues that the operator has approved. */
+export async function readJobQueue(forge: Forge, config: Config, scope: QueueScope = {}): Promise<JobQueue> {
+  const known = findings.get(forge) ?? new Map<number, { stamp: string; finding: Finding }>();
+  findings.set(forge, known);
+  const watched = (await forge.openIssues())
+    .filter(
+      ({ author, commentCount, number }) =>
+        commentCount !== 0 && !isTrusted(author, config) && scope.only?.includes(number) !== false,
+    )
+    .sort((left, right) => right.updatedAt - left.updatedAt)
+    .slice(0, MAX_WATCHED);
+  const stampOf = ({ updatedAt, commentCount, title, body }: Issue, count = commentCount): string =>
+    JSON.stringify([updatedAt, count, title, body, config.trustedAuthors, config.allowAuthorAssociations]);
+  const unread = watched.filter((issue) => known.get(issue.number)?.stamp !== stampOf(issue));
+  for (const { number, commentCount } of unread.slice(0, MAX_READS)) {
+    const issue = await forge.issue(number);
+    if (issue === null) continue;
+    const isTyped = findTypedApproval({ issue, snapshot: null, config }) !== null;
+    const finding = isIssueHeard(issue, config) ? 'approved' : isTyped ? 'typed' : 'no';
+    // Stamped by what was read, so that a stale answer is read again.
+    const count = commentCount === undefined ? undefined : issue.comments.length;
+    known.set(number, { stamp: stampOf(issue.issue, count), finding });
+  }
+  const found = (wanted: Finding): number[] =>
+    watched.flatMap(({ number }) => (known.get(number)?.finding === wanted ? number : []));
+  const queue = await readQueue(forge, config, { ...scope, approved: found('approved') });
+  return {
+    ...queue,
+    typed: found('typed'),
+    isPartial: unread.filter(({ number }) => !known.has(number)).length > 0 && unread.length > MAX_READS,
+  };
+}
