@@ -12,6 +12,7 @@ test("an outsider's large issue goes through approval, a plan and a split to two
 }) => {
   const world = await createWorld({ config: { plan: 'on' } });
   const { repo } = world;
+  const machine = await world.machine();
   await repo.createIssue({ title: 'Greet in colour', body: 'Words, and colours too.', as: 'outsider' });
   const script = {
     plan: () => ({ outcome: 'planned', plan: 'Words first.', criteria: [{ criterion: 'It greets' }] }),
@@ -20,13 +21,13 @@ test("an outsider's large issue goes through approval, a plan and a split to two
         ? { outcome: 'split', summary: 'Two things.', issues: PARTS }
         : WILLING.implement(turn),
   };
-  await run(world, script);
+  await run(world, script, [], machine);
   expect(tasks(world)).toEqual([]);
 
   let output = '';
   for (const shown of ['Words, and colours too.', 'Words first.', 'Add the colours']) {
-    expect((await world.cli(['approve', '1'])).stdout).toContain(shown);
-    output = await run(world, script);
+    expect((await machine.cli(['approve', '1'])).stdout).toContain(shown);
+    output = await run(world, script, [], machine);
   }
   expect(output.match(/MERGE_READY #\d+/g), output).toHaveLength(2);
   expect(tasks(world).sort()).toEqual(['implement', 'implement', 'implement', 'plan', 'review', 'review']);
