@@ -1,7 +1,7 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import {
-  assessReadiness,
+  assess,
   briefSchema,
   explain,
   explanationSchema,
@@ -49,7 +49,7 @@ test('another validator takes what we write, and refuses what is wrong', () => {
   const saved = JSON.parse(readBesideScenarios('snapshots/stale-approval.json'));
   const samples = {
     'saved-snapshot': [saved, { ...saved, version: 2 }],
-    explanation: [explain(saved, assessReadiness(saved.snapshot, saved.reading, saved.now)), { ready: true }],
+    explanation: [explain(saved, assess(saved.snapshot, saved.reading, saved.now)), { ready: true }],
     marker: [readMarker(withMarker('Done.', { id: 'a', kind: 'summary' })).marker, { id: 1, kind: 'a' }],
     'result-fix': [{ outcome: 'done', summary: 'Fixed.', files: ['a.js'] }, { outcome: 'fixed' }],
   };
