@@ -8,7 +8,7 @@ const NO_ROUND = ['triage', 'fix', 'plan'];
 
 type Kind = Pick<LaunchRecord, 'role' | 'task' | 'wasRefused' | 'isRequested'>;
 
-export const BUDGET_USED_UP = 'the issue-budget is used up';
+const BUDGET_USED_UP = 'the issue-budget is used up';
 
 /** Every other launch of the executor is a round, unless the operator asked for it. */
 function isRound({ role, task, wasRefused, isRequested }: Kind): boolean {

@@ -24,7 +24,8 @@ function isRound({ task, sections }: Brief): boolean {
   const open = sections.map(({ title }) => title).filter((title) => title.startsWith('Open'));
   const isRequested = open.some((title) => /by the operator|inline thread|issue #/.test(title));
   const hasFindings = open.some((title) => title.startsWith('Open: findings'));
-  return task === 'implement' || (task === 'address' && (hasFindings || !isRequested));
+  const isRevision = sections.some(({ text }) => /^\[executor\] (Split|Nothing to change):/.test(text));
+  return (task === 'implement' && !isRevision) || (task === 'address' && (hasFindings || !isRequested));
 }
 
 export class Truth {

@@ -7,7 +7,7 @@ const MAX_LENGTH = 1_000_000;
 
 const count = z.number().int().min(0).max(1_000_000);
 
-export const countsSchema = z.object({
+const countsSchema = z.object({
   rounds: count,
   maxRounds: count.min(1).nullable().default(null),
   lastScore: z.number().min(0).max(5).nullable().default(null),

@@ -12,7 +12,7 @@ import { isPart, type Part, partsSchema } from './parts.ts';
 
 const PLAN_LABEL = 'plan-first';
 
-export const PROPOSALS = ['plan', 'split', 'no-change'] as const;
+const PROPOSALS = ['plan', 'split', 'no-change'] as const;
 export type Proposal = (typeof PROPOSALS)[number];
 
 export type IssueStage =
