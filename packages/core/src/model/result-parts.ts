@@ -31,10 +31,20 @@ export const criterionSchema = z.object({
   keeps: optional(z.boolean()),
 });
 
+/** Of `"12-14"` the first line counts. What names no line costs a finding its place, and nothing more. */
+const lineSchema = z
+  .union([z.number(), z.string()])
+  .nullable()
+  .transform((value) => Number(/^\s*L?(\d{1,9})(?![\d.])/i.exec(String(value))?.[1]) || undefined)
+  .optional();
+
 export const reviewFindingSchema = z.object({
   title: wordsSchema,
   evidence: wordsSchema,
   fix: optional(z.string()),
+  /** Where the fault is, in the head's version of the file. */
+  path: optionalWordsSchema,
+  line: lineSchema,
   /** A command that fails because of the fault, and the files that the reviewer wrote for it. */
   repro: optional(z.object({ command: wordsSchema, files: notesSchema })),
 });
@@ -69,6 +79,7 @@ export const fixReportSchema = z.object({
 });
 
 export type Criterion = z.infer<typeof criterionSchema>;
+export type ReviewFinding = z.infer<typeof reviewFindingSchema>;
 export type Question = z.infer<typeof questionSchema>;
 export type GivenVerdict = z.infer<typeof givenVerdictSchema>;
 export type FixReport = z.infer<typeof fixReportSchema>;

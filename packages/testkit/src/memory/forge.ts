@@ -12,6 +12,7 @@ import { applyEffect } from './effects.ts';
 import { issueWrites } from './issue-writes.ts';
 import { commitsBehind, protectionOf } from './protection.ts';
 import type { MemoryRepo } from './repo.ts';
+import { postReviewOnce } from './reviews.ts';
 import { authorNamed, type PullRecord, type RepoState, refOf } from './state.ts';
 
 const RECENTLY_CLOSED = 100;
@@ -96,6 +97,7 @@ export function memoryForge(repo: MemoryRepo, login: string): Forge {
 
     apply: async (effect) => applyEffect(repo, effect, login),
     ...issueWrites(repo, login),
+    postReview: async (pull, review) => postReviewOnce(state, pull, review, login),
     resolveThread: async (pull, thread) => repo.resolveThread(pull, thread),
   };
 }

@@ -10,6 +10,7 @@ import { fenceAsData } from '../../rules/text/excerpts.ts';
 import { inspectChange } from '../change.ts';
 import { hasCi, threadOf } from '../job.ts';
 import { endTurn, type Journal } from '../journal.ts';
+import { acceptFixes, postOnLines } from '../on-lines.ts';
 import { proveVerdict, rerunRepros } from '../proof/before-verdict.ts';
 import { findingsPost, rerunMark } from '../proof/repro-text.ts';
 import { type Approved, approvalText, type Found, findingsText, type VerdictFacts } from '../wording.ts';
@@ -49,8 +50,9 @@ export function handChecksIn(text: string): string[] {
 
 function deliverVerdict(at: InWorktree, verdict: Approved | Found): Act<Journal> {
   const { job, turn } = at;
-  const proving = proveVerdict(at, verdict);
-  if (proving) return proving;
+  const first =
+    proveVerdict(at, verdict) ?? (verdict.outcome === 'findings' ? postOnLines(at, verdict) : null);
+  if (first) return first;
   const command =
     verdict.outcome === 'approve' && turn.role === 'reviewer' && !hasCi(job) ? job.config.gate : null;
   if (command === null) return post(at, verdict, null);
@@ -64,11 +66,8 @@ function deliverVerdict(at: InWorktree, verdict: Approved | Found): Act<Journal>
   );
 }
 
-function post(
-  { job, journal, turn }: AtWork,
-  verdict: Approved | Found,
-  gateLine: string | null,
-): Act<Journal> {
+function post(at: AtWork, verdict: Approved | Found, gateLine: string | null): Act<Journal> {
+  const { job, journal, turn } = at;
   const { open, period } = job;
   const number = threadOf(job);
   const { role, base, answers } = turn;
@@ -79,21 +78,25 @@ function post(
   const marker = { id: turn.id, kind: verdict.outcome, head, base, answers, period };
   if (verdict.outcome === 'findings') {
     const { findings } = verdict;
-    const body = findingsPost(findingsText(verdict, facts), { ...marker, count: findings.length }, turn);
+    const text = findingsText(verdict, facts, turn.onLines?.places);
+    const body = findingsPost(text, { ...marker, count: findings.length }, turn);
     const titles = findings.map(({ title }, index) => `\n${index + 1}. ${title}`).join('');
     return endTurn(journal, [
       { type: 'comment', number, body },
       say('findings', `the ${roleName(role)} has findings on ${shortSha(head)}:${titles}`, number),
     ]);
   }
+  const accepted = acceptFixes(at);
   const body = withMarker(approvalText(verdict, facts), {
     ...marker,
+    answers: [...answers, ...accepted.keys],
     ...rerunMark(turn),
     flags,
     gate: gateLine === null ? undefined : 'passed',
   });
   return endTurn(journal, [
     { type: 'comment', number, body },
+    ...accepted.effects,
     say('approved', `the ${roleName(role)} approves ${shortSha(head)}`, number),
   ]);
 }
