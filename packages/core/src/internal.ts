@@ -7,6 +7,7 @@ export { type DriveOptions, driveHeadless } from './engine/headless/drive.ts';
 export { Failures, mayClear } from './engine/headless/failures.ts';
 export type { TurnPorts } from './engine/headless/take-turn.ts';
 export type { End } from './engine/loop.ts';
+export { createAgentReview } from './loops/agent-review/agent-review.ts';
 export type { GreploopRequest } from './loops/greploop/begin.ts';
 export { createGreploop } from './loops/greploop/greploop.ts';
 export type { GreploopReport } from './loops/greploop/report.ts';
@@ -103,7 +104,13 @@ export type {
   Repository,
   TokenGap,
 } from './ports/forge.ts';
-export type { EarlierRun, LocalReview, LocalReviewer, LocalReviewRequest } from './ports/local-reviewer.ts';
+export type {
+  EarlierRun,
+  LocalReview,
+  LocalReviewer,
+  LocalReviewOutcome,
+  LocalReviewRequest,
+} from './ports/local-reviewer.ts';
 export type {
   Clock,
   LeakScanner,
@@ -115,7 +122,7 @@ export type {
   StoredFormat,
   StoreKey,
 } from './ports/machine.ts';
-export type { ForgePorts, LocalPorts } from './ports/ports.ts';
+export type { ForgePorts, LocalPorts, Ports } from './ports/ports.ts';
 export type {
   ProofRequest,
   Prover,
@@ -159,6 +166,7 @@ export { configOf, readConfig } from './rules/config/read-config.ts';
 export { flagChanges } from './rules/findings/flags.ts';
 export { EMPTY_LEDGER, recordFix, recordReview } from './rules/findings/ledger.ts';
 export { readLineMap } from './rules/findings/line-map.ts';
+export { placesInDiff } from './rules/findings/on-lines.ts';
 export { dependenciesOf } from './rules/picking/dependencies.ts';
 export { type PickOptions, pickNext } from './rules/picking/pick-next.ts';
 export type { QueueScope } from './rules/picking/queue.ts';
@@ -227,8 +235,8 @@ export { languageOf, splitAtFences } from './rules/text/fences.ts';
 export { proseOf } from './rules/text/prose.ts';
 export { visibleText } from './rules/text/visible-text.ts';
 export { fixedInstructions, renderPrompt } from './tasks/render-prompt.ts';
-export { MAX_RESULT_BYTES, RESULT_SCHEMAS } from './tasks/results.ts';
-export { type RuleFile, readRuleFiles } from './tasks/rules.ts';
+export { MAX_RESULT_BYTES, parseResult, RESULT_SCHEMAS } from './tasks/results.ts';
+export { type RuleFile, readRuleFiles, readRules } from './tasks/rules.ts';
 export { type JobDetail, readJobDetail } from './views/job/job-detail.ts';
 export { StatusWatcher } from './views/job/status-watcher.ts';
 export { readReport } from './views/report/read-report.ts';

@@ -8,6 +8,7 @@ import type { Prover, ReproFiles } from '../ports/prover.ts';
 import type { CommandRequest, CommandResult, Workspace } from '../ports/workspace.ts';
 import { wasCutOff } from './cut-off.ts';
 import { type OptionalWrite, performOptionalWrite } from './optional-writes.ts';
+import { performOnReview, type ReviewEffect } from './review-effects.ts';
 
 /** One effect for each method of a port that takes a single request: `{ type: 'push', request }`. */
 export type EffectsOf<Port> = {
@@ -39,6 +40,7 @@ export type Effect =
   | ProverEffect
   | GateEffect
   | OptionalWrite
+  | ReviewEffect
   | { type: 'resolve-thread'; number: number; thread: number }
   | { type: 'request-review'; number: number; login: string }
   | { type: 'scan'; text: string }
@@ -49,7 +51,7 @@ type Methods = Workspace & LocalMethods;
 
 export type OutcomeOf<Done extends Effect> = Done extends { type: infer Method extends keyof Methods }
   ? Awaited<ReturnType<Methods[Method]>>
-  : Done extends ForgeEffect
+  : Done extends ForgeEffect | ReviewEffect
     ? ForgeOutcome
     : Done extends GateEffect
       ? CommandResult
@@ -64,6 +66,7 @@ export async function perform(effect: Effect, ports: Ports): Promise<unknown> {
   if (effect.type === 'notify') return ports.notifier.notify(effect.notification);
   if (effect.type === 'report') return ports.reporter.report(effect.report);
   if (effect.type === 'gate') return performGate(effect, ports);
+  if (effect.type === 'post-review' || effect.type === 'resolve-fixed') return performOnReview(effect, ports);
   if ('port' in effect && effect.port === 'prover') return performProof(effect, ports);
   if (effect.type === 'create-part' || effect.type === 'edit-pull')
     return performOptionalWrite(effect, ports);

@@ -1,4 +1,5 @@
 import { type Act, ask } from '../engine/loop.ts';
+import type { DiffRequest } from '../ports/workspace.ts';
 import type { Config } from '../rules/config/config.ts';
 import { flagChanges } from '../rules/findings/flags.ts';
 import { type Journal, withTurn } from './journal.ts';
@@ -18,19 +19,25 @@ export function changeOf(diff: string, config: Config): NonNullable<Turn['change
   return { isEmpty: diff.trim() === '', flags };
 }
 
-/** Looks at what a commit changes against the turn's base. Null once that is known. */
-export function inspectChange(
-  { job, journal, turn, checkout }: InWorktree,
+/** What a commit changes against the turn's base. */
+export function diffOfChange(
+  { turn, checkout }: InWorktree,
   commit: string,
-): Act<Journal> | null {
-  if (turn.change !== null) return null;
+): { type: 'diff'; request: DiffRequest } {
   const request = {
     workdir: checkout.workdir,
     from: `origin/${turn.base}`,
     to: commit,
     sinceMergeBase: true,
   };
-  return ask([{ type: 'diff', request }], (diff) =>
+  return { type: 'diff', request };
+}
+
+/** Looks at that change. Null once it is known. */
+export function inspectChange(at: InWorktree, commit: string): Act<Journal> | null {
+  const { job, journal, turn } = at;
+  if (turn.change !== null) return null;
+  return ask([diffOfChange(at, commit)], (diff) =>
     withTurn(journal, turn, { change: changeOf(diff, job.config) }),
   );
 }

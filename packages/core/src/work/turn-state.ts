@@ -3,6 +3,7 @@ import { briefSchema } from '../model/brief.ts';
 import { type Role, roleSchema } from '../model/roles.ts';
 import { botFindingSchema } from '../ports/review-bot.ts';
 import { ledgerSchema } from '../rules/findings/ledger.ts';
+import { linePlaceSchema } from '../rules/findings/on-lines.ts';
 import { parseResult, type TaskResult } from '../tasks/results.ts';
 import { checkoutSchema, NEW_CHECKOUT } from './checkout.ts';
 import type { Job } from './job.ts';
@@ -99,6 +100,8 @@ export const turnSchema = z.object({
   /** The issues that a split has created, by their place in it. */
   parts: z.record(z.string(), z.number()).default({}),
   repros: turnReprosSchema.optional(),
+  /** The findings that go on lines of the diff. */
+  onLines: z.object({ places: z.array(linePlaceSchema), arePosted: z.boolean() }).optional(),
 });
 
 export type Shipment = z.infer<typeof shipmentSchema>;

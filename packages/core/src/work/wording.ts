@@ -1,8 +1,9 @@
 // The text of every post of the main job. Agents' words enter only through agentText and its kin.
 
 import { shortSha } from '../model/reason.ts';
-import type { Criterion } from '../model/result-parts.ts';
+import type { Criterion, ReviewFinding } from '../model/result-parts.ts';
 import type { Role } from '../model/roles.ts';
+import type { LinePlace } from '../rules/findings/on-lines.ts';
 import type { Ci } from '../rules/readiness/ci.ts';
 import { agentLine, agentSentence, agentText } from '../rules/text/agent-text.ts';
 import { clip } from '../rules/text/excerpts.ts';
@@ -115,11 +116,24 @@ function against({ head, issue }: VerdictFacts): string {
   return `${shortSha(head)}${issue === null ? '' : ` against #${issue}`}`;
 }
 
-export function findingsText({ findings }: Found, facts: VerdictFacts): string {
+function evidenceText({ evidence, fix }: ReviewFinding, max: number): string {
+  return paragraphs(`Evidence: ${block(evidence, max)}`, fix ? `Fix: ${block(fix, max / 4)}` : null);
+}
+
+export function lineFindingText(role: Role, finding: ReviewFinding, index: number): string {
+  const heading = `[${role}] Finding ${index + 1}: **${sentence(finding.title)}**`;
+  return paragraphs(heading, evidenceText(finding, MAX_PART));
+}
+
+/** `onLines` are the findings that have a thread of their own. */
+export function findingsText({ findings }: Found, facts: VerdictFacts, onLines: LinePlace[] = []): string {
   const share = Math.max(Math.floor((MAX_PART * 3) / findings.length), 200);
-  const items = findings.map(({ title, evidence, fix }, index) => {
-    const remedy = fix ? `\n\nFix: ${block(fix, share / 4)}` : '';
-    return `${index + 1}. **${sentence(title)}**\n\nEvidence: ${block(evidence, share)}${remedy}\n`;
+  const items = findings.map((finding, index) => {
+    const thread = onLines.find((place) => place.index === index);
+    const { path, line } = thread ?? finding;
+    const place = path ? ` (${sentence(`\`${path}${line ? `:${line}` : ''}\``)})` : '';
+    const rest = thread ? 'See its thread, and answer there.' : evidenceText(finding, share);
+    return `${index + 1}. **${sentence(finding.title)}**${place}\n\n${rest}\n`;
   });
   const opening =
     facts.role === 'qa' ? `[qa] BLOCKED — ${against(facts)}.` : `[reviewer] Review of ${against(facts)}.`;

@@ -35,6 +35,11 @@ export function newestVerdicts(timeline: Post[]): Verdicts {
   return new Map(given.map((post) => [post.role, post]));
 }
 
+/** Where a forge makes one thread of all comments on a line, it need not be the first of its thread. */
+export function isLineFinding({ marker, place }: Post): boolean {
+  return place === 'inline' && marker?.kind === 'finding';
+}
+
 export function unansweredIn(posts: Post[], answered: ReadonlySet<string>, verdicts: Verdicts): Post[] {
   const replies = posts.filter(isUnmarkedAgents);
   const lastByExecutor = replies.findLast((post) => post.role === 'executor');
@@ -45,7 +50,7 @@ export function unansweredIn(posts: Post[], answered: ReadonlySet<string>, verdi
     if (needsAnswer(post, posts[index - 1]?.kind === 'question'))
       return !isAnswered(post, answered, replies.at(-1));
     if (post.role !== 'reviewer' && post.role !== 'qa') return false;
-    if (index === 0) return !isAnswered(post, answered, lastByExecutor);
+    if (index === 0 || isLineFinding(post)) return !isAnswered(post, answered, lastByExecutor);
     const objects = post.kind === 'findings' || post.kind === 'question';
     return (
       objects && hasExecutorReplied && !isAnswered(post, answered, lastByExecutor, verdicts.get(post.role))
