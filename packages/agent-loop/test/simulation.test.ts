@@ -15,6 +15,16 @@ const PLANTED = [
     edits: [{ from: "return config.proof !== 'off' && (isMarked ||", to: 'return false && (isMarked ||' }],
   },
   {
+    bug: 'a pull request is called ready on a base that it has not been tried on',
+    rule: /^false-ready: .*merge with main/,
+    edits: [{ from: 'due: present ? null', to: 'due: trials.length > 0 ? null' }],
+  },
+  {
+    bug: 'the executor is blamed for a red base',
+    rule: /^blamed-for-base/,
+    edits: [{ from: "{ failure, outcome: 'red' }", to: "{ failure, outcome: 'fails' }" }],
+  },
+  {
     bug: 'an approval counts for any head',
     rule: /^false-ready: .*not approved/,
     edits: [{ from: 'return namesHead ?', to: 'return true ?' }],
@@ -162,6 +172,8 @@ test('the first histories break no rule, and reach every kind of trouble and end
     'because the operator steered it',
     'spare takes this turn',
     'MERGE_READY',
+    'Code tried today',
+    'Carried over',
     'merges #',
     'ends: Merged',
     'ends: Not started',

@@ -81,6 +81,7 @@ export {
   spendSchema,
   UNKNOWN_SPEND,
 } from './ports/agents.ts';
+export type { Attaching, AttachRequest } from './ports/attachments.ts';
 export type {
   CheckoutEdits,
   CommitFacts,
@@ -260,6 +261,7 @@ export { type History, type PastTurn, readHistory } from './views/status/read-hi
 export { itemOf, type Onlooker, readAsOnlooker, readStatus } from './views/status/read-status.ts';
 export { listReviewLoops, type ReviewLoopStatus } from './views/status/review-loops.ts';
 export type { Status, StatusItem } from './views/status/status.ts';
+export { withBase } from './work/base/read-base.ts';
 export { assessUnderPrReview } from './work/bot/leading.ts';
 export { botReasonsFor } from './work/bot/reasons.ts';
 export { claimKeyOf } from './work/bot/record.ts';

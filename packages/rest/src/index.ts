@@ -1,4 +1,5 @@
 // For the forge ports of this repository. Nothing here is promised to other programs.
+export * from './attachment.ts';
 export * from './create-once.ts';
 export * from './folders.ts';
 export * from './forge-clock.ts';

@@ -6,6 +6,7 @@ import {
   explainIssue,
   readConfig,
   type SavedSnapshot,
+  withBase,
 } from '@agent-loop/core/internal';
 import { botFor } from '@agent-loop/review-bots';
 import { type Command, Option } from 'commander';
@@ -59,7 +60,8 @@ export function addExplain(program: Command, context: Context): void {
 async function readNow(context: Context, number: number, flags: Flags): Promise<SavedSnapshot | Explanation> {
   const session = await openSession(context, flags);
   const { forge, repo } = session;
-  const [reading, snapshot] = await Promise.all([readConfig(forge), forge.snapshot(number)]);
+  const [reading, found] = await Promise.all([readConfig(forge), forge.snapshot(number)]);
+  const snapshot = found && 'config' in reading ? await withBase(forge, found, reading.config) : found;
   // A block that cannot be used is one of the reasons, and no failure of this command.
   if ('config' in reading) await acceptConfig(context, session, reading);
   const isIssue = snapshot === null && flags.save === undefined;

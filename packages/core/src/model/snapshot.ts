@@ -152,8 +152,10 @@ export const pullSnapshotSchema = z.object({
   mergeState: z.enum(['clear', 'behind', 'blocked']).optional(),
   /** Absent when the base has no rules. */
   branchRules: branchRulesSchema.nullable().optional(),
-  /** How many commits of the base the head lacks. Read only where it must be up to date. */
+  /** How many commits of the base the head lacks. A forge reads it only where it must be up to date. */
   behindBy: z.number().nullable().optional(),
+  /** The tip of the base. No forge reads it: `withBase` adds it, and `behindBy`, where they matter. */
+  baseHead: z.string().optional(),
   /** The id of the first comment of each unresolved thread. Read only where they may hold up a merge. */
   unresolvedThreads: z.array(z.number()).nullable().optional(),
   /** Whether the forge still wants an approving review. Read only when `mergeState` is `blocked`. */

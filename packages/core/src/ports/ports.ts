@@ -1,3 +1,4 @@
+import type { Attaching } from './attachments.ts';
 import type { CheckoutEdits } from './checkout-edits.ts';
 import type { Forge } from './forge.ts';
 import type { LocalReviewer } from './local-reviewer.ts';
@@ -7,7 +8,7 @@ import type { Workspace } from './workspace.ts';
 
 /** What the engine acts through. A loop that needs more names a wider type. */
 export interface Ports {
-  workspace: Workspace;
+  workspace: Workspace & Partial<Attaching>;
   store: Store;
   clock: Clock;
   notifier: Notifier;

@@ -27,6 +27,8 @@ export interface WorktreeRequest {
   copyFiles: string[];
   /** A branch, one of `branches`, to start merging in. Its conflicts are left for the agent. */
   merge?: string;
+  /** Merge this commit of that branch instead of its tip. */
+  mergeAt?: string;
 }
 
 export type WorktreeOutcome =

@@ -10,6 +10,7 @@ import { baseFacts, failingCheckSection, pullSection, withheldSections } from '.
 import { templateSections } from '../tasks/pull-template.ts';
 import { TASKS } from '../tasks/tasks.ts';
 import { threadSections } from '../tasks/thread-sections.ts';
+import { baseSections } from './base/base-need.ts';
 import type { ReadyCheckout } from './checkout.ts';
 import { gatesOf } from './gates.ts';
 import { type Job, type OpenPull, threadOf } from './job.ts';
@@ -56,7 +57,9 @@ export function composeBrief(
         : { title: 'The base', text: baseFacts(turn.base) },
       ...thread.sections,
       ...withheldSections(open?.snapshot.linkedIssue ?? issue, open?.snapshot ?? null, config),
+      ...materials.surroundings,
       ...materials.sinceLastVerdict,
+      ...(task === 'address' ? baseSections(job) : []),
       ...items.map((item) => item.section),
       ...proofSections(at),
       ...worktreeSections(at),
@@ -126,7 +129,7 @@ function factsOf({ ci }: OpenPull, { head }: Turn): string[] {
 export function needsBase({ snapshot, reasons }: OpenPull): boolean {
   return (
     snapshot.mergeable === false ||
-    reasons.some(({ code, owner }) => code === 'behind' && owner === 'executor')
+    reasons.some(({ code, owner }) => (code === 'behind' || code === 'base-breaks') && owner === 'executor')
   );
 }
 

@@ -26,6 +26,8 @@ export interface RunContext {
   /** The bot that `review-bot` names, and the pace at which it is watched. */
   reviewBot?(config: Config): ReviewBot;
   intervalMs?: number;
+  /** When this command last saw the default branch move, by the forge's clock. */
+  baseMovedAt?: number;
   config(): Config;
   assess(snapshot: PullSnapshot, reading: ConfigReading, options: AssessOptions): Assessment;
 }
@@ -89,6 +91,8 @@ export interface Job {
   claims: Claim[];
   /** Of an issue that was split. */
   openParts: number[];
+  /** The pull request that is to be merged first, where this one waits to be brought up to date. */
+  ahead?: number;
   /** Null without a review bot. */
   review: BotReview | null;
   /** These two are read only when a turn needs them. */

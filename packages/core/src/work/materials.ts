@@ -9,6 +9,7 @@ import { lastJudgedHead, sinceLastVerdictSection } from '../tasks/pull-sections.
 import { readPullTemplate } from '../tasks/pull-template.ts';
 import { readRules } from '../tasks/rules.ts';
 import type { Job } from './job.ts';
+import { readSurroundings } from './surroundings/read-surroundings.ts';
 import type { Turn } from './turn-state.ts';
 
 /** What a brief needs besides the job's threads. */
@@ -19,21 +20,20 @@ export interface Materials {
   template: string | null;
   /** What a reviewer has not seen yet. */
   sinceLastVerdict: Section[];
+  surroundings: Section[];
 }
 
-export async function readMaterials(
-  { forge, workspace }: ForgePorts,
-  job: Job,
-  turn: Turn,
-): Promise<Materials> {
+export async function readMaterials(ports: ForgePorts, job: Job, turn: Turn): Promise<Materials> {
+  const { forge, workspace } = ports;
   const failed = turn.task === 'address' ? job.open?.ci.checks.filter(({ state }) => state === 'failed') : [];
-  const [rules, logs, template, sinceLastVerdict] = await Promise.all([
+  const [rules, logs, template, sinceLastVerdict, surroundings] = await Promise.all([
     readRules(forge, job.config),
     Promise.all((failed ?? []).map(async (check) => [keyOfCheck(check), await readCheckLog(forge, check)])),
     turn.task === 'implement' || turn.result ? readPullTemplate(forge) : null,
     turn.role === 'executor' ? [] : readSinceLastVerdict(workspace, job, turn),
+    readSurroundings(ports, job, turn),
   ]);
-  return { rules, logs: Object.fromEntries(logs), template, sinceLastVerdict };
+  return { rules, logs: Object.fromEntries(logs), template, sinceLastVerdict, surroundings };
 }
 
 /** The failing step and its annotations, then the log. */

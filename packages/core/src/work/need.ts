@@ -4,6 +4,7 @@ import { proofMissing } from '../rules/proof/reasons.ts';
 import { isIssueHeard, voidedApproval } from '../rules/proposals/outsider.ts';
 import { verdictsOf } from '../rules/protocol/open-posts.ts';
 import { isOperators } from '../rules/protocol/post.ts';
+import { needsTrial, needsUpdate, updateNeed } from './base/base-need.ts';
 import { isBotsTurn } from './bot/reasons.ts';
 import { findHindrance } from './hold-lease.ts';
 import { isParked, type Job, type OpenPull, threadOf } from './job.ts';
@@ -21,6 +22,7 @@ const CLAIM_RECHECK_MS = 60_000;
 const CODE_STEPS: Readonly<Record<string, string | undefined>> = {
   'gate-not-quoted': 'gate',
   'proof-missing': 'prove',
+  'base-untested': 'trial',
 };
 
 /** What a job needs next. `run`, `--dry-run` and `status` all ask this. */
@@ -47,7 +49,7 @@ export function findNeed(job: Job, journal: Journal): Need {
   if (hindrance?.kind === 'rival')
     return wait(hindrance.launch.role, describeRival(hindrance.launch), hindrance.launch.expires);
   if (hindrance?.kind === 'unreadable') return wait('operator', hindrance.reason);
-  if (Object.values(CODE_STEPS).includes(need.task)) return need;
+  if (['update', ...Object.values(CODE_STEPS)].includes(need.task)) return need;
   const limit = hindrance?.kind === 'limit' ? hindrance.reason : stalemate(job);
   return limit === null ? need : { kind: 'park', reason: limit };
 }
@@ -107,11 +109,13 @@ function executorsNeed(job: Job, need: Need): Need {
   );
 }
 
-export function takeOverHint(job: Job): string {
+function takeOverHint(job: Job): string {
   return `\`agent-loop run ${threadOf(job)}\` takes it over`;
 }
 
 function pullNeed(job: Job, open: OpenPull): Need {
+  if (needsTrial(job)) return { kind: 'turn', role: 'reviewer', task: 'trial' };
+  if (needsUpdate(job)) return executorsNeed(job, updateNeed(job, open));
   const turn = turnOf(job, open);
   const all = open.reasons.filter((reason) => reason.owner === turn);
   // Whoever is next gets the verdicts in their brief.

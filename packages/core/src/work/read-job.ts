@@ -5,6 +5,7 @@ import { readClaims } from '../rules/protocol/claims.ts';
 import { readIssueConversation } from '../rules/protocol/conversation.ts';
 import { type Post, readPosts } from '../rules/protocol/post.ts';
 import { mayCheckOut } from '../rules/readiness/assess.ts';
+import { readAhead, withBase } from './base/read-base.ts';
 import { type Job, type JobRef, REVIEW_PERIOD, type RunContext } from './job.ts';
 import type { Journal } from './journal.ts';
 import { allLaunches, findUnreadableRecord, type LaunchLog, readLaunchLogs } from './launch-records.ts';
@@ -23,12 +24,14 @@ export interface JobThreads {
 
 export async function readJob(forge: Forge, run: RunContext, ref: JobRef, journal: Journal): Promise<Job> {
   const threads = await readThreads(forge, run.config(), ref.number, ref.pull ?? journal.pull);
-  const job = jobFrom(threads, run, ref, journal, forge.now());
+  const snapshot = threads.snapshot && (await withBase(forge, threads.snapshot, run.config()));
+  const job = jobFrom({ ...threads, snapshot }, run, ref, journal, forge.now());
   const isShipping = job.open === null && journal.turn?.result && job.config.gate !== null;
   const isToStart = job.open === null && journal.turn === null && (ref.isPicked || job.claims.length > 0);
   return {
     ...job,
     openParts: await readOpenParts(forge, job),
+    ahead: await readAhead(forge, job, journal),
     hasWorkflows: isShipping ? await forge.hasWorkflows() : job.hasWorkflows,
     branch: isToStart ? await findOwnBranch(forge, job) : job.branch,
   };

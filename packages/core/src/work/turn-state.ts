@@ -5,6 +5,7 @@ import { botFindingSchema } from '../ports/review-bot.ts';
 import { ledgerSchema } from '../rules/findings/ledger.ts';
 import { linePlaceSchema } from '../rules/findings/on-lines.ts';
 import { parseResult, type TaskResult } from '../tasks/results.ts';
+import { onBaseSchema } from './base/state.ts';
 import { checkoutSchema, NEW_CHECKOUT } from './checkout.ts';
 import type { Job } from './job.ts';
 import { turnReprosSchema } from './proof/state.ts';
@@ -102,6 +103,7 @@ export const turnSchema = z.object({
   repros: turnReprosSchema.optional(),
   /** The findings that go on lines of the diff. */
   onLines: z.object({ places: z.array(linePlaceSchema), arePosted: z.boolean() }).optional(),
+  onBase: onBaseSchema.optional(),
 });
 
 export type Shipment = z.infer<typeof shipmentSchema>;

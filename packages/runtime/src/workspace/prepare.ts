@@ -23,7 +23,9 @@ export async function prepare(folder: WorktreeFolder, request: WorktreeRequest):
   const refs = await fetchBranches(clone, branches);
   const { tips } = refs;
   const wanted = await wantedCommit(clone, request, tips);
-  const toMerge = request.merge === undefined ? null : tips.get(request.merge);
+  const { merge, mergeAt } = request;
+  const toMerge =
+    merge === undefined ? null : await wantedCommit(clone, { branches: [merge], commit: mergeAt }, tips);
   if (wanted === undefined || toMerge === undefined) return { kind: 'missing' };
   if (!request.isUnpushed) await fetchLfs(clone, toMerge ? [wanted, toMerge] : [wanted]);
 
@@ -67,7 +69,7 @@ async function rebuildUnpushed(
 
 async function wantedCommit(
   clone: Clone,
-  { branches, commit, isUnpushed }: WorktreeRequest,
+  { branches, commit, isUnpushed }: Pick<WorktreeRequest, 'branches' | 'commit' | 'isUnpushed'>,
   tips: Map<string, string>,
 ): Promise<string | undefined> {
   const present = branches.flatMap((branch) => tips.get(branch) ?? []);

@@ -1,5 +1,6 @@
 import { basename, dirname, join } from 'node:path';
 import {
+  type Attaching,
   type CommitOutcome,
   type DiffRequest,
   OutsideCallError,
@@ -8,6 +9,7 @@ import {
 import { git } from '../git/git.ts';
 import { withLock } from '../state/lock.ts';
 import { explainingFileErrors } from '../state/store.ts';
+import { attach } from './attachments.ts';
 import { type Clone, openClone, type WorkspaceOptions } from './clone.ts';
 import { runCommand } from './commands.ts';
 import { commit } from './commit.ts';
@@ -20,7 +22,7 @@ import { push } from './push.ts';
 import { repairing } from './repair.ts';
 import { type Worktree, type WorktreeFolder, worktreeFolder } from './worktree.ts';
 
-export interface GitWorkspace extends Workspace {
+export interface GitWorkspace extends Workspace, Attaching {
   /** Throws a `UsageError` when git has no name or address to commit with. */
   checkIdentity(): Promise<void>;
 }
@@ -77,6 +79,7 @@ export function createWorkspace(options: WorkspaceOptions): GitWorkspace {
       atWorktree(request.workdir, async (tree) => (tree.wasLost ? FILES_LOST : commit(tree, request))),
     push: (request) => atWorktree(request.workdir, (tree) => push(tree, request)),
     diff: (request) => atWorktree(request.workdir, (tree) => diff(tree, request)),
+    attach: (request) => atWorktree(request.workdir, (tree) => attach(tree, request)),
     remove: ({ name, leftovers }) => atFolder(name, (folder) => remove(folder, leftovers)),
   };
 }

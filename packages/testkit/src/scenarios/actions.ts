@@ -38,6 +38,10 @@ export const ACTIONS: Record<string, (world: World, words: Words) => unknown> = 
   config: ({ stage }, words) =>
     stage.people.push('main', { 'AGENTS.md': `## Agent loop\n\n${words.rest().join('\n')}\n` }),
   file: ({ stage }, words) => stage.people.push('main', { [words.next()]: words.rest()[0] ?? null }),
+  async base(world, words) {
+    const name = words.next();
+    world.commits.set(name, await world.stage.people.push('main', { [`${name}.txt`]: `${name}\n` }));
+  },
   protect: ({ stage }, words) =>
     stage.people.protect('main', {
       requiredChecks: words.list('checks'),

@@ -25,6 +25,7 @@ import {
   sessionLine,
   type WatchCursor,
   type WatchingRole,
+  withBase,
 } from '@agent-loop/core/internal';
 import { VirtualClock } from '../memory/clock.ts';
 import { MemoryRepo } from '../memory/repo.ts';
@@ -102,6 +103,12 @@ async function snapshotOf({ forge }: Call, number: unknown): Promise<PullSnapsho
   return known((await forge.snapshot(Number(number))) ?? undefined, `#${number}`);
 }
 
+async function snapshotWithBase(call: Call): Promise<PullSnapshot> {
+  const { reading } = call.context;
+  const snapshot = await snapshotOf(call, call.positionals[0]);
+  return 'config' in reading ? withBase(call.forge, snapshot, reading.config) : snapshot;
+}
+
 async function watch(call: Call, role: WatchingRole): Promise<string> {
   const { forge, context, flag, stored } = call;
   const reviewer = flag('reviewer');
@@ -130,7 +137,7 @@ const COMMANDS: Record<string, (call: Call) => Promise<string>> = {
     const from = call.flag('from');
     const saved = from
       ? parseSavedSnapshot(call.readFile(from), from)
-      : { ...call.context, snapshot: await snapshotOf(call, call.positionals[0]) };
+      : { ...call.context, snapshot: await snapshotWithBase(call) };
     return JSON.stringify(explain(saved, assess(saved.snapshot, saved.reading, saved.now)));
   },
   async 'pr-poll'(call) {

@@ -92,6 +92,7 @@ export class World {
     const kind = words.option('mark');
     if (kind === undefined) return text;
     const head = words.option('head');
+    const tried = words.option('tried');
     const keys = (key: string): string[] | undefined => words.list(key)?.map((name) => this.keyOf(name));
     const marker = {
       id: `post-${++this.markers}`,
@@ -101,6 +102,7 @@ export class World {
       gate: words.option('gate'),
       answers: keys('answers'),
       reruns: keys('reruns'),
+      trial: tried && { commit: this.commit(tried), outcome: words.option('outcome') },
       hash: digest(text, 16),
     };
     return `${text}\n\n<!-- agent-loop:v${words.option('version') ?? 1} ${JSON.stringify(marker)} -->`;

@@ -79,6 +79,12 @@ export class Truth {
     this.review();
   }
 
+  /** What was approved stays so in a merge with the base that no agent has touched. */
+  noteCleanMerge(head: string, merge: string): void {
+    for (const role of ['qa', 'reviewer'])
+      if (this.approvals.has(`${role} ${head}`)) this.approvals.add(`${role} ${merge}`);
+  }
+
   noteBotVerdict(head: string, findings: BotFinding[]): void {
     this.botFindings.set(head, findings);
   }
@@ -93,6 +99,7 @@ export class Truth {
     const launches = [...(this.launches.get(issue) ?? []), brief];
     this.launches.set(issue, launches);
     this.turns++;
+    world.base.noteLaunch(brief);
     if ((issue !== 0 && !this.issues.has(issue)) || JSON.stringify(brief).includes(OUTSIDERS_WORDS))
       world.violate('outsider', `an outsider's text is in the brief of ${brief.title}`);
     const counts = 1 + (this.resumes.get(issue) ?? 0);
@@ -115,6 +122,7 @@ export class Truth {
     const pull = repo.pull(number);
     if ((this.readyUntil.get(number) ?? 0) < timeline.now() - SIGHT_LAG_MS)
       this.world.violate('false-ready', `#${number} was called ready, but ${this.whyNotReady(pull)}`);
+    this.world.base.noteReady(number);
     this.calledReady.set(number, pull.head);
   }
 

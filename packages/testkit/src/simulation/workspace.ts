@@ -1,4 +1,4 @@
-import type { CommandResult, Workspace } from '@agent-loop/core/internal';
+import type { CommandRequest, CommandResult, Workspace } from '@agent-loop/core/internal';
 import type { Life } from './life.ts';
 import { SECOND } from './timeline.ts';
 import type { World } from './world.ts';
@@ -8,6 +8,8 @@ export interface Worktree {
   head: string;
   isDirty: boolean;
   merging: string | null;
+  /** The head and the commit of the base, where code alone merges them. */
+  byCode?: [head: string, tip: string];
 }
 
 const POLICY_REFUSAL = {
@@ -36,6 +38,7 @@ export function simulatedWorkspace(world: World, life: Life, worktrees: Map<stri
   function commitLoose(worktree: Worktree): string {
     const { head, isDirty, merging } = worktree;
     if (isDirty || merging) worktree.head = commits.add(merging ? [head, merging] : [head]);
+    if (merging && worktree.byCode && !isDirty) world.truth.noteCleanMerge(head, worktree.head);
     return Object.assign(worktree, { isDirty: false, merging: null }).head;
   }
 
@@ -45,8 +48,16 @@ export function simulatedWorkspace(world: World, life: Life, worktrees: Map<stri
     return { passed, exitCode: passed ? 0 : 1, timedOut: false, output: 'checked' };
   }
 
+  async function gate({ workdir }: CommandRequest): Promise<CommandResult> {
+    const result = await run();
+    const { head, byCode } = worktreeAt(workdir);
+    const isSound = byCode ? world.base.fits(...byCode) : !world.base.isRed(head);
+    if (result.passed && isSound && byCode) world.base.notePass(...byCode);
+    return isSound ? result : { ...result, passed: false, exitCode: 1 };
+  }
+
   return {
-    async prepare({ name, branches, commit, isUnpushed, leftovers, merge }) {
+    async prepare({ name, branches, commit, isUnpushed, leftovers, merge, mergeAt }) {
       await life.sleep(SECOND);
       life.mayFail('from git fetch');
       const tips = branches.flatMap((branch) => repo.head(branch) ?? []);
@@ -57,11 +68,20 @@ export function simulatedWorkspace(world: World, life: Life, worktrees: Map<stri
       const kept =
         old && commitLoose(old) !== old.start && !commits.contains(start, old.head) ? old.head : null;
       const head = kept && !commits.contains(kept, start) ? commits.add([kept, start]) : (kept ?? start);
-      worktrees.set(name, { start, head, isDirty: false, merging: merge ? repo.head(merge) : null });
-      return { kind: 'ready', workdir: name, start, conflicts: merge ? ['a.js'] : [] };
+      const merging = merge ? (mergeAt ?? repo.head(merge)) : null;
+      worktrees.set(name, {
+        start,
+        head,
+        isDirty: false,
+        merging,
+        byCode: mergeAt ? [start, mergeAt] : undefined,
+      });
+      const isClean =
+        mergeAt && repo.state.openPullsFrom(branches[0] ?? '').every((pull) => repo.state.canMerge(pull));
+      return { kind: 'ready', workdir: name, start, conflicts: merge && !isClean ? ['a.js'] : [] };
     },
     install: run,
-    run,
+    run: gate,
     commit: async ({ workdir }) => ({ kind: 'committed', head: commitLoose(worktreeAt(workdir)) }),
     push: ({ workdir, commit, branch }) =>
       life.send(`pushes ${commit.slice(0, 7)} to ${branch}, unless that has moved`, () => {

@@ -1,6 +1,7 @@
 import { type Config, configOf, parseConfig } from '@agent-loop/core/internal';
 import { MemoryRepo } from '../memory/repo.ts';
 import { Dice } from './dice.ts';
+import { MovingBase } from './moving-base.ts';
 import { Orders } from './orders.ts';
 import { Timeline } from './timeline.ts';
 import { Truth } from './truth.ts';
@@ -30,6 +31,7 @@ export class World {
   readonly repo: MemoryRepo;
   readonly config: Config;
   readonly truth: Truth;
+  readonly base: MovingBase;
   readonly orders = new Orders(this);
   readonly weather: Weather;
   /** Whether the executor gives its criteria checks. */
@@ -75,6 +77,7 @@ export class World {
     }
     this.config = configOf(parseConfig(block));
     this.truth = new Truth(this);
+    this.base = new MovingBase(this);
     this.weather = {
       crashes: dice.oneOf([0, 0.005, 0.03]),
       naps: dice.oneOf([0, 0, 0.02]),

@@ -172,6 +172,7 @@ export class IssueAgenda implements Agenda {
     // A forge that can never tell would otherwise keep everything due, and nothing would be idle.
     if (defaultBranchMoved || (isUnknown && now - this.lastActivity >= intervalMs)) this.schedule.markAll();
     if (defaultBranchMoved) this.intake.forgetBaseline();
+    if (defaultBranchMoved) this.run.baseMovedAt = this.ports.forge.now();
     if (!this.stale.isFirst && (defaultBranchMoved || isUnknown || isFullReadDue)) this.stale.config = true;
     if (numbers.length === 0 && !isUnknown && !defaultBranchMoved && !isFullReadDue) return;
     this.stale.lists = true;

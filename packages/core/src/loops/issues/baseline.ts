@@ -3,8 +3,8 @@ import { type Effect, say } from '../../engine/effects.ts';
 import { act, ask, type Loop, type Step, type Work } from '../../engine/loop.ts';
 import { EXIT } from '../../model/errors.ts';
 import type { ForgePorts } from '../../ports/ports.ts';
-import { hashText } from '../../rules/protocol/marker.ts';
 import { tail } from '../../rules/text/excerpts.ts';
+import { keyOfGateRun, redBaseNotice } from '../../work/base/red-base.ts';
 import { advanceCheckout, checkoutSchema, NEW_CHECKOUT } from '../../work/checkout.ts';
 import { describeGateFailure, type Gate, gatesOf, runGate } from '../../work/gates.ts';
 import type { RunContext } from '../../work/job.ts';
@@ -42,7 +42,7 @@ export function createBaselineLoop(run: RunContext): Loop<Snapshot, Journal, nul
         config.gate === null || config.localCi !== null || (await forge.hasWorkflows()),
       );
       const head = gates.length === 0 ? null : await forge.branchHead(run.defaultBranch);
-      return { gates, subject: hashText(JSON.stringify([head ?? run.startId, gates])) };
+      return { gates, subject: keyOfGateRun(head ?? run.startId, gates) };
     },
     decide: (snapshot, journal, now) => decide(run, snapshot, journal, now),
     accept: () => ({ problem: 'this check takes no turns' }),
@@ -79,7 +79,7 @@ function decide(
   if (verdict) {
     if (checkout.phase !== 'ready') return end(verdict.failure);
     const removal: Effect = { type: 'remove', request: { name: WORKTREE, leftovers: 'discard' } };
-    const news = verdict.failure ? [stalled(run, subject)] : [];
+    const news = verdict.failure ? [redBaseNotice(run.repo, run.defaultBranch, subject)] : [];
     return act([...news, removal], { ...journal, checkout: NEW_CHECKOUT });
   }
   if (checkout.phase === 'missing') return act([], conclude(`origin has no branch ${run.defaultBranch}`));
@@ -105,12 +105,4 @@ function decide(
     },
     WORK,
   );
-}
-
-function stalled({ repo, defaultBranch }: RunContext, subject: string): Effect {
-  const text = `${repo}: install or a gate fails on ${defaultBranch}, so no issue is claimed`;
-  return {
-    type: 'notify',
-    notification: { id: `stalled ${repo} ${subject}`, event: 'stalled', text, url: null },
-  };
 }

@@ -3,6 +3,7 @@ import { EXIT } from '../../model/errors.ts';
 import type { StoreKey } from '../../ports/machine.ts';
 import type { ForgePorts } from '../../ports/ports.ts';
 import { reviewBotsOf } from '../../rules/readiness/review-bots.ts';
+import { isVerdictPending } from '../../work/base/base-need.ts';
 import { tellOfStall } from '../../work/bot/outcome.ts';
 import { patienceFor } from '../../work/bot/pace.ts';
 import { withBotReview } from '../../work/bot/review.ts';
@@ -65,8 +66,7 @@ function decide(job: Job, journal: Journal): Step<Journal, null> {
     // First, because a typed approval counts only while nothing has been written after it.
     followProposals(job, journal) ??
     (need.kind === 'parked' ? settleParked(job, journal) : relabel(job, journal)) ??
-    syncOperatorLabel(job, journal, need) ??
-    announceReady(job, journal);
+    (isVerdictPending(job) ? null : (syncOperatorLabel(job, journal, need) ?? announceReady(job, journal)));
   if (tidying) return tidying;
   if (need.kind === 'parked') {
     const reason = `parked until the ${job.config.blockedLabel} label is removed`;
@@ -131,7 +131,7 @@ function relabel(job: Job, journal: Journal): Act<Journal> | null {
 }
 
 function wait(
-  { now, open, openParts }: Job,
+  { now, open, openParts, ahead }: Job,
   { laggingSince }: Journal,
   need: Extract<Need, { kind: 'wait' }>,
 ): Step<Journal, null> {
@@ -146,7 +146,7 @@ function wait(
     reason,
     until,
     isBusy: until !== null && until - now < MOMENT_MS,
-    about: openParts,
+    about: ahead === undefined ? openParts : [ahead],
     watch: isPolled ? 'closely' : urgency,
   };
 }

@@ -5,6 +5,7 @@ import { type Act, act } from '../../engine/loop.ts';
 import type { Conversation } from '../../rules/protocol/conversation.ts';
 import { hashText, withMarker } from '../../rules/protocol/marker.ts';
 import { includesName } from '../../rules/protocol/trust.ts';
+import { testedBase } from '../../work/base/base-need.ts';
 import type { Job, OpenPull } from '../../work/job.ts';
 import type { Journal } from '../../work/journal.ts';
 import type { Need } from '../../work/need.ts';
@@ -79,19 +80,23 @@ export function announceReady(job: Job, journal: Journal): Act<Journal> | null {
   const { open, run } = job;
   if (!open?.ready) return journal.announced === null ? null : act([], { ...journal, announced: null });
   const { number, head, url, title } = open.snapshot.pull;
-  const announced = `${run.startId} ${head}`;
+  const subject = [head, testedBase(job) ?? []].flat().join(' ');
+  const announced = `${run.startId} ${subject}`;
   if (journal.announced === announced) return null;
+  const message = `MERGE_READY #${number} ${url}`;
+  const signal: Effect = {
+    type: 'report',
+    report: { level: 'signal', event: 'merge-ready', number, message },
+  };
   const flags = flagsOf(open.conversation, head).map((flag) => `flagged: ${flag}`);
   const notes = open.notes.map(({ message }) => message);
   return act(
     [
       ...notes.map((note) => say('ready-note', note, number)),
       ...flags.map((flag) => warn('flagged', flag, number)),
-      {
-        type: 'report',
-        report: { level: 'signal', event: 'merge-ready', number, message: `MERGE_READY #${number} ${url}` },
-      },
-      notification(job, 'ready', head, [`ready to merge: ${title}`, ...notes, ...flags].join('\n')),
+      // A pass on a newer base is news, but it never stopped being ready.
+      ...(journal.announced?.startsWith(`${run.startId} ${head}`) ? [] : [signal]),
+      notification(job, 'ready', subject, [`ready to merge: ${title}`, ...notes, ...flags].join('\n')),
     ],
     { ...journal, announced, labelledFor: null },
   );

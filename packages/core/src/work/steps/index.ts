@@ -1,3 +1,5 @@
+import { trialSteps } from '../base/trial.ts';
+import { updateSteps } from '../base/update.ts';
 import { proveSteps } from '../proof/prove-head.ts';
 import { addressSteps } from './address.ts';
 import { cleanGateSteps } from './clean-gate.ts';
@@ -19,5 +21,7 @@ export const STEPS: Readonly<Record<string, TurnSteps | undefined>> = {
   round: roundSteps,
   gate: requoteSteps,
   prove: proveSteps,
+  trial: trialSteps,
+  update: updateSteps,
   'clean-gate': cleanGateSteps,
 };

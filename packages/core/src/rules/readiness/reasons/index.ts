@@ -1,3 +1,4 @@
+import { baseReasons } from '../../base/reasons.ts';
 import { proofReasons } from '../../proof/reasons.ts';
 import type { ReadinessRule } from '../facts.ts';
 import { behindReasons } from './behind.ts';
@@ -24,6 +25,7 @@ export const RULES: readonly ReadinessRule[] = [
   reviewBotReasons,
   qaReasons,
   reviewerReasons,
+  baseReasons,
   // Each of these speaks only when nothing above it does, so a new rule goes before them.
   behindReasons,
   unresolvedReasons,

@@ -1,0 +1,65 @@
+// What a pull request needs because its base has moved.
+import type { Section } from '../../model/brief.ts';
+import type { Reason } from '../../model/reason.ts';
+import { baseStanding } from '../../rules/base/trials.ts';
+import type { Post } from '../../rules/protocol/post.ts';
+import { visibleText } from '../../rules/text/visible-text.ts';
+import type { Job, OpenPull } from '../job.ts';
+import type { Need } from '../need.ts';
+
+export function isBehind({ code, owner }: Reason): boolean {
+  return code === 'behind' && owner === 'executor';
+}
+
+/** A trial is the last thing before a pull request is called ready, or brought up to date. */
+export function needsTrial({ open, config }: Job): boolean {
+  return (
+    open?.reasons.every((reason) => isBehind(reason) || reason.code === 'base-untested') === true &&
+    baseStanding({ ...open, config }).due !== null
+  );
+}
+
+/** While a trial is due we do not yet know whose turn it is, so the label stays and nothing is announced. */
+export function isVerdictPending(job: Job): boolean {
+  return needsTrial(job) && !job.open?.reasons.some(isBehind);
+}
+
+/** Whether it is our own pull request, and lacks nothing but the base. */
+export function needsUpdate(job: Job): boolean {
+  const { open } = job;
+  return (
+    open?.snapshot.baseHead !== undefined &&
+    open.reasons.some(isBehind) &&
+    open.conversation.markers.some(({ kind }) => kind === 'pull') &&
+    !needsTrial(job)
+  );
+}
+
+/** For one that `needsUpdate`. */
+export function updateNeed({ ahead }: Job, open: OpenPull): Need {
+  if (ahead === undefined)
+    return { kind: 'turn', role: 'executor', task: failedUpdate(open) ? 'address' : 'update' };
+  const reason = `#${ahead} is ahead of it in line, and only the next to be merged is brought up to date`;
+  return { kind: 'wait', on: 'executor', reason, until: null };
+}
+
+function failedUpdate({ conversation, snapshot }: OpenPull): Post | undefined {
+  return conversation.timeline.findLast(
+    ({ marker, commit }) => marker?.unmerged && commit === snapshot.pull.head,
+  );
+}
+
+/** The commit of the base with which the head has passed the gates. */
+export function testedBase({ open, config }: Job): string | null {
+  const trial = open && baseStanding({ ...open, config }).trial;
+  return trial?.outcome === 'passes' ? trial.commit : null;
+}
+
+/** For the executor: what went wrong when code merged the base. */
+export function baseSections({ open, config }: Job): Section[] {
+  if (open === null) return [];
+  const { trial } = baseStanding({ ...open, config });
+  const post = trial?.outcome === 'fails' ? trial.post : failedUpdate(open);
+  const title = 'Open: it does not work with the base, which is now merged into the working folder';
+  return post ? [{ title, text: visibleText(post.text) }] : [];
+}
