@@ -7,6 +7,7 @@ export { type DriveOptions, driveHeadless } from './engine/headless/drive.ts';
 export { Failures, mayClear } from './engine/headless/failures.ts';
 export type { TurnPorts } from './engine/headless/take-turn.ts';
 export type { End } from './engine/loop.ts';
+export { createAgentReview } from './loops/agent-review/agent-review.ts';
 export type { GreploopRequest } from './loops/greploop/begin.ts';
 export { createGreploop } from './loops/greploop/greploop.ts';
 export type { GreploopReport } from './loops/greploop/report.ts';
@@ -104,7 +105,13 @@ export type {
   Repository,
   TokenGap,
 } from './ports/forge.ts';
-export type { EarlierRun, LocalReview, LocalReviewer, LocalReviewRequest } from './ports/local-reviewer.ts';
+export type {
+  EarlierRun,
+  LocalReview,
+  LocalReviewer,
+  LocalReviewOutcome,
+  LocalReviewRequest,
+} from './ports/local-reviewer.ts';
 export type {
   Clock,
   LeakScanner,
@@ -116,7 +123,7 @@ export type {
   StoredFormat,
   StoreKey,
 } from './ports/machine.ts';
-export type { ForgePorts, LocalPorts } from './ports/ports.ts';
+export type { ForgePorts, LocalPorts, Ports } from './ports/ports.ts';
 export type {
   ProofRequest,
   Prover,
@@ -230,7 +237,7 @@ export { proseOf } from './rules/text/prose.ts';
 export { visibleText } from './rules/text/visible-text.ts';
 export { fixedInstructions, renderPrompt } from './tasks/render-prompt.ts';
 export { MAX_RESULT_BYTES, parseResult, RESULT_SCHEMAS } from './tasks/results.ts';
-export { type RuleFile, readRuleFiles } from './tasks/rules.ts';
+export { type RuleFile, readRuleFiles, readRules } from './tasks/rules.ts';
 export { type JobDetail, readJobDetail } from './views/job/job-detail.ts';
 export { StatusWatcher } from './views/job/status-watcher.ts';
 export { readReport } from './views/report/read-report.ts';

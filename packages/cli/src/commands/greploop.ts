@@ -7,27 +7,28 @@ import {
   type Engine,
   type GreploopReport,
   type GreploopRequest,
+  hashText,
+  type LocalReviewer,
   single,
   terminalText,
 } from '@agent-loop/core/internal';
 import { checkGreptile } from '@agent-loop/greptile';
 import { keepAwake } from '@agent-loop/runtime';
-import { type Command, InvalidArgumentError } from 'commander';
+import { type Command, InvalidArgumentError, Option } from 'commander';
 import type { Context } from '../context.ts';
 import { checkGuard } from '../doctor/guard-check.ts';
 import { startOpenLoop } from '../drivers/open-agent/start.ts';
+import { openAgentReviewer, type ReviewerFlags } from '../greploop/agent-reviewer.ts';
 import { whileOnlyGreploop } from '../greploop/open-greploop.ts';
-import { greploopPorts, greptileOptions, secretsOf } from '../greploop/ports.ts';
+import { driveOptions, greploopPorts, greptileOptions, openAgent } from '../greploop/ports.ts';
 import { checkRepository, openProject, type Project } from '../greploop/preflight.ts';
 import { describeTurnLimits, untilOption } from '../limits.ts';
 import { parseCount, withExample } from '../options.ts';
+import { findHeadAndBase } from '../prove/local-base.ts';
 import { addTurnFlags, isForOpenAgent, showEnd, type TurnFlags } from '../review-command.ts';
 import { confirm } from '../terminal/confirm.ts';
 
-/** The loop waits only while an agent's provider has paused it. */
-const INTERVAL_MS = 1000;
-
-interface GreploopFlags extends TurnFlags {
+interface GreploopFlags extends TurnFlags, ReviewerFlags {
   base?: string;
   maxReviews?: number;
   turnedDown?: string[];
@@ -37,13 +38,27 @@ interface GreploopFlags extends TurnFlags {
 interface Job extends Project {
   branch: string;
   flags: GreploopFlags;
+  /** Absent when Greptile reviews. */
+  reviewer?: LocalReviewer;
 }
 
 export function addGreploop(program: Command, context: Context): void {
   const command = program
     .command('greploop')
-    .description('review this branch with the Greptile CLI, and fix what is real, until nothing is left')
-    .option('-b, --base <branch>', "review against this branch (default: Greptile's choice)", parseBase)
+    .description(
+      'review this branch with the Greptile CLI or any agent, and fix what is real, until nothing is left',
+    )
+    .option(
+      '-b, --base <branch>',
+      "review against this branch (default: Greptile's choice, or the default branch)",
+      parseBase,
+    )
+    .addOption(
+      new Option('--reviewer <name>', 'the agent tool that reviews in place of Greptile, or acp:COMMAND')
+        .argParser(parseText)
+        .conflicts('reviewerCommand'),
+    )
+    .option('--reviewer-command <command>', 'any program as the reviewer, run through the shell', parseText)
     .option('--max-reviews <n>', 'the most reviews to pay for (default: 3)', parseCount)
     .option(
       '--turned-down <text>',
@@ -70,37 +85,28 @@ function parseText(value: string): string {
 
 async function greploop(context: Context, flags: GreploopFlags): Promise<void> {
   const { checkout, config } = await openProject(context);
-  const job: Job = { checkout, config, flags, branch: await checkRepository(context, checkout) };
+  const reviewer = await openAgentReviewer(context, { checkout, config }, flags);
+  const branch = await checkRepository(context, checkout, reviewer === undefined);
+  const job: Job = { checkout, config, flags, branch, reviewer };
   const isHeadless = !isForOpenAgent(flags, config);
   const end = await whileOnlyGreploop(context, checkout, async () => {
-    await checkGreptile(greptileOptions(context, checkout));
+    if (reviewer) await findHeadAndBase(context, checkout, flags.base);
+    else await checkGreptile(greptileOptions(context, checkout));
     const message = `limits: ${describeTurnLimits(config, flags.until).join(', ')}`;
     context.reporter.report({ level: 'info', event: 'started', message });
     return isHeadless ? drive(context, job) : prepare(context, job);
   });
   if (end || isHeadless) return showEnd(context, 'greploop', end, flags);
-  await startOpenLoop(context, { name: 'greploop', options: { branch: job.branch } }, flags);
+  const options = { branch, reviewer: flags.reviewer, reviewerCommand: flags.reviewerCommand };
+  await startOpenLoop(context, { name: 'greploop', options }, flags);
 }
 
 /** Null when it was stopped from outside. */
 async function drive(context: Context, job: Job): Promise<End | null> {
-  const { adapters, env, home, signal, store, clock, reporter } = context;
-  const { checkout, config, flags } = job;
-  const agents = await context.factories.agents({
-    ...{ adapters, env, home, signal, clock, reporter, checkout, config },
-    agent: flags.agent,
-    agentCommand: flags.agentCommand,
-    fallback: flags.fallback,
-    roles: ['executor'],
-    secrets: secretsOf(context),
-  });
-  const limits = {
-    intervalMs: INTERVAL_MS,
-    until: flags.until,
-    issueBudget: () => config.issueBudget,
-    dailyBudget: () => config.dailyBudget,
-    isStopped: () => signal.aborted,
-  };
+  const { env, store, clock, reporter } = context;
+  const { config, flags } = job;
+  const agents = await openAgent(context, job, 'executor', flags);
+  const limits = driveOptions(context, config, flags.until);
   const letSleep = keepAwake(env);
   try {
     for (let wanted = flags; ; ) {
@@ -111,7 +117,7 @@ async function drive(context: Context, job: Job): Promise<End | null> {
         limits,
       )) as End<GreploopReport> | null;
       if (end?.ending.outcome !== 'capped' || !(await askToGoOn(context, end))) return end;
-      wanted = { base: flags.base, maxReviews: end.ending.reviews + 1 };
+      wanted = { ...flags, turnedDown: [], answer: undefined, maxReviews: end.ending.reviews + 1 };
     }
   } finally {
     letSleep();
@@ -133,10 +139,15 @@ async function prepare(context: Context, job: Job): Promise<End | null> {
   return halt.kind === 'end' ? halt : null;
 }
 
-function engineFor(context: Context, { checkout, branch, config, flags }: Job): Engine<GreploopReport> {
+function engineFor(
+  context: Context,
+  { checkout, branch, config, flags, reviewer }: Job,
+): Engine<GreploopReport> {
   const request: GreploopRequest = {
     id: randomUUID().slice(0, 8),
     base: flags.base ?? null,
+    // A command line can hold a key.
+    reviewer: reviewer && hashText(JSON.stringify([flags.reviewer, flags.reviewerCommand])),
     maxReviews: flags.maxReviews ?? null,
     turnedDown: flags.turnedDown ?? [],
     answer: flags.answer ?? null,
@@ -146,6 +157,6 @@ function engineFor(context: Context, { checkout, branch, config, flags }: Job): 
   };
   return createEngine(
     createGreploop({ root: checkout.root, branch }, request),
-    greploopPorts(context, checkout, config),
+    greploopPorts(context, checkout, config, reviewer),
   );
 }

@@ -18,7 +18,11 @@ export async function openProject(context: Context): Promise<Project> {
 }
 
 /** The branch to review, once it is known that git could commit a fix on it. */
-export async function checkRepository({ env }: Context, { root: cwd }: Checkout): Promise<string> {
+export async function checkRepository(
+  { env }: Context,
+  { root: cwd }: Checkout,
+  needsRemote: boolean,
+): Promise<string> {
   const answer = async (...args: string[]): Promise<string> =>
     (await tryGit(args, { cwd, env })).stdout.trim();
   const [remotes, ref, head, identity] = await Promise.all([
@@ -27,7 +31,7 @@ export async function checkRepository({ env }: Context, { root: cwd }: Checkout)
     answer('rev-parse', '--verify', '--quiet', 'HEAD'),
     answer('var', 'GIT_COMMITTER_IDENT'),
   ]);
-  if (!remotes)
+  if (!remotes && needsRemote)
     throw new UsageError(
       'this repository has no remote, and Greptile needs one: `git remote add origin URL`',
     );

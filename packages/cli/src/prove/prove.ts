@@ -18,12 +18,12 @@ import {
   findCheckout,
   type GitProver,
   openSandbox,
-  tryGit,
   withoutModelKeys,
 } from '@agent-loop/runtime';
 import type { Context } from '../context.ts';
 import { openSession, requireCheckout, requireConfig } from '../session.ts';
 import { showUnbrokenInPipe } from '../terminal/layout.ts';
+import { askGit, findHeadAndBase } from './local-base.ts';
 import { proofLines } from './proof-lines.ts';
 
 export interface ProveFlags {
@@ -34,8 +34,6 @@ export interface ProveFlags {
   json?: boolean;
   repo?: string;
 }
-
-const USUAL_BASES = ['origin/HEAD', 'origin/main', 'origin/master', 'main', 'master'];
 
 export async function prove(context: Context, number: number | undefined, flags: ProveFlags): Promise<void> {
   const proof =
@@ -49,35 +47,11 @@ async function proveBranch(context: Context, flags: ProveFlags): Promise<Proof> 
   const checkout = await findCheckout(context.cwd, context.env);
   if (!checkout)
     throw new UsageError('not in a git repository: run prove on the branch that you want proved');
-  const ask = async (...args: string[]): Promise<string | null> => {
-    const { exitCode, stdout } = await tryGit(['--no-optional-locks', ...args], {
-      cwd: checkout.root,
-      env: context.env,
-    });
-    return exitCode === 0 ? stdout : null;
-  };
-  const commitOf = async (name: string): Promise<string | undefined> =>
-    (await ask('rev-parse', '--verify', '--quiet', '--end-of-options', `${name}^{commit}`))?.trim();
-  const given = flags.base?.trim();
-  const names = given === undefined ? USUAL_BASES : [given, `origin/${given}`];
-  const [head, ...bases] = await Promise.all(['HEAD', ...names].map(commitOf));
-  const base = bases.find(Boolean);
-  if (!head) throw new UsageError('this branch has no commit yet: commit your work, then run prove again');
-  if (!base)
-    throw new UsageError(
-      `${given ? `git knows no ${given}` : 'no default branch was found'}: name the base with -b, and fetch it first if need be`,
-    );
-
-  const [notes, loose, ahead] = await Promise.all([
-    ask('cat-file', 'blob', `${base}:AGENTS.md`),
-    ask('status', '--porcelain'),
-    ask('rev-list', '--max-count=1', `${base}..${head}`),
+  const { head, base } = await findHeadAndBase(context, checkout, flags.base?.trim());
+  const [notes, loose] = await Promise.all([
+    askGit(context, checkout, 'cat-file', 'blob', `${base}:AGENTS.md`),
+    askGit(context, checkout, 'status', '--porcelain'),
   ]);
-  if (ahead === '') {
-    throw new UsageError(
-      `this branch has no commit that ${names[bases.indexOf(base)]} lacks: commit your work, or name another base with -b`,
-    );
-  }
   if (loose) {
     context.reporter.report({
       level: 'warning',

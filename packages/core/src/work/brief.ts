@@ -1,4 +1,6 @@
 import type { Brief, Section, Task } from '../model/brief.ts';
+import type { Role } from '../model/roles.ts';
+import type { Config } from '../rules/config/config.ts';
 import { issueText } from '../rules/proposals/outsider.ts';
 import { isPart } from '../rules/proposals/parts.ts';
 import { approvedPlan } from '../rules/proposals/stage.ts';
@@ -154,21 +156,32 @@ function machineItems(open: OpenPull, checkout: ReadyCheckout, { logs }: Materia
 }
 
 export function worktreeSections({ job, turn, checkout }: InWorktree): Section[] {
-  const { config, open } = job;
-  const { installFailure, conflicts } = checkout;
-  const setback = turn.setbacks.at(-1);
-  const sections: [string, string | null | undefined][] = [
-    ['Flagged changes', turn.role === 'executor' ? null : turn.change?.flags.join('\n')],
-    [
-      'Open: a merge conflict with commits already on the branch, in these files',
-      open ? null : conflicts.join('\n'),
-    ],
+  return [
+    ...filled([
+      ['Flagged changes', turn.role === 'executor' ? null : turn.change?.flags.join('\n')],
+      [
+        'Open: a merge conflict with commits already on the branch, in these files',
+        job.open ? null : checkout.conflicts.join('\n'),
+      ],
+    ]),
+    ...folderSections(turn.role, checkout, turn.setbacks.at(-1), job.config),
+  ];
+}
+
+/** What any agent is told of its working folder, and of its last try there. */
+export function folderSections(
+  role: Role,
+  { installFailure }: ReadyCheckout,
+  setback: Turn['setbacks'][number] | undefined,
+  config: Config,
+): Section[] {
+  return filled([
     [
       'The install failed in the working folder',
       installFailure === null ? null : tail(installFailure || '(no output)', MAX_OUTPUT),
     ],
     [
-      turn.role === 'executor'
+      role === 'executor'
         ? `Open: your work is in the folder but was not pushed, because ${setback?.problem}. Fix that, then report on the whole work again`
         : `Open: your verdict was not posted, because ${setback?.problem}. Correct or drop that, then give the whole verdict again`,
       setback && tail(setback.output || '(no output)', MAX_OUTPUT),
@@ -179,6 +192,9 @@ export function worktreeSections({ job, turn, checkout }: InWorktree): Section[]
         .map(({ name, command }) => `${name}: ${command}`)
         .join('\n'),
     ],
-  ];
+  ]);
+}
+
+function filled(sections: [title: string, text: string | null | undefined][]): Section[] {
   return sections.flatMap(([title, text]) => (text ? { title, text } : []));
 }

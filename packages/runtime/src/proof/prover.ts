@@ -8,12 +8,12 @@ import {
   proofOfChecks,
   type TreeRequest,
 } from '@agent-loop/core/internal';
-import { git, tryGit } from '../git/git.ts';
+import { tryGit } from '../git/git.ts';
 import { withLock } from '../state/lock.ts';
 import { explainingFileErrors } from '../state/store.ts';
 import { type Clone, openClone, type WorkspaceOptions } from '../workspace/clone.ts';
-import { FETCH_FLAGS, FETCH_TIMEOUT_MS, fetchBranches } from '../workspace/fetch.ts';
-import { findCommit, inMirror, refOf, restoreMirror, withMirrorLock } from '../workspace/mirror.ts';
+import { fetchBranches, fetchInto } from '../workspace/fetch.ts';
+import { findCommit, inMirror, refOf, restoreMirror } from '../workspace/mirror.ts';
 import { readRecord } from '../workspace/record.ts';
 import { worktreeFolder } from '../workspace/worktree.ts';
 import { findChangedExpectations } from './changed-expectations.ts';
@@ -83,16 +83,6 @@ export function createProver(options: WorkspaceOptions): GitProver {
         });
       }),
   };
-}
-
-async function fetchInto(clone: Clone, source: string, refspecs: string[]): Promise<void> {
-  const local = ['-c', 'protocol.version=2', '-c', 'protocol.file.allow=always'];
-  await withMirrorLock(clone, () =>
-    git(
-      [...local, 'fetch', ...FETCH_FLAGS, '--no-auto-gc', source, ...refspecs],
-      inMirror(clone, { timeoutMs: FETCH_TIMEOUT_MS }),
-    ),
-  );
 }
 
 async function prove(clone: Clone, request: ProofRequest): Promise<Proof> {

@@ -21,6 +21,8 @@ export interface WorkspaceOptions {
   secrets?: readonly string[];
   /** Contains all that runs in a worktree. */
   sandbox?: Sandbox | null;
+  /** Commits come from the checkout, and `origin` is never asked: its HEAD, and this one as the default branch. */
+  localBase?: string;
 }
 
 /** One checkout of the user's, with what its worktrees share. */
@@ -46,7 +48,8 @@ export interface Clone extends WorkspaceOptions {
 export async function openClone(options: WorkspaceOptions): Promise<Clone> {
   const { checkout, home, env, secrets = [] } = options;
   const folder = cloneFolder(home, checkout.root);
-  const mirror = join(folder, 'mirror.git');
+  // The checkout may be shallow, and have commits that origin lacks.
+  const mirror = join(folder, options.localBase ? 'local.git' : 'mirror.git');
   // From a worktree a relative address leads somewhere else, perhaps to a test's own repository.
   const isAbsolute = (url: string): boolean => !isLocalPath(url) || url.startsWith('/');
   const addresses = [

@@ -22,6 +22,7 @@ export interface Fetched {
 
 /** Fetches these branches and the default one, which it follows to a new name. */
 export async function fetchBranches(clone: Clone, branches: readonly string[]): Promise<Fetched> {
+  if (clone.localBase) return fetchCheckout(clone, clone.localBase);
   if (!clone.checkout.originUrl) {
     throw new UsageError('this checkout has no remote named origin: add it with `git remote add origin URL`');
   }
@@ -48,6 +49,30 @@ async function fetchOnce(clone: Clone, branches: readonly string[]): Promise<Fet
     refs.includes(ref) ? [[ref.slice('refs/heads/'.length), commit]] : [],
   );
   return { tips: new Map(tips), tags: new Map(listed.filter(([ref]) => ref.startsWith('refs/tags/'))) };
+}
+
+async function fetchCheckout(clone: Clone, base: string): Promise<Fetched> {
+  const refspecs = [
+    '+HEAD:refs/local/head',
+    `+${base}:${refOf(clone.defaultBranch)}`,
+    '+refs/tags/*:refs/tags/*',
+  ];
+  await fetchInto(clone, clone.checkout.root, refspecs);
+  return {
+    tips: new Map([[clone.defaultBranch, base]]),
+    tags: new Map(await listRefs(clone, ['refs/tags'])),
+  };
+}
+
+/** `source` is `origin`, or the path of a repository. */
+export async function fetchInto(clone: Clone, source: string, refspecs: string[]): Promise<void> {
+  const local = ['-c', 'protocol.version=2', '-c', 'protocol.file.allow=always'];
+  await withMirrorLock(clone, () =>
+    git(
+      [...local, 'fetch', ...FETCH_FLAGS, '--no-auto-gc', source, ...refspecs],
+      inMirror(clone, { timeoutMs: FETCH_TIMEOUT_MS }),
+    ),
+  );
 }
 
 export async function listRefs(clone: Clone, patterns: string[]): Promise<[ref: string, object: string][]> {

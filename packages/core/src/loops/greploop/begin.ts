@@ -16,6 +16,7 @@ export interface GreploopRequest {
   /** Letters, digits and dashes, and different for each command. */
   id: string;
   base: string | null;
+  reviewer?: string;
   maxReviews: number | null;
   turnedDown: string[];
   answer: string | null;
@@ -40,9 +41,11 @@ export function begin(state: BranchState, journal: Journal, request: GreploopReq
   return act([notice], { ...journal, requestId: request.id, turnedDown, run });
 }
 
-function isAboutSameWork(run: Run, { head }: BranchState, { base }: GreploopRequest): boolean {
+function isAboutSameWork(run: Run, { head }: BranchState, { base, reviewer }: GreploopRequest): boolean {
   const isUnfinished = run.reviews.length > 0 && run.outcome !== 'complete' && run.outcome !== 'discrepancy';
-  return head === run.head && (base === run.base || (base === null && isUnfinished));
+  return (
+    head === run.head && reviewer === run.reviewer && (base === run.base || (base === null && isUnfinished))
+  );
 }
 
 function refuseDirt(state: BranchState, last: Run | null): void {
@@ -59,6 +62,7 @@ function started({ head, setup }: BranchState, request: GreploopRequest): Run {
   return {
     id: request.id,
     base: request.base,
+    reviewer: request.reviewer,
     head,
     setup,
     cap: request.maxReviews ?? DEFAULT_MAX_REVIEWS,

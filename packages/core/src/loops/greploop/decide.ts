@@ -23,7 +23,7 @@ import {
 import { describeLedger } from './ledger-lines.ts';
 import { type GreploopReport, reportOf } from './report.ts';
 import { describeReport, headlineOf } from './report-text.ts';
-import { hasLowConfidence, isHeadReviewed, reviewHead } from './review.ts';
+import { hasLowConfidence, isHeadReviewed, paidReviewOf, reviewHead } from './review.ts';
 import { deliverRound, openRound, stop } from './round.ts';
 import { briefToFix, briefToTriage } from './turns.ts';
 
@@ -37,7 +37,11 @@ export function decide(state: BranchState, journal: Running): Next {
   if (run.stops.length > 0) return finish(state, journal, 'stopped');
 
   if (!isHeadReviewed(run))
-    return overBudget(journal) ?? unsettledConfig(state, journal) ?? reviewHead(journal);
+    return (
+      (paidReviewOf(journal) ? null : overBudget(journal)) ??
+      unsettledConfig(state, journal) ??
+      reviewHead(journal)
+    );
   if (untriaged(run.ledger).length > 0) return turn(journal, briefToTriage(state.place, journal));
   if (!run.isLedgerShown) return showLedger(journal);
   if (run.round?.isReported) return deliverRound(state, journal, run.round);
@@ -67,7 +71,7 @@ function overBudget(journal: Running): Act<Journal> | null {
 /** The reviewer may read its config from the worktree, where an edit that nobody reported would soften it. */
 function unsettledConfig({ changes }: BranchState, journal: Running): Act<Journal> | null {
   const paths = changes.map(({ path }) => path).filter((path) => REVIEW_BOT_CONFIG.test(path));
-  if (paths.length === 0) return null;
+  if (paths.length === 0 || journal.run.reviewer) return null;
   const message = `Greptile's config has uncommitted changes (${listFiles(paths)}), so no review is asked for`;
   return stop(journal, { code: 'files-changed', message });
 }

@@ -43,6 +43,8 @@ const roundSchema = z.object({
 const runSchema = z.object({
   id: z.string(),
   base: z.string().nullable(),
+  /** Stands for the agent that reviews. Absent when a review service does. */
+  reviewer: z.string().optional(),
   /** The commit that the ledger's lines are about. */
   head: z.string(),
   /** Git's config and hooks as they were before any agent ran. */
@@ -76,7 +78,14 @@ const journalSchema = z.object({
   requestId: z.string().nullable(),
   turnedDown: z.array(z.string()),
   /** The branch's latest reviews, across runs, so that no commit is paid for twice. */
-  paid: z.array(z.object({ head: z.string(), base: z.string().nullable(), review: localReviewSchema })),
+  paid: z.array(
+    z.object({
+      head: z.string(),
+      base: z.string().nullable(),
+      reviewer: z.string().optional(),
+      review: localReviewSchema,
+    }),
+  ),
   run: runSchema.nullable(),
 });
 

@@ -1,8 +1,9 @@
 import { say, warn } from '../../engine/effects.ts';
 import { type Act, act, ask } from '../../engine/loop.ts';
-import type { LocalReview } from '../../ports/local-reviewer.ts';
+import type { LocalReview, LocalReviewOutcome } from '../../ports/local-reviewer.ts';
 import { recordReview } from '../../rules/findings/ledger.ts';
 import { counted } from '../../rules/text/counted.ts';
+import { historyOf } from './history.ts';
 import { type Journal, type Run, type Running, withRun } from './journal.ts';
 
 const KEPT_REVIEWS = 8;
@@ -12,33 +13,61 @@ export function isHeadReviewed(run: Run): boolean {
   return run.reviews.at(-1)?.head === run.head;
 }
 
+export function paidReviewOf({ paid, run }: Running): LocalReview | undefined {
+  return paid.find(
+    ({ head, base, reviewer }) => head === run.head && base === run.base && reviewer === run.reviewer,
+  )?.review;
+}
+
 export function reviewHead(journal: Running): Act<Journal> {
-  const { head, base, earlierRun, reviews, cap } = journal.run;
+  const { head, base, reviewer, earlierRun, reviews, cap } = journal.run;
   const name = `review ${reviews.length + 1} of ${cap}`;
-  const paid = journal.paid.find((each) => each.head === head && each.base === base);
-  if (paid) return enter(journal, name, paid.review);
+  const paid = paidReviewOf(journal);
+  if (paid) return enter(journal, name, paid);
   if (earlierRun === null) {
     return ask([{ type: 'findEarlierRun', port: 'localReviewer', request: { head } }], (found) =>
       withRun(journal, { earlierRun: found }),
     );
   }
+  const history = reviewer === undefined ? undefined : historyOf(journal);
   return ask(
     [
-      say('review-started', `${name}: Greptile is reading ${head.slice(0, 7)}, which can take minutes`),
-      { type: 'review', port: 'localReviewer', request: { head, base, earlierRun } },
+      say(
+        'review-started',
+        `${name}: ${nameOfReviewer(journal.run)} is reading ${head.slice(0, 7)}, which can take minutes`,
+      ),
+      { type: 'review', port: 'localReviewer', request: { head, base, earlierRun, history } },
     ],
-    (review) => ({ ...journal, paid: [...journal.paid, { head, base, review }].slice(-KEPT_REVIEWS) }),
+    (outcome) => afterReview(journal, outcome),
     { role: 'executor', stage: 'start' },
   );
 }
 
+function afterReview(journal: Running, { spends = [], halt, ...review }: LocalReviewOutcome): Journal {
+  const { run, paid } = journal;
+  const charged = withRun(journal, { spends: [...run.spends, ...spends] });
+  if (halt) {
+    const answers = halt.code === 'question' ? [...run.answers, halt.message] : run.answers;
+    return withRun(charged, { stops: [halt], answers, turn: run.turn + 1 });
+  }
+  const { head, base, reviewer } = run;
+  return { ...charged, paid: [...paid, { head, base, reviewer, review }].slice(-KEPT_REVIEWS) };
+}
+
+function nameOfReviewer({ reviewer }: Run): string {
+  return reviewer === undefined ? 'Greptile' : 'the reviewer';
+}
+
 function enter(journal: Running, name: string, { findings, ...review }: LocalReview): Act<Journal> {
   const { run } = journal;
-  const count = counted(findings.length, 'comment');
+  const reproduced = Object.values(review.repros ?? {}).filter(({ outcome }) => outcome === 'fails');
+  const tally = review.repros
+    ? `${counted(findings.length, 'finding')}, ${reproduced.length} reproduced`
+    : `${counted(findings.length, 'comment')}, confidence ${describeConfidence(review.confidence)}`;
   return act(
     [
-      say('reviewed', `${name}: ${count}, confidence ${describeConfidence(review.confidence)}`),
-      ...review.warnings.map((warning) => warn('review-warning', `Greptile: ${warning}`)),
+      say('reviewed', `${name}: ${tally}`),
+      ...review.warnings.map((warning) => warn('review-warning', `${nameOfReviewer(run)}: ${warning}`)),
     ],
     withRun(journal, {
       ledger: recordReview(run.ledger, findings),

@@ -24,6 +24,7 @@ export function openRound({ changes }: BranchState, journal: Running): Act<Journ
     files: [],
     fixes: [],
     isReported: false,
+    message: journal.run.reviewer && 'address review feedback',
     refusals: [],
     plan: null,
     commit: null,

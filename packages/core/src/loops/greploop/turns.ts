@@ -1,7 +1,7 @@
 import type { Acceptance } from '../../engine/loop.ts';
 import type { Brief, Section } from '../../model/brief.ts';
 import { reportedFixes } from '../../rules/findings/fix-plan.ts';
-import { recordRulings, toFix, untriaged } from '../../rules/findings/ledger.ts';
+import { latestEntries, recordRulings, toFix, untriaged } from '../../rules/findings/ledger.ts';
 import { judge } from '../../rules/findings/triage.ts';
 import { agentCommitMessage } from '../../rules/text/commit-text.ts';
 import type { FindingsJob } from '../../tasks/findings-brief.ts';
@@ -10,6 +10,7 @@ import type { TaskResult } from '../../tasks/results.ts';
 import { triageBrief } from '../../tasks/triage.ts';
 import { SUMMARY_PATH } from '../../work/summary-finding.ts';
 import type { Place } from './branch-state.ts';
+import { reproSections, section, usersWords } from './history.ts';
 import { type Journal, type Run, type Running, withRun } from './journal.ts';
 import { describeLedger } from './ledger-lines.ts';
 
@@ -19,7 +20,11 @@ export function briefToTriage(place: Place, journal: Running): Brief {
   const isSummary = findings.some(({ path }) => path === SUMMARY_PATH);
   const title = `triage ${isSummary ? 'the summary of ' : ''}review ${run.reviews.length}`;
   const verdicts = isSummary ? section('The verdicts so far', describeLedger(run.ledger)) : [];
-  return triageBrief({ ...jobFor(place, journal, title, verdicts), findings, isSummary });
+  const repros = reproSections(
+    run,
+    latestEntries(run.ledger).filter(({ ruling }) => ruling === null),
+  );
+  return triageBrief({ ...jobFor(place, journal, title, [...verdicts, ...repros]), findings, isSummary });
 }
 
 export function briefToFix(place: Place, journal: Running): Brief {
@@ -28,22 +33,22 @@ export function briefToFix(place: Place, journal: Running): Brief {
     'A git hook refused the commit of your fixes. Put that right, and leave the hook as it is',
     run.round?.refusals.slice(-1) ?? [],
   );
-  const job = jobFor(place, journal, `fix the findings of review ${run.reviews.length}`, refusal);
-  return fixBrief({ ...job, entries: toFix(run.ledger) });
+  const entries = toFix(run.ledger);
+  const title = `fix the findings of review ${run.reviews.length}`;
+  return fixBrief({
+    ...jobFor(place, journal, title, [...refusal, ...reproSections(run, entries)]),
+    entries,
+  });
 }
 
-function jobFor({ root }: Place, { run, turnedDown }: Running, title: string, more: Section[]): FindingsJob {
+function jobFor({ root }: Place, journal: Running, title: string, more: Section[]): FindingsJob {
+  const { run } = journal;
   const sections = [
     ...section('The base that the branch is reviewed against', run.base === null ? [] : [run.base]),
-    ...section('What the user has turned down', turnedDown),
-    ...section("The user's answers", run.answers),
+    ...usersWords(journal),
     ...more,
   ];
   return { id: `greploop-${run.id}-${run.turn}`, workdir: root, title, head: run.head, sections };
-}
-
-function section(title: string, lines: string[]): Section[] {
-  return lines.length === 0 ? [] : [{ title, text: lines.join('\n') }];
 }
 
 export function acceptResult(

@@ -1,42 +1,33 @@
 // What code runs of a reviewer's result before that is posted.
 import { warn } from '../../engine/effects.ts';
-import { type Act, act, ask } from '../../engine/loop.ts';
-import { type JudgedCheck, MAX_REPRO_BYTES, type TriedRepro } from '../../model/proof.ts';
+import type { Act } from '../../engine/loop.ts';
+import type { JudgedCheck } from '../../model/proof.ts';
 import { roleName } from '../../model/roles.ts';
 import { proverOf } from '../../rules/proof/reasons.ts';
 import { firstCriteria, verdictsOnHead } from '../../rules/proof/record.ts';
-import {
-  areSameChecks,
-  checksIn,
-  hasCommand,
-  relativeCommand,
-  withReviewersChecks,
-} from '../../rules/proof/revision.ts';
+import { areSameChecks, checksIn, hasCommand, withReviewersChecks } from '../../rules/proof/revision.ts';
 import { isRefutationWaived } from '../../rules/proof/waiver.ts';
-import { oneLine } from '../../rules/text/characters.ts';
-import { clip } from '../../rules/text/excerpts.ts';
 import { threadOf } from '../job.ts';
 import { endTurn, type Journal, withTurn } from '../journal.ts';
 import type { AtWork, InWorktree } from '../steps/step.ts';
-import type { Turn } from '../turn-state.ts';
 import type { Approved, Found } from '../wording.ts';
-import { describeChecks, describeRepros } from './for-agents.ts';
+import { describeChecks } from './for-agents.ts';
 import { notOnOrigin, prove, treeRequest, tryOf } from './prove.ts';
 import { lacksVerdicts } from './prove-head.ts';
+import { type ReproPlan, reproduce, rerunEarlier } from './reproduce.ts';
 import { earlierProof, factsOf, runnableRepros } from './sources.ts';
 
 /** Before the brief: what the repros of earlier findings do on this head. */
 export function rerunRepros(at: InWorktree): Act<Journal> | null {
-  const earlier = at.turn.repros?.earlier ? [] : runnableRepros(at.job, at.job.conversation?.timeline ?? []);
-  return earlier.length === 0
-    ? null
-    : run(at, earlier, (tried) => withRepros(at, { earlier: tried.flatMap((each) => each ?? []) }));
+  return rerunEarlier(runnableRepros(at.job, at.job.conversation?.timeline ?? []), reproPlan(at));
 }
 
 /** Null once the verdict may be posted. */
 export function proveVerdict(at: InWorktree, verdict: Approved | Found): Act<Journal> | null {
   if (at.job.config.proof === 'off') return null;
-  return verdict.outcome === 'approve' ? proveApproval(at, verdict) : reproduce(at, verdict);
+  return verdict.outcome === 'approve'
+    ? proveApproval(at, verdict)
+    : reproduce(verdict.findings, reproPlan(at));
 }
 
 function proveApproval(at: InWorktree, { criteria }: Approved): Act<Journal> | null {
@@ -76,66 +67,17 @@ function proveApproval(at: InWorktree, { criteria }: Approved): Act<Journal> | n
   return endTurn(journal, [warn('approval-withheld', message, threadOf(job))]);
 }
 
-function reproduce(at: InWorktree, { findings }: Found): Act<Journal> | null {
-  const { turn, checkout } = at;
-  const { read = [], areRun } = turn.repros ?? {};
-  if (areRun || findings.every(({ repro }) => repro === undefined)) return null;
-  const finding = findings[read.length];
-  if (finding === undefined) {
-    return run(at, read, (tried) => {
-      const idle = tried.flatMap((each) => (each && each.outcome !== 'fails' ? each : []));
-      if (idle.length === 0 || turn.setbacks.length > 0) return withRepros(at, { read: tried, areRun: true });
-      return sendBack(at, 'a repro does not fail on a clean checkout', describeRepros(idle));
-    });
-  }
-  if (finding.repro === undefined) return act([], withRepros(at, { read: [...read, null] }));
-  const command = relativeCommand(finding.repro.command, checkout.workdir);
-  const title = clip(oneLine(finding.title), 200);
-  return ask(
-    [
-      {
-        port: 'prover',
-        type: 'readReproFiles',
-        request: { workdir: checkout.workdir, paths: finding.repro.files ?? [] },
-      },
-    ],
-    (found) => {
-      const files = found.kind === 'read' ? found.files.map(({ path, text }) => ({ path, text })) : [];
-      const isTooLong = files.reduce((sum, { text }) => sum + text.length, command.length) > MAX_REPRO_BYTES;
-      const problem =
-        found.kind === 'refused'
-          ? found.problem
-          : isTooLong
-            ? `it is over ${MAX_REPRO_BYTES / 1000} kB`
-            : null;
-      const repro = problem === null ? { command, files } : null;
-      return withRepros(at, {
-        read: [...read, { title, repro, outcome: 'inconclusive', output: problem ?? '' }],
-      });
-    },
-  );
-}
-
-function run(
-  at: InWorktree,
-  list: (TriedRepro | null)[],
-  next: (tried: (TriedRepro | null)[]) => Journal,
-): Act<Journal> {
+function reproPlan(at: InWorktree): ReproPlan<Journal> {
   const { journal, turn, checkout } = at;
-  const repros = list.flatMap((each) => each?.repro ?? []);
-  if (repros.length === 0) return act([], next(list));
-  return ask(
-    [{ port: 'prover', type: 'reproduce', request: { ...treeRequest(at, checkout.start), repros } }],
-    (runs) =>
-      runs === null
-        ? notOnOrigin(journal, checkout.start)
-        : next(list.map((each) => (each?.repro ? { ...each, ...runs[repros.indexOf(each.repro)] } : each))),
-    { role: turn.role, stage: 'finish' },
-  );
-}
-
-function withRepros({ journal, turn }: AtWork, changes: Turn['repros']): Journal {
-  return withTurn(journal, turn, { repros: { ...turn.repros, ...changes } });
+  return {
+    state: turn.repros ?? {},
+    workdir: checkout.workdir,
+    tree: treeRequest(at, checkout.start),
+    work: { role: turn.role, stage: 'finish' },
+    store: (repros) => withTurn(journal, turn, { repros }),
+    sendBack: turn.setbacks.length > 0 ? null : (problem, output) => sendBack(at, problem, output),
+    headMissing: () => notOnOrigin(journal, checkout.start),
+  };
 }
 
 function sendBack({ journal, turn }: AtWork, problem: string, output: string): Journal {
