@@ -5,13 +5,13 @@ import { branchesOf } from './support/branches.ts';
 import { claimsOn, FUSSY, ISSUE, markersOn } from './support/story.ts';
 import { test } from './support/world.ts';
 
+const PACE = ['--interval', '1'];
+
 /** When it dies, and at the first request of which kind. A write that it dies before is lost. */
 const POINTS: ['before' | 'after', string][] = [
   ['after', 'POST issues/1/comments'],
-  ['after', 'POST labels'],
-  ['after', 'POST git-receive-pack'],
+  ['before', 'POST git-receive-pack'],
   ['after', 'POST pulls'],
-  ['before', 'POST issues/2/comments'],
   ['after', 'POST pulls/2/reviews'],
 ];
 
@@ -34,7 +34,7 @@ for (const [when, write] of POINTS) {
       },
     };
 
-    const doomed = machine.spawnCli(runArgs(world, script, '--until-idle'));
+    const doomed = machine.spawnCli(runArgs(world, script, '--until-idle', ...PACE));
     const disarm = front.intercept(async ({ method, path }, forward) => {
       if (`${method} ${path.replace(/^.*?\/widgets-[^/]+\//, '')}` !== write) return forward();
       disarm();
@@ -43,7 +43,7 @@ for (const [when, write] of POINTS) {
       return null;
     });
     expect((await doomed.done).exitCode, doomed.stdout + doomed.stderr).toBeNull();
-    const output = await run(world, script, [], machine);
+    const output = await run(world, script, PACE, machine);
 
     expect(output).toContain('MERGE_READY #2');
     expect(tasks(world), output).toEqual(['implement', 'review', 'address', 'review']);

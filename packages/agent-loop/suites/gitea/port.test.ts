@@ -178,3 +178,12 @@ test('a new issue and a review are stored once, and the other optional writes ca
   await repo.editComment(id, 'Second');
   expect(await forge.wasEdited(id)).toBe(true);
 });
+
+test('a merged pull request keeps its head when its branch moves on', async ({ createWorld }) => {
+  const { repo, forge } = await createWorld();
+  const number = await repo.openPull();
+  const { head } = await repo.pull(number);
+  await repo.merge(number);
+  const branchHead = await repo.push('change-1', { 'later.txt': 'Later\n' });
+  expect(await forge.snapshot(number)).toMatchObject({ pull: { state: 'merged', head }, branchHead });
+});

@@ -21,7 +21,7 @@ function lackFor({ steps }: Scenario): string | undefined {
 
 for (const scenario of readScenarios()) {
   const lack = lackFor(scenario);
-  test(nameOf(scenario), async ({ createWorld, skip }) => {
+  test(`${scenario.file} ${nameOf(scenario)}`, async ({ createWorld, skip }) => {
     skip(lack !== undefined, `Gitea has no ${lack}`);
     for (const steps of runsOf(scenario)) {
       await play(scenario.file, steps, await giteaStage(createWorld, scenario.needsProcess));

@@ -27,8 +27,7 @@ test('two runners with separate homes share ten issues, and nothing is done twic
       output,
     ).toEqual(ISSUES);
   expect([pulls.length, branchesOf(repo.name).size]).toEqual([10, 11]);
-  for (const { dir } of machines)
-    expect(world.turns.some(({ workdir }) => workdir.startsWith(dir))).toBe(true);
+  expect(new Set(world.turns.map(({ env }) => env.HOME)).size, 'both had work').toBe(2);
   for (const issue of ISSUES) expect(await claimsOn(repo, issue)).toBe(1);
   for (const { number } of pulls) {
     expect(output).toContain(`MERGE_READY #${number} `);
@@ -36,4 +35,4 @@ test('two runners with separate homes share ten issues, and nothing is done twic
   }
   const labels = (await repo.api('GET', 'labels')).map(({ name }) => name);
   expect(labels).toEqual([...new Set(labels)]);
-}, 900_000);
+});

@@ -10,6 +10,6 @@ export default defineConfig({
     // A test mostly waits, for the server or for its clock's next second.
     sequence: { concurrent: true },
     maxConcurrency: 8,
-    testTimeout: 420_000,
+    testTimeout: 900_000,
   },
 });

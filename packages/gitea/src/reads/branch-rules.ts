@@ -4,6 +4,7 @@ import * as z from 'zod';
 import { type Api, encodePath, orAbsent } from '../http/api.ts';
 import { contextOf } from './checks.ts';
 import { readCommitsBehind } from './commits.ts';
+import { listReviews } from './reviews.ts';
 import { listOf } from './shapes.ts';
 
 const branchShape = z.object({
@@ -16,6 +17,7 @@ const branchShape = z.object({
 });
 const ruleShape = z.object({
   block_on_outdated_branch: z.boolean(),
+  ignore_stale_approvals: z.boolean().catch(false),
   require_signed_commits: z.boolean(),
   protected_file_patterns: text,
 });
@@ -24,10 +26,14 @@ export function readBranch(api: Api, branch: string): Promise<z.infer<typeof bra
   return orAbsent(api.get(`branches/${encodePath(branch)}`, branchShape));
 }
 
-type Verdict = Pick<PullSnapshot, 'branchRules' | 'behindBy' | 'mergeState'>;
+type Verdict = Pick<PullSnapshot, 'branchRules' | 'behindBy' | 'mergeState' | 'needsApproval'>;
 
 /** Gitea gives no verdict of its own on a merge, so `mergeState` is worked out from the rules. */
-export async function readBranchRules(api: Api, { head, base }: Pull, checks: Check[]): Promise<Verdict> {
+export async function readBranchRules(
+  api: Api,
+  { number, head, base }: Pull,
+  checks: Check[],
+): Promise<Verdict> {
   const branch = await readBranch(api, base);
   if (!branch?.protected) return {};
   const name = encodeURIComponent(branch.effective_branch_protection_name);
@@ -42,9 +48,17 @@ export async function readBranchRules(api: Api, { head, base }: Pull, checks: Ch
     mustResolveThreads: false,
     isPartial: rule === null || rule.protected_file_patterns !== '',
   };
-  const isUnsignable = rule?.require_signed_commits && !(await canSign(api));
-  const behind = branchRules.mustBeUpToDate && { behindBy: await readCommitsBehind(api, head, base) };
-  return { branchRules, ...behind, mergeState: isUnsignable ? 'blocked' : 'clear' };
+  const approvals = branch.required_approvals > 0 ? await listReviews(api, number) : [];
+  const counted = approvals.filter(
+    ({ state, official, dismissed, stale }) =>
+      state === 'APPROVED' && official && !dismissed && !(stale && (rule?.ignore_stale_approvals ?? true)),
+  );
+  const needsApproval = counted.length < branch.required_approvals;
+  const behindBy = branchRules.mustBeUpToDate ? await readCommitsBehind(api, head, base) : undefined;
+  const isBlocked =
+    needsApproval || behindBy === null || (rule?.require_signed_commits && !(await canSign(api)));
+  const mergeState = isBlocked ? 'blocked' : behindBy ? 'behind' : 'clear';
+  return { branchRules, behindBy, mergeState, ...(isBlocked && { needsApproval }) };
 }
 
 /** The server makes the commit of a merge, so it is the one that must sign. */

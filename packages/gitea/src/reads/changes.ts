@@ -26,9 +26,10 @@ type View = z.infer<typeof viewSchema>;
 interface Item {
   number: number;
   updatedAt: number;
+  isPull?: boolean;
 }
 
-const listedIssue = issueShape.transform(({ issue }) => issue);
+const listedIssue = issueShape.transform(({ issue, isPull }) => ({ ...issue, isPull }));
 const listedPull = pullShape.transform(({ pull }) => pull);
 const listedComment = rawComment.extend({ issue_url: text, pull_request_url: text }).transform((raw) => ({
   ...raw,
@@ -36,7 +37,7 @@ const listedComment = rawComment.extend({ issue_url: text, pull_request_url: tex
   updatedAt: raw.updated_at ?? raw.created_at,
 }));
 
-/** Five reads a call. There are no ETags, so the lists are asked only for what is new. */
+/** Three reads a call while nothing happens, and five at most. There are no ETags, so the lists are asked only for what is new. */
 export function watchChanges(
   api: Api,
   repository: RepositoryReader,
@@ -44,21 +45,25 @@ export function watchChanges(
   let last: View | null = null;
 
   async function look(before: View | null): Promise<{ changes: Changes; view: View }> {
-    // This goes first also because its answer sets the forge's clock.
-    const { defaultBranch } = (await repository.read()).repository;
+    // This goes first also because a first answer sets the forge's clock.
+    const { defaultBranch } = (await (before?.defaultHead ? repository.recent() : repository.read()))
+      .repository;
     const next = Math.floor((api.now() - OVERLAP_MS) / 1000) * 1000;
     const since = Math.min(before?.since ?? next, next);
     const recent = { since: new Date(since).toISOString() };
     const list = (path: string, query: Query, item: z.ZodType<Item>): Promise<Page<Item>> =>
       readPage(api, { path, query, item });
-    const [defaultHead, issues, comments, pulls] = await Promise.all([
+    const [defaultHead, issues, comments] = await Promise.all([
       readBranchHead(api, defaultBranch),
       list('issues', { state: 'all', ...recent }, listedIssue),
       list('issues/comments', recent, listedComment),
-      list('pulls', { state: 'open', sort: 'recentupdate', limit: LATEST_PULLS }, listedPull),
     ]);
+    const latest = { state: 'open', sort: 'recentupdate', limit: LATEST_PULLS };
+    const pulls = issues.items.some(({ isPull }) => isPull)
+      ? (await list('pulls', latest, listedPull)).items
+      : [];
 
-    const items = [...issues.items, ...comments.items, ...pulls.items].filter(
+    const items = [...issues.items, ...comments.items, ...pulls].filter(
       ({ updatedAt }) => updatedAt >= since,
     );
     const numberOf = new Map(items.map((item) => [hashText(JSON.stringify(item)), item.number]));

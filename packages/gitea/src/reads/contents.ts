@@ -53,7 +53,7 @@ export function createContentsReader(
       throw new OutsideCallError(`${path} is larger than Gitea serves: make it smaller`, 'refused');
     },
     async hasWorkflows() {
-      const { hasActions, repository: known } = await repository.read();
+      const { hasActions, repository: known } = await repository.recent();
       if (!hasActions) return false;
       const head = await readBranchHead(api, known.defaultBranch);
       if (workflows?.head !== head) {

@@ -3,7 +3,7 @@ import { unless } from '@agent-loop/rest';
 import { type Api, encodePath, orAbsent } from '../http/api.ts';
 import { readAll } from '../http/paging.ts';
 import type { Access } from './access.ts';
-import type { RepositoryReader } from './repository.ts';
+import { type RepositoryReader, readRef } from './repository.ts';
 import { type PullReading, pullShape } from './shapes.ts';
 
 const RECENTLY_CLOSED = 100;
@@ -11,8 +11,12 @@ const TOO_LARGE = 413;
 
 const LISTING = { path: 'pulls', item: pullShape, keyOf: ({ pull }: PullReading): number => pull.number };
 
-export function readPull(api: Api, number: number): Promise<PullReading | null> {
-  return orAbsent(api.get(`pulls/${number}`, pullShape));
+export async function readPull(api: Api, number: number): Promise<PullReading | null> {
+  const reading = await orAbsent(api.get(`pulls/${number}`, pullShape));
+  if (reading === null || reading.pull.state === 'open') return reading;
+  // Gitea shows the branch's tip, although it may have moved on since the merge.
+  const head = (await readRef(api, `pull/${number}/head`)) ?? reading.pull.head;
+  return { ...reading, pull: { ...reading.pull, head } };
 }
 
 export async function readOpenPulls(api: Api): Promise<Pull[]> {

@@ -5,6 +5,8 @@ import { type Api, encodePath, orAbsent } from '../http/api.ts';
 import { once } from '../http/once.ts';
 import { loginShape } from './shapes.ts';
 
+const RECENT_MS = 60_000;
+
 const flag = z.boolean().catch(false);
 
 const repositoryShape = z.object({
@@ -27,13 +29,14 @@ interface RepositoryReading {
 
 export interface RepositoryReader {
   read(): Promise<RepositoryReading>;
-  /** The last reading, without a request when there is one. */
+  /** The last reading, if it is from the last minute. */
+  recent(): Promise<RepositoryReading>;
   known(): Promise<Repository>;
   viewer(): Promise<string>;
 }
 
 export function createRepositoryReader(api: Api): RepositoryReader {
-  let last: Repository | undefined;
+  let last: (RepositoryReading & { at: number }) | undefined;
 
   async function read(): Promise<RepositoryReading> {
     const raw = await orAbsent(api.get(`/repos/${api.repo}`, repositoryShape));
@@ -46,19 +49,25 @@ export function createRepositoryReader(api: Api): RepositoryReader {
       squash: raw.allow_squash_merge,
       rebase: raw.allow_rebase,
     };
-    last = {
+    const repository = {
       name: raw.full_name,
       defaultBranch: raw.default_branch,
       isPrivate: raw.private,
       canPush: raw.archived || raw.mirror ? false : (raw.permissions?.push ?? null),
       mergeMethods: (Object.keys(isAllowed) as MergeMethod[]).filter((method) => isAllowed[method]),
     };
-    return { repository: last, hasActions: raw.has_actions };
+    last = { repository, hasActions: raw.has_actions, at: api.clock.now() };
+    return last;
+  }
+
+  async function recent(): Promise<RepositoryReading> {
+    return last && Math.abs(api.clock.now() - last.at) < RECENT_MS ? last : read();
   }
 
   return {
     read,
-    known: async () => last ?? (await read()).repository,
+    recent,
+    known: async () => (await recent()).repository,
     viewer: once(() => api.get('/user', loginShape)),
   };
 }

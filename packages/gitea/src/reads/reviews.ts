@@ -17,6 +17,9 @@ const reviewShape = authored.extend({
   id: z.number(),
   state: z.string(),
   dismissed: z.boolean().catch(false),
+  /** By somebody whose approval the base's rule counts. */
+  official: z.boolean().catch(false),
+  stale: z.boolean().catch(true),
   commit_id: text,
   comments_count: z.number(),
   submitted_at: time,

@@ -22,7 +22,7 @@ type Talk = Pick<
   PullSnapshot,
   'comments' | 'reviews' | 'inlineComments' | 'headArrivedAt' | 'previousChecks'
 >;
-type Gates = Pick<PullSnapshot, 'checks' | 'branchRules' | 'behindBy' | 'mergeState'>;
+type Gates = Pick<PullSnapshot, 'checks' | 'branchRules' | 'behindBy' | 'mergeState' | 'needsApproval'>;
 
 export function createSnapshotReader(
   api: Api,
@@ -38,10 +38,9 @@ export function createSnapshotReader(
       if (before === null) return null;
       const { pull } = before;
       const linked = issueOf(pull);
-      const [talk, gates, branchHead, linkedIssue, hasWorkflows] = await Promise.all([
+      const [talk, gates, linkedIssue, hasWorkflows] = await Promise.all([
         readTalk(api, pull),
         readGates(api, pull),
-        pull.isFork ? null : readBranchHead(api, pull.branch),
         linked === undefined ? null : forge.issue(linked),
         forge.hasWorkflows(),
       ]);
@@ -49,9 +48,13 @@ export function createSnapshotReader(
       api.stopSharing();
       const after = await readPull(api, number);
       if (after?.pull.head !== pull.head || issueOf(after.pull) !== linked) continue;
-      await access.vouchFor([after.pull, ...talk.comments, ...talk.reviews, ...talk.inlineComments]);
       const isAsJudged = after.baseHead === before.baseHead && after.isMergeable === before.isMergeable;
+      if (!isAsJudged && tries === 0) continue;
+      await access.vouchFor([after.pull, ...talk.comments, ...talk.reviews, ...talk.inlineComments]);
       const mergeable = isAsJudged ? before.mergeable : null;
+      // Gitea reads an open pull request's head from its branch, so that never lags.
+      const isOpen = after.pull.state === 'open';
+      const branchHead = pull.isFork ? null : isOpen ? pull.head : await readBranchHead(api, pull.branch);
       const rest = { ...talk, ...gates, branchHead, linkedIssue, hasWorkflows };
       return { repo: api.repo, takenAt: api.now(), pull: after.pull, mergeable, ...rest };
     }

@@ -21,7 +21,7 @@ export function newRepoName(owner = 'operator'): string {
 
 /**
  * A private repository on the real server, as its people use it. The methods are named as the stand-in's are, and
- * each resolves once the server has taken the change in. `teammate` may write, and any other login only read.
+ * each resolves once the server has stored the change. `teammate` may write, and any other login only read.
  */
 export class GiteaRepo {
   private readonly guests = new Map<string, Promise<unknown>>();
@@ -34,9 +34,8 @@ export class GiteaRepo {
     const [owner, repo] = name.split('/');
     if (owner === 'operator') await ensureUser(owner);
     await call('POST', `admin/users/${owner}/repos`, { name: repo, private: true, default_branch: 'main' });
-    await pushCommit({ repo: name, branch: 'main', files });
     const created = new GiteaRepo(name);
-    await eventually(async () => !(await created.api('GET', '')).empty);
+    await created.untilDigested(await created.push('main', files));
     return created;
   }
 
@@ -135,10 +134,10 @@ export class GiteaRepo {
 
   async review(number: number, { state = 'COMMENTED', body = '', comments = [], as } = {}): Promise<number> {
     const placed = comments.map(({ path, line, body }) => ({ path, new_position: line, body }));
-    // The API takes no draft without a text.
+    // The API takes neither of these without a text.
     const review = {
       event: EVENTS[state],
-      body: body || (state === 'PENDING' ? 'Draft' : ''),
+      body: body || (['PENDING', 'CHANGES_REQUESTED'].includes(state) ? 'See above' : ''),
       comments: placed,
     };
     return (await this.api('POST', `pulls/${number}/reviews`, review, { as })).id;
@@ -164,6 +163,12 @@ export class GiteaRepo {
 
   push(branch: string, files: Files = {}): Promise<string> {
     return pushCommit({ repo: this.name, branch, files });
+  }
+
+  untilDigested(commit: string): Promise<void> {
+    return eventually(async () =>
+      JSON.stringify(await this.api('GET', 'activities/feeds?limit=3')).includes(commit),
+    );
   }
 
   async pushToPull(

@@ -87,6 +87,12 @@ export async function giteaStage(createWorld: CreateWorld, needsProcess: boolean
       if (options.force) conflicting.delete(number);
       return repo.pushToPull(number, files, options);
     },
+    /** Or the server would check again, at some later step, whatever is opened next. */
+    async push(branch, files) {
+      const commit = await repo.push(branch, files);
+      await repo.untilDigested(commit);
+      return commit;
+    },
     openPull: (wish) => repo.openPull(wish),
     createIssue: (wish) => repo.createIssue(wish),
   });
@@ -114,7 +120,7 @@ export async function giteaStage(createWorld: CreateWorld, needsProcess: boolean
         const [words, { spawnCli }] = [await prepare(args), await machine()];
         front.requests.length = 0;
         const command = spawnCli(words);
-        await until(() => front.requests.some(({ hasToken }) => hasToken));
+        await until(() => front.requests.length > 0);
         return { finish: (signal) => (signal ? command.kill(signal as NodeJS.Signals) : command.done) };
       },
     },
