@@ -31,7 +31,9 @@ export function holdLease({ job, journal, turn }: AtWork, task: string | null): 
   const needsLaunch = task !== null && !hasUnusedLaunch(launches);
   const rival = findRival(lease.logs, run.runner.id, now);
   if (rival?.outranksUs && !isPaidFor(turn)) return endTurn(journal);
-  if (rival && isHolding && (needsLaunch || rival.outranksUs)) return release;
+  // The next launch may not be admitted for hours. Only a round, whose launches belong together, holds on.
+  const isBetweenLaunches = needsLaunch && (rival !== null || turn.round === null);
+  if (isHolding && (isBetweenLaunches || rival?.outranksUs)) return release;
   if (rival) return { kind: 'rival', launch: rival.launch, isOurs: isHolding };
 
   const wanted = task && { role, task, isRequested: turn.isRequested || undefined };

@@ -10,7 +10,10 @@ import { readPlainFile } from './repository-files.ts';
 import { privatePaths } from './staging.ts';
 import { changesIn, inWorktree, type Worktree } from './worktree.ts';
 
-const PASSES = { version: 1, schema: z.object({ keys: z.array(z.string()) }) };
+/** Each with the last line of its output, which an approval quotes. */
+const passSchema = z.object({ key: z.string(), lastLine: z.string() });
+const PASSES = { version: 1, schema: z.object({ passes: z.array(passSchema).default([]) }) };
+const MAX_LINE = 2000;
 const PASSES_KEPT = 200;
 const WITH_IGNORED = '--ignored=matching';
 
@@ -18,10 +21,12 @@ const WITH_IGNORED = '--ignored=matching';
 export async function runGate(tree: Worktree, request: CommandRequest): Promise<CommandResult> {
   const { store, folder } = tree.clone;
   const storeKey = ['gate-passes', basename(folder)];
-  const readPasses = async (): Promise<string[]> => (await store.read(storeKey, PASSES))?.keys ?? [];
+  const readPasses = async (): Promise<z.infer<typeof passSchema>[]> =>
+    (await store.read(storeKey, PASSES))?.passes ?? [];
   const before = await changesIn(tree, WITH_IGNORED);
   const key = await keyOfRun(tree, request.command, before);
-  if (key !== null && (await readPasses()).includes(key)) return REMEMBERED;
+  const pass = (await readPasses()).find((each) => each.key === key);
+  if (pass) return { ...REMEMBERED, output: pass.lastLine };
 
   const ours = await byproductsOf(tree);
   const theirs = new Set(before.map(({ path }) => path).filter((path) => !ours.has(path)));
@@ -32,7 +37,11 @@ export async function runGate(tree: Worktree, request: CommandRequest): Promise<
   );
   await noteByproducts(tree, made);
   if (key !== null && result.passed) {
-    await store.write(storeKey, PASSES, { keys: [key, ...(await readPasses())].slice(0, PASSES_KEPT) });
+    const lastLine = (result.output.trim().split('\n').at(-1) ?? '')
+      .replaceAll(request.workdir, '.')
+      .slice(-MAX_LINE);
+    const passes = [{ key, lastLine }, ...(await readPasses())].slice(0, PASSES_KEPT);
+    await store.write(storeKey, PASSES, { passes });
   }
   return result;
 }

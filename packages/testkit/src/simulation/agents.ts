@@ -6,6 +6,7 @@ import {
   UNKNOWN_SPEND,
 } from '@agent-loop/core/internal';
 import type { Life } from './life.ts';
+import { proposalFor } from './proposals.ts';
 import { CRITERIA } from './prover.ts';
 import { MINUTE, SECOND } from './timeline.ts';
 import { REQUEST } from './truth.ts';
@@ -44,6 +45,8 @@ export function simulatedAgents(world: World, life: Life, { worktrees, results }
   }
 
   function resultOf(brief: Brief): object {
+    const proposal = proposalFor(world, brief);
+    if (proposal) return proposal;
     if (brief.task === 'triage') {
       // What the operator wrote under an escalation is answered by the new verdict.
       truth.notePost(answerTo(brief.sections.filter(({ title }) => title.startsWith('Open'))));

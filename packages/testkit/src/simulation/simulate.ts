@@ -5,6 +5,7 @@ import { prReview, run } from './commands.ts';
 import { greploop } from './greploop.ts';
 import { Machine } from './machine.ts';
 import { disturb, mergeReady } from './people.ts';
+import { openProposedIssue } from './proposals.ts';
 import { MINUTE, SECOND } from './timeline.ts';
 import { checkTurns, findUnsettled } from './turns.ts';
 import { type Plot, World } from './world.ts';
@@ -66,7 +67,7 @@ function setOut(world: World): Machine[] {
   if (plot === 'greploop') return [new Machine(world, 'greploop', greploop(world))];
   const machines: Machine[] = [];
   runCi(world);
-  if (plot !== 'issues') {
+  if (plot === 'race' || plot === 'pull') {
     runBot(world);
     const seen = new Set<number>();
     world.watchers.push(() => {
@@ -87,7 +88,8 @@ function setOut(world: World): Machine[] {
     world.did('operator', `opens the pull request #${number}`);
     return machines;
   }
-  openIssues(world);
+  if (plot === 'proposals') openProposedIssue(world);
+  else openIssues(world);
   for (const [index, roles] of dice.oneOf(CREWS).entries()) {
     world.note(`runner-${index + 1}`, `takes the turns of ${roles.join(', ')}`);
     machines.push(new Machine(world, `runner-${index + 1}`, run(world, roles)));

@@ -20,8 +20,17 @@ export interface Weather {
 }
 
 /** `race` has `run` and `pr review` on one pull request. `pull` has `pr review` on a person's own. */
-export type Plot = 'issues' | 'race' | 'pull' | 'greploop';
-const PLOTS: [Plot, ...Plot[]] = ['issues', 'issues', 'issues', 'race', 'race', 'pull', 'greploop'];
+export type Plot = 'issues' | 'race' | 'pull' | 'greploop' | 'proposals';
+const PLOTS: [Plot, ...Plot[]] = [
+  'issues',
+  'issues',
+  'issues',
+  'race',
+  'race',
+  'pull',
+  'greploop',
+  'proposals',
+];
 
 /** One repository and all that is around it. */
 export class World {

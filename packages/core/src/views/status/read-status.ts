@@ -6,6 +6,7 @@ import { sumOf, totalOf } from '../../rules/budgets/budget.ts';
 import { readDailySpend } from '../../rules/budgets/daily-spend.ts';
 import { readPauses } from '../../rules/budgets/pauses.ts';
 import type { Queue } from '../../rules/picking/queue.ts';
+import { includesName } from '../../rules/protocol/trust.ts';
 import { visibleText } from '../../rules/text/visible-text.ts';
 import { readJobQueue } from '../../work/approved-issues.ts';
 import type { Job, JobRef, RunContext } from '../../work/job.ts';
@@ -99,6 +100,13 @@ export async function statusFrom(
     silentRoles: ROLES.filter((role) => inState('silent').some(({ turn }) => turn === role)),
     queued: queue.startable.map(({ number }) => number),
     queue: queueRows(queue, new Set(jobs.map(({ number }) => number))),
+    toApprove: queue.held
+      .filter(
+        ({ issue, reason }) =>
+          reason.code === 'untrusted-author' &&
+          (config.pickLabel === null || includesName(issue.labels, config.pickLabel)),
+      )
+      .map(({ issue }) => issue.number),
     unread: jobs.map(({ number }) => number).filter((number) => !readings.has(number)),
     spend: {
       listed: sumOf(items.map(({ spend }) => spend)),

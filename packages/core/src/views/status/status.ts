@@ -45,6 +45,8 @@ export interface Status {
   queued: number[];
   /** The first open issues that nobody has begun, each with what holds it back. */
   queue: { issue: number; title: string; url: string; heldBy: string | null }[];
+  /** Outsiders' issues that wait for `approve`. With a `pick-label`, only those that have it. */
+  toApprove: number[];
   /** Work that is under way too, beyond what one look reads. */
   unread: number[];
   spend: { listed: Total; thisMachineToday: Total; dailyBudget: Budget };
