@@ -24,6 +24,13 @@ test('the demo shows a job in every state, and can be acted on', { timeout: 600_
     await ready.getByText(text).first().waitFor();
   await (await openCard(page, 'Round the tax')).getByRole('button', { name: 'On the total' }).waitFor();
   await (await openCard(page, 'Convert totals')).getByText(/needs a key/).waitFor();
+  const toApprove = {
+    'credit notes': 'module of its own',
+    accountant: 'Sum up a year',
+    'shows NaN': 'It should be 0',
+  };
+  for (const [title, text] of Object.entries(toApprove))
+    await (await openCard(page, title)).getByText(text).first().waitFor();
 
   const views = {
     'Needs you': 'Round the tax',

@@ -10,9 +10,10 @@ interface ActionsProps {
   number: number;
   /** The head whose evidence is on the screen; null until it is. */
   shownHead: string | null;
+  onRefused(): void;
 }
 
-export function Actions({ job, number, shownHead }: ActionsProps): ReactNode {
+export function Actions({ job, number, shownHead, onRefused }: ActionsProps): ReactNode {
   const { key, repo, item, isOutOfDate } = job;
   const tell = useContext(Tell);
   // What was typed outlives a reload, and the card's move to another list.
@@ -34,6 +35,7 @@ export function Actions({ job, number, shownHead }: ActionsProps): ReactNode {
       if (text === draft) type('');
       tell({ text: sentence(done), isFailure: false });
     } catch (error) {
+      onRefused();
       tell({ text: sentence(`#${number} is unchanged: ${(error as Error).message}`), isFailure: true });
     }
     isSending.current = false;

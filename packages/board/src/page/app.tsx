@@ -3,7 +3,7 @@ import type { RepoView } from '../api.ts';
 import { AtWork } from './at-work.tsx';
 import { type RequestError, useBoard } from './client.ts';
 import { History } from './history.tsx';
-import { jobsIn } from './jobs.ts';
+import { jobsIn, outsidersIn } from './jobs.ts';
 import { NeedsYou } from './needs-you.tsx';
 import { Notices } from './notices.tsx';
 import { Empty } from './parts.tsx';
@@ -19,7 +19,10 @@ export function App(): ReactNode {
   const hash = useSyncExternalStore(onHashChange, () => location.hash);
   const repos = value?.repos ?? [];
   const statuses = repos.flatMap(({ status }) => status ?? []);
-  const waiting = jobsIn(repos, error === null, ['needsYou', 'parked']);
+  const waiting = [
+    ...jobsIn(repos, error === null, ['needsYou', 'parked']),
+    ...outsidersIn(repos, error === null),
+  ];
   const working = jobsIn(repos, error === null, ['inProgress']);
   const today = statuses[0]?.spend.thisMachineToday;
 

@@ -38,8 +38,10 @@ export function JobCard({ job, isOpenAtFirst }: { job: Job; isOpenAtFirst: boole
 }
 
 function JobBody({ job, number }: { job: Job; number: number }): ReactNode {
-  const { repo, item } = job;
-  const loaded = useAnswer<JobDetail>(pathOf('job', { repo, number }), JSON.stringify(item));
+  const { repo } = job;
+  const [refusals, setRefusals] = useState(0);
+  const loaded = useAnswer<JobDetail>(pathOf('job', { repo, number }), JSON.stringify([job.item, refusals]));
+  const item = job.isOutsiders ? { ...job.item, approval: loaded.value?.approval ?? undefined } : job.item;
   const hasEvidence = item.pr !== null && item.state !== 'working';
   return (
     <>
@@ -74,7 +76,12 @@ function JobBody({ job, number }: { job: Job; number: number }): ReactNode {
           </p>
         )}
       </div>
-      <Actions job={job} number={number} shownHead={loaded.error ? null : (loaded.value?.head ?? null)} />
+      <Actions
+        onRefused={() => setRefusals(refusals + 1)}
+        job={{ ...job, item }}
+        number={number}
+        shownHead={loaded.error ? null : (loaded.value?.head ?? null)}
+      />
     </>
   );
 }

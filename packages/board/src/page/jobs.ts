@@ -2,6 +2,8 @@ import type { StatusItem } from '@agent-loop/core/internal';
 import type { RepoView } from '../api.ts';
 import { sentence } from './words.ts';
 
+const MAX_OUTSIDERS = 10;
+
 export interface Job {
   key: string;
   repo: string;
@@ -10,6 +12,8 @@ export interface Job {
   item: StatusItem;
   /** The forge could not be read just now, so nothing here may be taken as ready. */
   isOutOfDate: boolean;
+  /** No loop has begun it, and none will until it is approved. */
+  isOutsiders?: boolean;
 }
 
 export type Tone = 'good' | 'ask' | 'bad' | 'busy' | 'calm';
@@ -25,9 +29,9 @@ const STATES: Record<StatusItem['state'], { label: string; tone: Tone }> = {
   waiting: { label: 'Waiting', tone: 'calm' },
 };
 
-export function badgeOf({ item, isOutOfDate }: Job): { label: string; tone: Tone } {
+export function badgeOf({ item, isOutOfDate, isOutsiders }: Job): { label: string; tone: Tone } {
   if (isOutOfDate && item.state === 'ready') return { label: 'Was ready', tone: 'calm' };
-  return item.approval ? { label: 'To approve', tone: 'ask' } : STATES[item.state];
+  return item.approval || isOutsiders ? { label: 'To approve', tone: 'ask' } : STATES[item.state];
 }
 
 export function jobsIn(
@@ -50,6 +54,38 @@ export function jobsIn(
   return jobs.sort((left, right) => urgency(left) - urgency(right));
 }
 
+/** A public repository can have hundreds, so they come last and only the first few. */
+export function outsidersIn(repos: RepoView[], isLive: boolean): Job[] {
+  return repos.flatMap(({ repo, status, problem }) =>
+    (status?.queue ?? [])
+      .filter(({ issue }) => status?.toApprove.includes(issue))
+      .slice(0, MAX_OUTSIDERS)
+      .map(
+        ({ issue, title, url }): Job => ({
+          key: `${repo}#${issue}`,
+          repo,
+          number: issue,
+          item: {
+            loop: 'issues',
+            issue,
+            pr: null,
+            title,
+            url,
+            state: 'question',
+            turn: 'operator',
+            since: null,
+            message: 'an outsider wrote this issue, so no agent reads it until you approve it',
+            rounds: 0,
+            maxRounds: 0,
+            spend: { turns: 0, dollars: 0, tokens: 0, isEstimate: false },
+          },
+          isOutOfDate: !isLive || problem !== null,
+          isOutsiders: true,
+        }),
+      ),
+  );
+}
+
 /** The first note of a ready pull request, which the proof table spells out. */
 export function isTally(note: string): boolean {
   return note.startsWith('proof: ');
@@ -61,8 +97,8 @@ export function messageOf({ state, turn, message, beforeMerge = [], behind }: St
   const toRead = beforeMerge.filter((note) => !isTally(note)).length;
   const facts = [
     beforeMerge.find(isTally) ?? message,
-    toRead > 0 && `${toRead} to read before you merge`,
-    behind ? `${behind} behind its base` : false,
+    toRead > 0 ? `${toRead} ${toRead === 1 ? 'note' : 'notes'} to read before you merge` : null,
+    behind ? `it is ${behind} ${behind === 1 ? 'commit' : 'commits'} behind its base` : null,
   ];
   return facts.flatMap((fact) => (fact ? sentence(fact) : [])).join(' ');
 }

@@ -24,14 +24,33 @@ const SLOW_STEP_MS = 4000;
 /** The agents of the board's demo. The code is written in advance, and the reviewer runs it. */
 export async function playNightTurn(json: unknown): Promise<object> {
   const brief = briefSchema.parse(json);
-  const story = STORIES.find(({ title }) => brief.sections.some(({ text }) => text.startsWith(`${title}\n`)));
+  const issue = brief.sections.find(({ title }) => /^(?:Open: i|I)ssue #/.test(title))?.text ?? '';
+  const stories = STORIES.flatMap((story) => [story, ...(story.parts ?? [])]);
+  const story = stories.find(({ title }) =>
+    issue.startsWith(`${title}
+`),
+  );
   if (story === undefined) return { outcome: 'blocked', reason: 'The demo has no script for this issue.' };
   if (brief.task === 'review') return review(story, brief);
   if (brief.task === 'address') return address(story, brief);
+  if (brief.task === 'plan') return plan(story);
+  if (story.parts) {
+    const issues = story.parts.map(({ title, body }, index) => ({
+      title,
+      body,
+      dependsOn: index > 0 ? [index - 1] : [],
+    }));
+    return { outcome: 'split', summary: 'The lines and the sum can be reviewed apart.', issues };
+  }
   const hasSpoken = brief.sections.some(({ text }) => /^\[executor\] (?!Claimed)/.test(text));
   if (story.first && !hasSpoken) return story.first;
   if (story.isSlow && !hasSpoken) await dawdle();
   return implement(story, brief);
+}
+
+function plan({ piece }: Story): object {
+  const approach = `Add \`${piece.name}\` in a module of its own, with a test. Nothing else changes.`;
+  return { outcome: 'planned', plan: approach, criteria: [{ criterion: piece.criterion }] };
 }
 
 async function dawdle(): Promise<void> {

@@ -24,7 +24,7 @@ max-open-prs: 20
 /** A project with a night's issues. */
 export function createNightProject(standIn: StandIn): StandInRepo {
   const repo = standIn.createRepo({ name: NAME, files: FILES });
-  for (const { title, body } of STORIES) repo.createIssue({ title, body });
+  for (const { title, body, labels, as } of STORIES) repo.createIssue({ title, body, labels, as });
   return repo;
 }
 

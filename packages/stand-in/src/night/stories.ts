@@ -22,6 +22,11 @@ export interface Story {
   ending?: 'merge' | 'close';
   /** Its turn goes on for minutes, to be watched and cancelled. */
   isSlow?: boolean;
+  labels?: string[];
+  /** A login other than the operator's. */
+  as?: string;
+  /** The executor proposes these instead. Each is a story of its own. */
+  parts?: Story[];
 }
 
 function piece(
@@ -33,6 +38,14 @@ function piece(
 ): Piece {
   return { name, source: `export function ${name}(${parameters}) {\n  ${body}\n}\n`, criterion, test };
 }
+
+const SUM = piece(
+  'yearTotal',
+  'amounts',
+  'return amounts.reduce((sum, cents) => sum + cents, 0);',
+  'The amounts are added',
+  ['yearTotal([1, 2])', 3],
+);
 
 export const STORIES: Story[] = [
   {
@@ -116,5 +129,42 @@ export const STORIES: Story[] = [
     title: 'Add a fee to late invoices',
     body: 'A late invoice costs five more.\n\nDepends on #6',
     piece: piece('lateTotal', 'cents', 'return cents + 500;', 'The fee is added', ['lateTotal(1000)', 1500]),
+  },
+  {
+    title: 'Offer credit notes',
+    body: 'A refund should produce a credit note.',
+    piece: piece('creditNote', 'cents', 'return -cents;', 'A credit note is the negative amount', [
+      'creditNote(500)',
+      -500,
+    ]),
+    labels: ['plan-first'],
+  },
+  {
+    title: 'Export the year for the accountant',
+    body: 'One file with every invoice of the year, and the sum.',
+    piece: SUM,
+    parts: [
+      {
+        title: 'Write an invoice as a line of CSV',
+        body: 'The number and the amount, with a comma between them.',
+        piece: piece(
+          'csvLine',
+          'number, cents',
+          "return [number, cents].join(',');",
+          'A line has both fields',
+          ['csvLine(7, 500)', '7,500'],
+        ),
+      },
+      { title: 'Sum up a year', body: 'The last line of the export has the sum.', piece: SUM },
+    ],
+  },
+  {
+    title: 'An empty invoice shows NaN',
+    body: 'With no lines, the average price reads `NaN`. It should be 0.',
+    piece: piece('average', 'cents, count', 'return count === 0 ? 0 : cents / count;', 'No lines give 0', [
+      'average(0, 0)',
+      0,
+    ]),
+    as: 'outsider',
   },
 ];

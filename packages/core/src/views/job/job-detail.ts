@@ -1,13 +1,15 @@
-// All that the operator reads about one job before deciding. Only trusted authors' words are in it.
+// All that the operator reads about one job before deciding. An outsider's words are in it only to be approved.
 import { UsageError } from '../../model/errors.ts';
 import type { Proof } from '../../model/proof.ts';
 import { shortSha } from '../../model/reason.ts';
 import { roleName } from '../../model/roles.ts';
 import type { Issue, Pull } from '../../model/snapshot.ts';
 import type { Forge } from '../../ports/forge.ts';
+import { findApprovable } from '../../rules/approvals/index.ts';
 import { describeSpend } from '../../rules/budgets/budget.ts';
 import type { Config } from '../../rules/config/config.ts';
 import { proofOfHead } from '../../rules/proof/record.ts';
+import { hashOfApprovable } from '../../rules/protocol/approvable.ts';
 import {
   type Conversation,
   readConversation,
@@ -32,6 +34,8 @@ export interface JobDetail {
   description: string | null;
   /** What the open question says after its first line. */
   question: string | null;
+  /** What `approve` would approve, and the hash of that. It may be an outsider's text. */
+  approval: { text: string; seen: string } | null;
   proof: Proof | null;
   findings: { key: string; text: string; answer: string | null }[];
   /** Null where the forge gives none, as for a very large one. */
@@ -51,6 +55,7 @@ export async function readJobDetail(forge: Forge, config: Config, number: number
     item && isTrusted(item.author, config)
       ? visibleText(readMarker(item.body)?.text ?? item.body).trim() || item.title
       : null;
+  const approvable = findApprovable({ issue, snapshot, config });
   const [question] = conversation.questions;
   return {
     head: snapshot?.pull.head ?? null,
@@ -62,6 +67,7 @@ export async function readJobDetail(forge: Forge, config: Config, number: number
           .replace(/\n\W*Reply with\b.*$/i, '')
           .trim()
       : null,
+    approval: approvable && { text: approvable.text, seen: hashOfApprovable(approvable) },
     proof: (snapshot && proofOfHead({ snapshot, conversation, config })?.record) ?? null,
     findings: findingsOf(conversation),
     diff: (snapshot && (await forge.pullDiff?.(number))) ?? null,
