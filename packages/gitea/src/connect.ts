@@ -5,6 +5,7 @@ import { asRefusal } from './http/failures.ts';
 import { once } from './http/once.ts';
 import { sendRepeatable } from './http/repeatable.ts';
 import { createAccess } from './reads/access.ts';
+import { readAttachment } from './reads/attachments.ts';
 import { readBranch } from './reads/branch-rules.ts';
 import { watchChanges } from './reads/changes.ts';
 import { readCheckFailure, readChecks } from './reads/checks.ts';
@@ -58,6 +59,7 @@ export function connectGitea(options: GiteaOptions): Forge {
     checkFailure: (check) => readCheckFailure(api, check),
     commitsBehind: (commit, base) => readCommitsBehind(api, commit, base),
     pullDiff: (number) => readDiff(api, number),
+    attachment: (address, maxBytes) => readAttachment(options, address, maxBytes),
     wasEdited: (id) => readWasEdited(api, id),
     tokenGaps: () => readTokenGaps(api),
     apply: (effect) => write(() => applyEffect(api, repository.viewer, effect)),

@@ -123,3 +123,13 @@ test('without the key, run says once that it is off, and setup proposes it where
   const { stdout, stderr } = await world.cli([...RUN, '--repo', world.repo.name]);
   expect((stdout + stderr).match(/containment is off/g), stderr).toHaveLength(1);
 });
+
+test('a contained agent can read a screenshot of the issue', async () => {
+  const world = await createProject({ config: { contain: 'on' } });
+  addBubblewrap(world);
+  world.repo.edit(1, { body: `![it](${world.repo.attach(Buffer.from('the picture'))})` });
+  const blocked = `{"outcome":"blocked","reason":"I saw %s"}`;
+  const agent = `printf '${blocked}' "$(cat "$(sed -n 's/^  \\(.*png\\)$/\\1/p')")" > "$AGENT_LOOP_RESULT"`;
+  const { stdout, stderr } = await world.cli(['run', '--until-idle', '--agent-command', agent]);
+  expect(stdout + stderr).toContain('I saw the picture');
+});

@@ -1,0 +1,60 @@
+import { readFileSync } from 'node:fs';
+import { expect } from 'vitest';
+import { GATED, RENAME, USES_OLD } from '../../test/base/project.ts';
+import { run, tasks, WILLING } from '../../test/run/project.ts';
+import { server } from './support/accounts.ts';
+import { ISSUE } from './support/story.ts';
+import { test } from './support/world.ts';
+
+const PNG = Buffer.from('89504e470d0a1a0a0000000d49484452', 'hex');
+
+test("a private repository's screenshot reaches the agent, by each address that Gitea writes", async ({
+  createWorld,
+}) => {
+  const world = await createWorld();
+  const { repo, forge, front } = world;
+  await repo.createIssue(ISSUE);
+  const body = new FormData();
+  body.set('attachment', new Blob([PNG]), 'shot.png');
+  const headers = { authorization: `token ${server.adminToken}` };
+  const reply = await fetch(`${server.url}/api/v1/repos/${repo.name}/issues/1/assets`, {
+    method: 'POST',
+    headers,
+    body,
+  });
+  const path = `attachments/${(await reply.json()).uuid}`;
+
+  for (const address of [path, `/${path}`, `${front.url}/${path}`, `${front.url}/${repo.name}/${path}`])
+    expect(await forge.attachment(address, 16), address).toEqual({ bytes: PNG, mediaType: 'image/png' });
+  expect([await forge.attachment(path, 15), await forge.attachment(`${server.url}/${path}`, 16)]).toEqual([
+    null,
+    null,
+  ]);
+
+  await repo.comment(1, `It looks like this: ![image](/${path})`);
+  const seen = [];
+  function implement(turn) {
+    seen.push(readFileSync(/^ {2}(\/.*\.png)$/m.exec(turn.prompt)[1]));
+    return WILLING.implement(turn);
+  }
+  await run(world, { implement }, [], await world.machine());
+  expect(seen).toEqual([PNG]);
+});
+
+test('a merge that fails the gates goes to the executor, and a clean one is made by code', async ({
+  createWorld,
+}) => {
+  const world = await createWorld(GATED);
+  const { repo } = world;
+  const machine = await world.machine();
+  await repo.createIssue(ISSUE);
+  await run(world, USES_OLD, [], machine);
+  await repo.push('main', RENAME);
+  expect(await run(world, USES_OLD, [], machine)).toMatch(/does not work.*MERGE_READY #2/s);
+
+  await repo.protect('main', { mustBeUpToDate: true });
+  await repo.push('main', { other: 'x\n' });
+  expect(await run(world, USES_OLD, [], machine)).toMatch(/carried the approval over.*MERGE_READY #2/s);
+  expect(tasks(world)).toEqual(['implement', 'review', 'address', 'review']);
+  await repo.merge(2);
+});
