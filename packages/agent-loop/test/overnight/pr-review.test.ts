@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 // The troubles that `pr review` has and `greploop` has not, because it reads and writes the forge.
 import { FAULTS } from '@agent-loop/stand-in';
 import { expect, test } from 'vitest';
@@ -73,6 +74,8 @@ test('with a fifth of the quota left it pauses until the reset', async () => {
   );
   await running.waitFor('that is kept for you');
   expect(pull.tasks()).toEqual(['triage']);
+  // A reply from before the jump, if it arrived after, would start the pause anew.
+  await sleep(2000);
   jump(31 * MINUTE);
 
   expect([(await running.done).exitCode, pull.tasks()]).toEqual([0, ['triage', 'fix']]);

@@ -26,7 +26,7 @@ import {
   withExample,
 } from '../options.ts';
 import { describePreview } from '../run/dry-run.ts';
-import { checkStart, DEFAULT_INTERVAL_MS, describeDesk, type IssueWork } from '../run/open-issues.ts';
+import { checkStart, DEFAULT_INTERVAL_MS, describeRun, type IssueWork } from '../run/open-issues.ts';
 import { createProgress } from '../run/progress.ts';
 import { openSession, requireCheckout, requireConfig, type Session } from '../session.ts';
 import { showUnbrokenInPipe } from '../terminal/layout.ts';
@@ -85,7 +85,7 @@ async function run(context: Context, named: number[], flags: RunFlags): Promise<
   await checkStart(context, session, work);
   const preview = await previewIssues(
     { forge: session.forge, store: context.store },
-    await describeDesk(context, session, work),
+    await describeRun(context, session, work),
   );
   showUnbrokenInPipe(describePreview(preview), context);
 }
@@ -114,7 +114,7 @@ async function drive(context: Context, session: Session, work: IssueWork, flags:
     });
     noteUncontained(context, config);
     const agenda = new IssueAgenda(ports, {
-      ...(await describeDesk(context, session, work)),
+      ...(await describeRun(context, session, work)),
       intervalMs,
       isOneShot: untilIdle,
     });

@@ -23,7 +23,7 @@ export interface IssueWork {
 }
 
 /** What the main job needs to know of this clone and its repository. */
-export async function describeDesk(
+export async function describeRun(
   context: Context,
   session: Session,
   { config, roles, scope }: IssueWork,

@@ -18,7 +18,7 @@ import { gatesOf } from './gates.ts';
 import { type Job, type OpenPull, threadOf } from './job.ts';
 import type { Materials } from './materials.ts';
 import { proofItems, proofSections } from './proof/for-agents.ts';
-import type { InWorktree } from './steps/step.ts';
+import type { InWorktree } from './step.ts';
 import type { Turn } from './turn-state.ts';
 
 const MAX_OUTPUT = 8000;
@@ -164,17 +164,18 @@ export function worktreeSections({ job, turn, checkout }: InWorktree): Section[]
         job.open ? null : checkout.conflicts.join('\n'),
       ],
     ]),
-    ...folderSections(turn.role, checkout, turn.setbacks.at(-1), job.config),
+    ...folderSections(turn, checkout, turn.setbacks.at(-1), job.config),
   ];
 }
 
 /** What any agent is told of its working folder, and of its last try there. */
 export function folderSections(
-  role: Role,
+  { role, round }: { role: Role; round?: Turn['round'] },
   { installFailure }: ReadyCheckout,
   setback: Turn['setbacks'][number] | undefined,
   config: Config,
 ): Section[] {
+  const held = round ? 'fixes are in the folder but were' : 'work is in the folder but was';
   return filled([
     [
       'The install failed in the working folder',
@@ -182,7 +183,7 @@ export function folderSections(
     ],
     [
       role === 'executor'
-        ? `Open: your work is in the folder but was not pushed, because ${setback?.problem}. Fix that, then report on the whole work again`
+        ? `Open: your ${held} not pushed, because ${setback?.problem}. Fix that, then report on the whole work again`
         : `Open: your verdict was not posted, because ${setback?.problem}. Correct or drop that, then give the whole verdict again`,
       setback && tail(setback.output || '(no output)', MAX_OUTPUT),
     ],

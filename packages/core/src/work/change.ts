@@ -3,7 +3,7 @@ import type { DiffRequest } from '../ports/workspace.ts';
 import type { Config } from '../rules/config/config.ts';
 import { flagChanges } from '../rules/findings/flags.ts';
 import { type Journal, withTurn } from './journal.ts';
-import type { InWorktree } from './steps/step.ts';
+import type { InWorktree } from './step.ts';
 import type { Turn } from './turn-state.ts';
 
 /** Enough to make the point, and few enough for a marker. */

@@ -5,7 +5,7 @@ import { describeGateFailure, gatesOf, runGate } from './gates.ts';
 import { hasCi, threadOf } from './job.ts';
 import { type Journal, withTurn } from './journal.ts';
 import { DELIVERY, passed, refused, shipped } from './shipment.ts';
-import type { AtWork, InWorktree } from './steps/step.ts';
+import type { AtWork, InWorktree } from './step.ts';
 import type { Committed } from './turn-state.ts';
 
 /** Runs the gates on a commit that is to be pushed. Null once all have passed. */

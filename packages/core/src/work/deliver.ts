@@ -9,7 +9,7 @@ import { threadOf } from './job.ts';
 import { type Journal, parkFor, withTrouble, withTurn } from './journal.ts';
 import { checkProof, checkRepros } from './proof/before-push.ts';
 import { DELIVERY, MAX_SETBACKS, refused, shipped } from './shipment.ts';
-import type { AtWork, InWorktree } from './steps/step.ts';
+import type { AtWork, InWorktree } from './step.ts';
 import { type Committed, NEW_SHIPMENT, type Shipment, type Turn } from './turn-state.ts';
 
 export interface DeliveryPlan {

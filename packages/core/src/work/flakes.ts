@@ -5,7 +5,7 @@ import { includesName } from '../rules/protocol/trust.ts';
 import { keyOfCheck } from '../rules/readiness/ci.ts';
 import { threadOf } from './job.ts';
 import { type Journal, withTurn } from './journal.ts';
-import type { AtWork } from './steps/step.ts';
+import type { AtWork } from './step.ts';
 
 const ASK_AGAIN_MS = 5000;
 /** As long as readiness waits for a check. */

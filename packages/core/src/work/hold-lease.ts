@@ -4,7 +4,7 @@ import { endTurn } from './journal.ts';
 import type { LaunchRecord } from './launch-records.ts';
 import { findRival, hasUnusedLaunch, openLaunch, released, renewed } from './lease.ts';
 import { limitReached } from './limits.ts';
-import type { AtWork, Hindrance, Move } from './steps/step.ts';
+import type { AtWork, Hindrance, Move } from './step.ts';
 import { isPaidFor } from './turn-state.ts';
 
 type Wanted = Pick<LaunchRecord, 'role' | 'task' | 'isRequested'>;

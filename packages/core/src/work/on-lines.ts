@@ -8,7 +8,7 @@ import { counted } from '../rules/text/counted.ts';
 import { diffOfChange } from './change.ts';
 import { threadOf } from './job.ts';
 import { type Journal, withTurn } from './journal.ts';
-import type { AtWork, InWorktree } from './steps/step.ts';
+import type { AtWork, InWorktree } from './step.ts';
 import { type Found, lineFindingText } from './wording.ts';
 
 /** Null once the verdict may be posted. */

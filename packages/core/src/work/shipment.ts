@@ -2,7 +2,7 @@
 
 import type { Work } from '../engine/loop.ts';
 import { type Journal, withTurn } from './journal.ts';
-import type { AtWork } from './steps/step.ts';
+import type { AtWork } from './step.ts';
 import type { Committed, Shipment } from './turn-state.ts';
 
 /** How often work that cannot be pushed goes back to the agent. */

@@ -2,7 +2,7 @@ import { type Config, IssueAgenda, readRuleFiles, roleSchema } from '@agent-loop
 import * as z from 'zod';
 import type { Context } from '../../context.ts';
 import { findRunner, openLoopPorts } from '../../loop-ports.ts';
-import { DEFAULT_INTERVAL_MS, describeDesk } from '../../run/open-issues.ts';
+import { DEFAULT_INTERVAL_MS, describeRun } from '../../run/open-issues.ts';
 import { openSession, requireCheckout, requireConfig } from '../../session.ts';
 import { openWorktreeRoot } from './clone.ts';
 import type { OpenLoop } from './open-loop.ts';
@@ -30,7 +30,7 @@ export async function openRoleLoop(context: Context, options: unknown, startId: 
   const worktreeRoot = openWorktreeRoot(checkout.root);
   const ports = await openLoopPorts(context, session, { worktreeRoot, commits: role === 'executor' });
   const agenda = new IssueAgenda(ports, {
-    ...(await describeDesk(context, session, { config, roles: [role], scope })),
+    ...(await describeRun(context, session, { config, roles: [role], scope })),
     // Not the runner of `run`, whose unfinished jobs are in worktrees that this agent may not write.
     runner: await findRunner(context, checkout, `open ${role}`),
     startId,

@@ -151,7 +151,7 @@ function briefOf(plan: AgentReviewPlan, { id, setback, repros }: Journal, checko
       { title: 'The base', text: baseFacts(base) },
       ...history.sections,
       ...(reruns ? [{ title: 'The repros of fixed findings, as code ran them just now', text: reruns }] : []),
-      ...folderSections('reviewer', checkout, setback ?? undefined, config),
+      ...folderSections({ role: 'reviewer' }, checkout, setback ?? undefined, config),
       ...rules,
     ],
   };

@@ -16,7 +16,7 @@ import { executorsLaunches, isInProgress, ownershipOf, unclaim } from '../../wor
 import { park, settleParked, standAside } from '../../work/park.ts';
 import { followProposals } from '../../work/proposals.ts';
 import { readJob } from '../../work/read-job.ts';
-import type { Move } from '../../work/steps/step.ts';
+import type { Move } from '../../work/step.ts';
 import { advanceTurn, startTurn } from '../../work/turn.ts';
 import { newTurn } from '../../work/turn-state.ts';
 import { finish } from './finish.ts';

@@ -12,7 +12,7 @@ import { nextBotMove } from '../../work/bot/rounds.ts';
 import { createJobLoop, keepBooks, resolveThreads } from '../../work/job-loop.ts';
 import { BLANK_JOURNAL, endTurn, type Journal, withTrouble } from '../../work/journal.ts';
 import { lacksVerdicts } from '../../work/proof/prove-head.ts';
-import type { Move } from '../../work/steps/step.ts';
+import type { Move } from '../../work/step.ts';
 import { advanceTurn, startTurn } from '../../work/turn.ts';
 import { newTurn } from '../../work/turn-state.ts';
 import { end, handOver, type Next, type PrReviewReport, waitWithin } from './ending.ts';

@@ -3,7 +3,7 @@ import { shortSha } from '../../model/reason.ts';
 import { withMarker } from '../../rules/protocol/marker.ts';
 import { findApproval } from '../../rules/readiness/approval.ts';
 import { threadOf } from '../job.ts';
-import type { AtWork } from '../steps/step.ts';
+import type { AtWork } from '../step.ts';
 import { handChecksIn } from '../steps/verdict.ts';
 import type { Committed } from '../turn-state.ts';
 

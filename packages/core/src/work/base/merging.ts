@@ -5,7 +5,7 @@ import { agentText } from '../../rules/text/agent-text.ts';
 import { fenceAsData, tail } from '../../rules/text/excerpts.ts';
 import { endTurn, type Journal, withTurn } from '../journal.ts';
 import { findNeed } from '../need.ts';
-import type { AtWork, InWorktree } from '../steps/step.ts';
+import type { AtWork, InWorktree } from '../step.ts';
 import type { OnBase } from './state.ts';
 
 const MAX_OUTPUT = 6000;

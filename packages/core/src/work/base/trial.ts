@@ -8,8 +8,8 @@ import { NEW_CHECKOUT } from '../checkout.ts';
 import { describeGateFailure, gatesOf, runGate } from '../gates.ts';
 import { hasCi, threadOf } from '../job.ts';
 import { endTurn, type Journal } from '../journal.ts';
+import type { AtWork, InWorktree, TurnSteps } from '../step.ts';
 import { worktreeName } from '../steps/role-turn.ts';
-import type { AtWork, InWorktree, TurnSteps } from '../steps/step.ts';
 import {
   conflictOf,
   failureOf,

@@ -10,8 +10,8 @@ import { threadOf } from '../job.ts';
 import { endTurn, type Journal, parkFor } from '../journal.ts';
 import { checkProof } from '../proof/before-push.ts';
 import { DELIVERY, passed } from '../shipment.ts';
+import type { AtWork, InWorktree, Move, TurnSteps } from '../step.ts';
 import { parkUnpushed } from '../steps/role-turn.ts';
-import type { AtWork, InWorktree, Move, TurnSteps } from '../steps/step.ts';
 import type { Committed, Turn } from '../turn-state.ts';
 import { carriedApprovals } from './carry-over.ts';
 import {

@@ -3,7 +3,7 @@ import { act } from '../../engine/loop.ts';
 import { shortSha } from '../../model/reason.ts';
 import type { Journal } from '../journal.ts';
 import { DELIVERY } from '../shipment.ts';
-import type { Move } from '../steps/step.ts';
+import type { Move } from '../step.ts';
 import type { Unreviewed } from './requests.ts';
 import { type BotReview, recordPost } from './review.ts';
 

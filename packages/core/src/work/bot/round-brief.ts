@@ -9,7 +9,7 @@ import { threadSections } from '../../tasks/thread-sections.ts';
 import { triageBrief } from '../../tasks/triage.ts';
 import { worktreeSections } from '../brief.ts';
 import type { Materials } from '../materials.ts';
-import type { InWorktree } from '../steps/step.ts';
+import type { InWorktree } from '../step.ts';
 import { SUMMARY_PATH } from '../summary-finding.ts';
 import { NEW_SHIPMENT, type Round, type Turn } from '../turn-state.ts';
 import type { InRound } from './review.ts';

@@ -8,7 +8,7 @@ import { changeOf } from '../change.ts';
 import { deliver } from '../deliver.ts';
 import { type Journal, withRound, withTurn } from '../journal.ts';
 import { refused } from '../shipment.ts';
-import type { InWorktree } from '../steps/step.ts';
+import type { InWorktree } from '../step.ts';
 import type { Committed } from '../turn-state.ts';
 import type { InRound } from './review.ts';
 import { fixesOf } from './round-posts.ts';

@@ -7,7 +7,7 @@ import { EMPTY_LEDGER, recordReview } from '../../rules/findings/ledger.ts';
 import { findHindrance } from '../hold-lease.ts';
 import type { Journal } from '../journal.ts';
 import { DELIVERY } from '../shipment.ts';
-import type { Move } from '../steps/step.ts';
+import type { Move } from '../step.ts';
 import { startTurn } from '../turn.ts';
 import { newTurn, type Round } from '../turn-state.ts';
 import { requestReview } from './ask.ts';

@@ -13,7 +13,7 @@ import { agentSentence } from '../../rules/text/agent-text.ts';
 import { clip } from '../../rules/text/excerpts.ts';
 import type { Journal } from '../journal.ts';
 import { DELIVERY, MAX_SETBACKS, passed, refused } from '../shipment.ts';
-import type { InWorktree } from '../steps/step.ts';
+import type { InWorktree } from '../step.ts';
 import type { Committed } from '../turn-state.ts';
 import { describeChecks, describeRepros } from './for-agents.ts';
 import { notOnOrigin, prove, treeRequest, tryOf } from './prove.ts';

@@ -9,7 +9,7 @@ import { areSameChecks, checksIn, hasCommand, withReviewersChecks } from '../../
 import { isRefutationWaived } from '../../rules/proof/waiver.ts';
 import { threadOf } from '../job.ts';
 import { endTurn, type Journal, withTurn } from '../journal.ts';
-import type { AtWork, InWorktree } from '../steps/step.ts';
+import type { AtWork, InWorktree } from '../step.ts';
 import type { Approved, Found } from '../wording.ts';
 import { describeChecks } from './for-agents.ts';
 import { notOnOrigin, prove, treeRequest, tryOf } from './prove.ts';

@@ -6,7 +6,7 @@ import { KEY_OF_UNSHOWN, keyOfRefuted } from '../../rules/proof/reasons.ts';
 import { proofOfHead } from '../../rules/proof/record.ts';
 import { describePlace, describeUntried } from '../../rules/proof/summary.ts';
 import { proofFaults } from '../../rules/proof/waiver.ts';
-import type { AtWork } from '../steps/step.ts';
+import type { AtWork } from '../step.ts';
 import { factsOf, runnableRepros } from './sources.ts';
 
 /** Shared among the outputs of one section. */

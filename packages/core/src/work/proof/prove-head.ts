@@ -2,7 +2,7 @@
 import { proofMissing, proverOf } from '../../rules/proof/reasons.ts';
 import type { Job } from '../job.ts';
 import { endTurn, withoutTurn } from '../journal.ts';
-import type { AtWork, Move, TurnSteps } from '../steps/step.ts';
+import type { AtWork, Move, TurnSteps } from '../step.ts';
 import { prove } from './prove.ts';
 import { earlierProof, factsOf } from './sources.ts';
 

@@ -10,7 +10,7 @@ import { proofOfChecks } from '../../rules/proof/summary.ts';
 import { unproven } from '../../rules/proof/verdict.ts';
 import { threadOf } from '../job.ts';
 import { type Journal, withTrouble } from '../journal.ts';
-import type { AtWork } from '../steps/step.ts';
+import type { AtWork } from '../step.ts';
 import type { Turn } from '../turn-state.ts';
 
 export interface ProofPlan extends Pick<ProofRecord, 'head' | 'prover' | 'flags' | 'lacksCommands'> {

@@ -11,7 +11,7 @@ import {
 import { unproven } from '../../rules/proof/verdict.ts';
 import type { Post } from '../../rules/protocol/post.ts';
 import type { Job } from '../job.ts';
-import type { AtWork } from '../steps/step.ts';
+import type { AtWork } from '../step.ts';
 
 /** What the next proof starts from. */
 type EarlierProof = Pick<ProofRecord, 'checks' | 'flags' | 'lacksCommands'>;

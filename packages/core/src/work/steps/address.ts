@@ -10,9 +10,9 @@ import { revise } from '../description.ts';
 import { rerunFlakes } from '../flakes.ts';
 import { type Job, threadOf } from '../job.ts';
 import { endTurn } from '../journal.ts';
+import type { AtWork, InWorktree, Move, TurnSteps } from '../step.ts';
 import { criteriaTable, replyText, summaryInTemplate, summaryText } from '../wording.ts';
 import { parkUnpushed, taskSteps } from './role-turn.ts';
-import type { AtWork, InWorktree, Move, TurnSteps } from './step.ts';
 
 const MAX_CHECK_NAME = 200;
 

@@ -8,8 +8,8 @@ import { NEW_CHECKOUT } from '../checkout.ts';
 import { runGate } from '../gates.ts';
 import { type Job, threadOf } from '../job.ts';
 import { endTurn, type Journal, withTurn } from '../journal.ts';
+import type { InWorktree, TurnSteps } from '../step.ts';
 import { newTurn, type Turn } from '../turn-state.ts';
-import type { InWorktree, TurnSteps } from './step.ts';
 
 const MAX_GATE_OUTPUT = 2000;
 

@@ -13,10 +13,10 @@ import { authorship } from '../description.ts';
 import { withoutTurn } from '../journal.ts';
 import { criteriaMark } from '../proof/before-push.ts';
 import { refused } from '../shipment.ts';
+import type { InWorktree, Move, TurnSteps } from '../step.ts';
 import { pullText } from '../wording.ts';
 import { claimFirst, postInsteadOfCode } from './propose.ts';
 import { parkUnpushed, taskSteps } from './role-turn.ts';
-import type { InWorktree, Move, TurnSteps } from './step.ts';
 
 const MAX_TITLE = 200;
 const LISTS_CRITERIA = /criteri|done when|^\s*([-*+]|\d+[.)])\s/im;

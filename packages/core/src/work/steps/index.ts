@@ -1,13 +1,13 @@
 import { trialSteps } from '../base/trial.ts';
 import { updateSteps } from '../base/update.ts';
 import { proveSteps } from '../proof/prove-head.ts';
+import type { TurnSteps } from '../step.ts';
 import { addressSteps } from './address.ts';
 import { cleanGateSteps } from './clean-gate.ts';
 import { implementSteps } from './implement.ts';
 import { planSteps } from './propose.ts';
 import { roundSteps } from './round.ts';
 import { splitSteps } from './split.ts';
-import type { TurnSteps } from './step.ts';
 import { requoteSteps, verdictSteps } from './verdict.ts';
 
 /** Each kind of turn, by the name that the journal keeps. */

@@ -13,9 +13,9 @@ import type { Job } from '../job.ts';
 import { endTurn, type Journal } from '../journal.ts';
 import { notification } from '../notify.ts';
 import { claim } from '../ownership.ts';
+import type { AtWork, Move, TurnSteps } from '../step.ts';
 import { block, bullets, paragraphs } from '../wording.ts';
 import { taskSteps, worktreeName } from './role-turn.ts';
-import type { AtWork, Move, TurnSteps } from './step.ts';
 
 type Planned = Extract<ResultOf<'plan'>, { outcome: 'planned' }>;
 type Declined = Extract<ResultOf<'implement'>, { outcome: 'split' | 'no-change' }>;

@@ -16,7 +16,7 @@ import { endTurn, type Journal, parkFor } from '../journal.ts';
 import { allLaunches } from '../launch-records.ts';
 import { findNeed } from '../need.ts';
 import { notification } from '../notify.ts';
-import type { AtWork, InWorktree, Move, TurnSteps } from './step.ts';
+import type { AtWork, InWorktree, Move, TurnSteps } from '../step.ts';
 
 type Outcome<Name extends Task> = Exclude<ResultOf<Name>, { outcome: 'blocked' | 'question' }>;
 

@@ -11,8 +11,8 @@ import { acceptInRound, composeRoundBrief } from '../bot/round-brief.ts';
 import { deliverFixes } from '../bot/round-delivery.ts';
 import { closeRound } from '../bot/round-posts.ts';
 import { endTurn, withTurn } from '../journal.ts';
+import type { AtWork, TurnSteps } from '../step.ts';
 import type { RoundTurn, Turn } from '../turn-state.ts';
-import type { AtWork, TurnSteps } from './step.ts';
 
 export const roundSteps: TurnSteps = {
   dropIfOvertaken(at) {

@@ -7,9 +7,9 @@ import { withMarker } from '../../rules/protocol/marker.ts';
 import { includesName } from '../../rules/protocol/trust.ts';
 import { endTurn, type Journal, withTurn } from '../journal.ts';
 import { listNumbers, stageOfJob } from '../proposals.ts';
+import type { AtWork, TurnSteps } from '../step.ts';
 import { paragraphs } from '../wording.ts';
 import { roleSteps } from './role-turn.ts';
-import type { AtWork, TurnSteps } from './step.ts';
 
 export const splitSteps: TurnSteps = {
   ...roleSteps,

@@ -13,10 +13,10 @@ import { endTurn, type Journal } from '../journal.ts';
 import { acceptFixes, postOnLines } from '../on-lines.ts';
 import { proveVerdict, rerunRepros } from '../proof/before-verdict.ts';
 import { findingsPost, rerunMark } from '../proof/repro-text.ts';
+import type { AtWork, InWorktree, TurnSteps } from '../step.ts';
 import { type Approved, approvalText, type Found, findingsText, type VerdictFacts } from '../wording.ts';
 import { runGateOnHead } from './clean-gate.ts';
 import { roleSteps, taskSteps } from './role-turn.ts';
-import type { AtWork, InWorktree, TurnSteps } from './step.ts';
 
 const HAND_CHECK = /^[\s>*_-]*Before you merge:[*_]*\s*(.+)$/gim;
 

@@ -1,13 +1,13 @@
-import type { Act, Handout, Wait } from '../../engine/loop.ts';
-import type { Brief, Task } from '../../model/brief.ts';
-import type { WorktreeRequest } from '../../ports/workspace.ts';
-import type { TaskResult } from '../../tasks/results.ts';
-import type { ReadyCheckout } from '../checkout.ts';
-import type { Job } from '../job.ts';
-import type { Journal } from '../journal.ts';
-import type { LaunchRecord } from '../launch-records.ts';
-import type { Materials } from '../materials.ts';
-import type { Turn } from '../turn-state.ts';
+import type { Act, Handout, Wait } from '../engine/loop.ts';
+import type { Brief, Task } from '../model/brief.ts';
+import type { WorktreeRequest } from '../ports/workspace.ts';
+import type { TaskResult } from '../tasks/results.ts';
+import type { ReadyCheckout } from './checkout.ts';
+import type { Job } from './job.ts';
+import type { Journal } from './journal.ts';
+import type { LaunchRecord } from './launch-records.ts';
+import type { Materials } from './materials.ts';
+import type { Turn } from './turn-state.ts';
 
 /** Why a turn cannot go on. What that means is for the loop to say. */
 export type Hindrance =
