@@ -10,7 +10,7 @@ import { holdLease } from './hold-lease.ts';
 import { endTurn, type Journal, withTurn } from './journal.ts';
 import { followOrders } from './orders.ts';
 import type { AtWork, Move } from './step.ts';
-import { STEPS } from './steps/index.ts';
+import { STEPS } from './step-list.ts';
 import type { Turn } from './turn-state.ts';
 
 export function startTurn(journal: Journal, turn: Turn, effects: Effect[] = []): Act<Journal> {
