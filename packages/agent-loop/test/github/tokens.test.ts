@@ -25,6 +25,8 @@ test('a repository with other commits than origin is refused before any turn or 
     1,
     expect.stringContaining('origin is not the repository operator/other'),
   ]);
+  const setup = await world.cli(['setup', '--repo', 'operator/other']);
+  expect(setup.stderr).toContain('origin is not the repository operator/other');
   expect([writesOf(world), world.turns, [...world.repo.state.branches.keys()]]).toEqual([[], [], ['main']]);
 
   world.git('config', 'remote.origin.pushurl', other.remote);

@@ -1,3 +1,5 @@
+import { chmodSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { APPROVED, createProject, findings, IMPLEMENTED, run, tasks, WILLING } from './project.ts';
 
@@ -56,6 +58,8 @@ test("the executor's messages and title are used, with sign-off and the project'
     config: { 'sign-off': 'on' },
     files: { '.github/pull_request_template.md': '## Summary\n\n## Checklist\n- [ ] Docs\n' },
   });
+  world.write({ '.git/hooks/commit-msg': '#!/bin/sh\nhead -1 "$1" | grep -Eq "^[a-z]+: "\n' });
+  chmodSync(join(world.dir, '.git/hooks/commit-msg'), 0o755);
   const reviews = [findings('Wrong')];
   await run(world, {
     implement: (turn) => ({

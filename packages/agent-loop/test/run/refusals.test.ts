@@ -93,6 +93,8 @@ test('stopped in a turn and started again without its worktree, it gets a fresh 
   rmSync(join(workdir.slice(0, workdir.indexOf('/clones/')), 'clones'), { recursive: true });
   expect(await run(world)).toContain('MERGE_READY #2');
   expect(tasks(world)).toEqual(['implement', 'implement', 'review']);
+  // Only the two launches that started are rounds.
+  expect(JSON.parse((await world.cli(['status', '--json'])).stdout).needsYou[0].rounds).toBe(2);
 });
 
 test('a push that the server refuses goes to the operator with its words, and spends no turn', async () => {

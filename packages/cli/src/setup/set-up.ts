@@ -18,6 +18,7 @@ import { containmentProblem } from '../containment.ts';
 import type { Context } from '../context.ts';
 import { PUBLIC_WARNING } from '../doctor/forge-checks.ts';
 import { checkReviewBots } from '../review-bots/check-bots.ts';
+import { compareWithOrigin } from '../right-repository.ts';
 import { openSession, readCheckoutConfig, requireCheckout } from '../session.ts';
 import { installWorkflow } from './actions.ts';
 import { installAdapter } from './adapter-files.ts';
@@ -85,7 +86,9 @@ export async function setUp(context: Context, request: SetupRequest): Promise<vo
       ...(await installWorkflow(changes, { ...plan, adapters: runnerAdapters(context, config, adapters) })),
     );
   }
-  for (const effect of await missingLabels(session.forge, config)) {
+  const labels = await missingLabels(session.forge, config);
+  if (labels.length > 0) await compareWithOrigin(context, session);
+  for (const effect of labels) {
     await changes.make(`create the label ${effect.label}`, () => session.forge.apply(effect));
   }
   if (config.pickLabel)
