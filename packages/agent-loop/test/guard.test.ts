@@ -91,11 +91,15 @@ test('a guard that fails refuses', async () => {
   });
 });
 
-test('every package has the same bin stub', () => {
+test('every package with a command has the same bin stub', () => {
   const read = (folder: string) =>
     readFileSync(new URL(`${folder}/bin/agent-loop.cjs`, import.meta.url), 'utf8');
   for (const adapter of readdirSync(new URL('../../../adapters', import.meta.url))) {
-    expect(read(`../../../adapters/${adapter}`)).toBe(read('..'));
+    const manifest = readFileSync(
+      new URL(`../../../adapters/${adapter}/package.json`, import.meta.url),
+      'utf8',
+    );
+    if (JSON.parse(manifest).bin) expect(read(`../../../adapters/${adapter}`)).toBe(read('..'));
   }
 });
 
