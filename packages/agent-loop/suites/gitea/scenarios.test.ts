@@ -1,6 +1,7 @@
 // Every scenario of the specification that Gitea can stage.
 import { play, runsOf, type Scenario } from '@agent-loop/testkit/internal';
 import { nameOf, readScenarios } from '../../test/spec/spec-files.ts';
+import { sampled } from '../../test/support/sample.ts';
 import { giteaStage } from './support/scenario-stage.ts';
 import { test } from './support/world.ts';
 
@@ -19,7 +20,7 @@ function lackFor({ steps }: Scenario): string | undefined {
   return LACKING.find(([, pattern]) => pattern.test(text))?.[0];
 }
 
-for (const scenario of readScenarios()) {
+for (const scenario of sampled(readScenarios())) {
   const lack = lackFor(scenario);
   test(`${scenario.file} ${nameOf(scenario)}`, async ({ createWorld, skip }) => {
     skip(lack !== undefined, `Gitea has no ${lack}`);

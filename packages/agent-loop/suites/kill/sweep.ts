@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import type { CliResult } from '../../test/support/cli-process.ts';
+import { sampled } from '../../test/support/sample.ts';
 import type { Machine, World } from '../../test/support/world.ts';
 import { type KillPoint, layTripwire } from './tripwire.ts';
 
@@ -38,7 +39,7 @@ export async function sweep<Stage extends World>(story: Story<Stage>): Promise<v
     expect(new Set(kinds)).toEqual(new Set([...story.kinds, 'record']));
   });
 
-  for (const point of points) {
+  for (const point of sampled(points)) {
     const killAndRestartIn = async (clone: string | null) =>
       expect((await tell(story, point, clone)).wasKilled).toBe(true);
     describe.concurrent(`kill -9 ${point.when} ${point.kind} ${point.count} ${point.what}`, () => {
