@@ -2,9 +2,9 @@
 import type { Section } from '../model/brief.ts';
 import type { Role } from '../model/roles.ts';
 import type { Author, Check, IssueSnapshot, Pull, PullSnapshot } from '../model/snapshot.ts';
-import { isIssueHeard } from '../rules/proposals/outsider.ts';
 import type { Conversation } from '../rules/protocol/conversation.ts';
 import { readMarker } from '../rules/protocol/marker.ts';
+import { isIssueHeard } from '../rules/protocol/outsider.ts';
 import { isTrusted, type TrustRules } from '../rules/protocol/trust.ts';
 import { counted } from '../rules/text/counted.ts';
 import { clip, withoutMiddle } from '../rules/text/excerpts.ts';

@@ -5,8 +5,8 @@ import type { Forge } from '../ports/forge.ts';
 import type { Config } from '../rules/config/config.ts';
 import type { Queue, QueueScope } from '../rules/picking/queue.ts';
 import { readQueue } from '../rules/picking/read-queue.ts';
-import { isIssueHeard } from '../rules/proposals/outsider.ts';
 import { findTypedApproval } from '../rules/proposals/typed.ts';
+import { isIssueHeard } from '../rules/protocol/outsider.ts';
 import { isTrusted } from '../rules/protocol/trust.ts';
 
 /** An approval makes an issue the newest. Each look is two requests, so a long backlog is read over several calls. */

@@ -1,10 +1,10 @@
 import type { Brief, Section, Task } from '../model/brief.ts';
 import type { Role } from '../model/roles.ts';
 import type { Config } from '../rules/config/config.ts';
-import { issueText } from '../rules/proposals/outsider.ts';
 import { isPart } from '../rules/proposals/parts.ts';
 import { approvedPlan } from '../rules/proposals/stage.ts';
 import type { Conversation } from '../rules/protocol/conversation.ts';
+import { issueText } from '../rules/protocol/outsider.ts';
 import { keyOfCheck } from '../rules/readiness/ci.ts';
 import { keyOfConflict } from '../rules/readiness/reasons/mergeability.ts';
 import { tail } from '../rules/text/excerpts.ts';

@@ -1,8 +1,8 @@
 import { type Owner, type Reason, whoseTurn } from '../model/reason.ts';
 import { type Role, roleName } from '../model/roles.ts';
 import { proofMissing } from '../rules/proof/reasons.ts';
-import { isIssueHeard, voidedApproval } from '../rules/proposals/outsider.ts';
 import { verdictsOf } from '../rules/protocol/open-posts.ts';
+import { isIssueHeard, voidedApproval } from '../rules/protocol/outsider.ts';
 import { isOperators } from '../rules/protocol/post.ts';
 import { needsTrial, needsUpdate, updateNeed } from './base/base-need.ts';
 import { isBotsTurn } from './bot/reasons.ts';

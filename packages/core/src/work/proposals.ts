@@ -2,11 +2,11 @@
 
 import { type Effect, say } from '../engine/effects.ts';
 import { type Act, act } from '../engine/loop.ts';
-import { voidedApproval } from '../rules/proposals/outsider.ts';
 import { type IssueStage, stageOf } from '../rules/proposals/stage.ts';
 import { findTypedApproval } from '../rules/proposals/typed.ts';
 import { approvalPost } from '../rules/protocol/approvable.ts';
 import { hashText, withMarker } from '../rules/protocol/marker.ts';
+import { voidedApproval } from '../rules/protocol/outsider.ts';
 import type { Job } from './job.ts';
 import type { Journal } from './journal.ts';
 import { notification } from './notify.ts';

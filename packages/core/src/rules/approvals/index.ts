@@ -1,7 +1,7 @@
 import { pendingWaiver } from '../proof/waiver.ts';
-import { pendingIssue } from '../proposals/outsider.ts';
 import { pendingProposal } from '../proposals/stage.ts';
 import type { Approvable, ApprovalSubject } from '../protocol/approvable.ts';
+import { pendingIssue } from '../protocol/outsider.ts';
 
 /** Each gives what of its kind waits for approval, or null. The first that does is the one approved. */
 const APPROVALS: readonly ((subject: ApprovalSubject) => Approvable | null)[] = [

@@ -4,7 +4,7 @@ import { DEFAULT_CONFIG } from '../config/config.ts';
 import { approvalPost } from '../protocol/approvable.ts';
 import { readIssueConversation } from '../protocol/conversation.ts';
 import { withMarker } from '../protocol/marker.ts';
-import { isIssueHeard, pendingIssue } from './outsider.ts';
+import { isIssueHeard, pendingIssue } from '../protocol/outsider.ts';
 import { needsPlan, pendingProposal, stageOf } from './stage.ts';
 import { findTypedApproval } from './typed.ts';
 

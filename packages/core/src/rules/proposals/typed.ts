@@ -1,7 +1,7 @@
 import { typedApproval } from '../protocol/acknowledgement.ts';
 import type { Approvable, ApprovalSubject } from '../protocol/approvable.ts';
+import { pendingIssue } from '../protocol/outsider.ts';
 import { isOperators, isUnedited, type Post, readPosts } from '../protocol/post.ts';
-import { pendingIssue } from './outsider.ts';
 import { isProposal, pendingProposal } from './stage.ts';
 
 /** Times are whole seconds, and an issue can be stamped just before its comment. */

@@ -1,5 +1,4 @@
 import type { Comment, InlineComment, Issue, IssueSnapshot, PullSnapshot } from '../../model/snapshot.ts';
-import { isIssueHeard } from '../proposals/outsider.ts';
 import { isIssueClaim } from './claims.ts';
 import { hashText, type Marker, readMarker } from './marker.ts';
 import {
@@ -10,6 +9,7 @@ import {
   openQuestions,
   unansweredIn,
 } from './open-posts.ts';
+import { isIssueHeard } from './outsider.ts';
 import { type Post, readPost, readPosts } from './post.ts';
 import { isTrusted, type TrustRules } from './trust.ts';
 

@@ -1,7 +1,7 @@
 import type { Note } from '../../model/reason.ts';
-import { baseNotes } from '../base/reasons.ts';
 import { proofNotes } from '../proof/reasons.ts';
 import { counted } from '../text/counted.ts';
+import { baseNotes } from './base/reasons.ts';
 import type { Facts } from './facts.ts';
 import { missingApprovals } from './reviews.ts';
 

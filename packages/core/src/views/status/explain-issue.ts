@@ -1,5 +1,5 @@
 import type { Forge } from '../../ports/forge.ts';
-import { isIssueHeard } from '../../rules/proposals/outsider.ts';
+import { isIssueHeard } from '../../rules/protocol/outsider.ts';
 import type { Explanation } from '../../rules/readiness/explanation.ts';
 import { BLANK_JOURNAL } from '../../work/journal.ts';
 import { describeNeed, findNeed } from '../../work/need.ts';

@@ -1,8 +1,8 @@
 // What a pull request needs because its base has moved.
 import type { Section } from '../../model/brief.ts';
 import type { Reason } from '../../model/reason.ts';
-import { baseStanding } from '../../rules/base/trials.ts';
 import type { Post } from '../../rules/protocol/post.ts';
+import { baseStanding } from '../../rules/readiness/base/trials.ts';
 import { visibleText } from '../../rules/text/visible-text.ts';
 import type { Job, OpenPull } from '../job.ts';
 import type { Need } from '../need.ts';

@@ -1,10 +1,10 @@
 import type { Pull, PullSnapshot } from '../../model/snapshot.ts';
 import type { Forge } from '../../ports/forge.ts';
-import { hasGates, isFollowed, postedTrials } from '../../rules/base/trials.ts';
 import type { Config } from '../../rules/config/config.ts';
 import { readConversation } from '../../rules/protocol/conversation.ts';
 import { includesName } from '../../rules/protocol/trust.ts';
 import { type Assessment, mayCheckOut } from '../../rules/readiness/assess.ts';
+import { hasGates, isFollowed, postedTrials } from '../../rules/readiness/base/trials.ts';
 import type { Job } from '../job.ts';
 import type { Journal } from '../journal.ts';
 import { ourOtherPulls } from '../our-pulls.ts';

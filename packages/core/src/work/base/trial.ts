@@ -2,8 +2,8 @@
 import { type Effect, say, warn } from '../../engine/effects.ts';
 import { type Act, act, ask, type Wait } from '../../engine/loop.ts';
 import { shortSha } from '../../model/reason.ts';
-import { postedTrials, type TrialMark } from '../../rules/base/trials.ts';
 import { withMarker } from '../../rules/protocol/marker.ts';
+import { postedTrials, type TrialMark } from '../../rules/readiness/base/trials.ts';
 import { NEW_CHECKOUT } from '../checkout.ts';
 import { describeGateFailure, gatesOf, runGate } from '../gates.ts';
 import { hasCi, threadOf } from '../job.ts';

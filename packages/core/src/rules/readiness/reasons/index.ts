@@ -1,5 +1,5 @@
-import { baseReasons } from '../../base/reasons.ts';
 import { proofReasons } from '../../proof/reasons.ts';
+import { baseReasons } from '../base/reasons.ts';
 import type { ReadinessRule } from '../facts.ts';
 import { behindReasons } from './behind.ts';
 import { changeRequests } from './change-requests.ts';

@@ -1,5 +1,5 @@
 import type { Reason } from '../../../model/reason.ts';
-import { voidedApproval } from '../../proposals/outsider.ts';
+import { voidedApproval } from '../../protocol/outsider.ts';
 import { includesName } from '../../protocol/trust.ts';
 import type { Facts } from '../facts.ts';
 import { whose } from './conversation.ts';

@@ -1,12 +1,12 @@
 // A trial is one run of the gates on the merge of a head with one commit of its base.
 import * as z from 'zod';
-import type { PullSnapshot } from '../../model/snapshot.ts';
-import type { Config } from '../config/config.ts';
-import type { Conversation } from '../protocol/conversation.ts';
-import { hashText } from '../protocol/marker.ts';
-import type { Post } from '../protocol/post.ts';
-import { findApproval } from '../readiness/approval.ts';
-import { currentChecks } from '../readiness/ci.ts';
+import type { PullSnapshot } from '../../../model/snapshot.ts';
+import type { Config } from '../../config/config.ts';
+import type { Conversation } from '../../protocol/conversation.ts';
+import { hashText } from '../../protocol/marker.ts';
+import type { Post } from '../../protocol/post.ts';
+import { findApproval } from '../approval.ts';
+import { currentChecks } from '../ci.ts';
 
 const trialSchema = z.object({
   /** Of the base. */

@@ -1,7 +1,7 @@
 // What the trials on the base have to say about readiness.
-import { type Note, type Reason, shortSha } from '../../model/reason.ts';
-import type { Facts } from '../readiness/facts.ts';
-import { whoMergesBase } from '../readiness/reasons/mergeability.ts';
+import { type Note, type Reason, shortSha } from '../../../model/reason.ts';
+import type { Facts } from '../facts.ts';
+import { whoMergesBase } from '../reasons/mergeability.ts';
 import { baseStanding } from './trials.ts';
 
 /** Only a pass ends a failure. A base that has moved on does not. */

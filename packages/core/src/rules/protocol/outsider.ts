@@ -1,10 +1,10 @@
 // An outsider's issue reaches an agent only as the operator approved it.
 
 import type { Issue, IssueSnapshot } from '../../model/snapshot.ts';
-import { type Approvable, type ApprovalSubject, isApproved } from '../protocol/approvable.ts';
-import { readPosts } from '../protocol/post.ts';
-import { isTrusted, type TrustRules } from '../protocol/trust.ts';
 import { visibleText } from '../text/visible-text.ts';
+import { type Approvable, type ApprovalSubject, isApproved } from './approvable.ts';
+import { readPosts } from './post.ts';
+import { isTrusted, type TrustRules } from './trust.ts';
 
 const KIND = 'issue';
 
