@@ -7,20 +7,23 @@ import { bundleSimulator } from '../simulation/bundle.ts';
 
 const QUICK_SET = 300;
 
-/** Each is one mistake made in a copy of core, with the rule that must catch it. */
+/** Each is one mistake made in a copy of core, with the rule that must catch it. `seed` saves the search for a rare one. */
 const PLANTED = [
   {
     bug: 'a head is ready before its checks have been run',
+    seed: 321,
     rule: /^false-ready: .*refuted/,
     edits: [{ from: "return config.proof !== 'off' && (isMarked ||", to: 'return false && (isMarked ||' }],
   },
   {
     bug: 'a pull request is called ready on a base that it has not been tried on',
+    seed: 371,
     rule: /^false-ready: .*merge with main/,
     edits: [{ from: 'due: present ? null', to: 'due: trials.length > 0 ? null' }],
   },
   {
     bug: 'the executor is blamed for a red base',
+    seed: 76,
     rule: /^blamed-for-base/,
     edits: [{ from: "{ failure, outcome: 'red' }", to: "{ failure, outcome: 'fails' }" }],
   },
@@ -31,6 +34,7 @@ const PLANTED = [
   },
   {
     bug: 'a head without checks counts as having no CI',
+    seed: 75,
     rule: /^false-ready: .*not green/,
     edits: [
       {
@@ -56,6 +60,7 @@ const PLANTED = [
   },
   {
     bug: 'each runner counts only its own rounds',
+    seed: 65,
     rule: /^unbounded/,
     edits: [
       {
@@ -66,6 +71,7 @@ const PLANTED = [
   },
   {
     bug: 'two executors do not see each other',
+    seed: 12,
     rule: /^two-pulls/,
     edits: [
       { from: 'if (launch) return { launch,', to: 'if (false) return { launch,' },
@@ -88,6 +94,7 @@ const PLANTED = [
   },
   {
     bug: 'a failed call is never tried again',
+    seed: 14,
     rule: /^unsettled/,
     edits: [{ from: 'this.agenda.note(engine, null);', to: '' }],
   },
@@ -98,6 +105,7 @@ const PLANTED = [
   },
   {
     bug: 'a fallback is launched whether it is paused or not',
+    seed: 35,
     rule: /^at-limit/,
     edits: [
       {
@@ -191,10 +199,13 @@ test('a seed replays as the same script', async () => {
   expect((await simulate(7)).script()).toEqual(script);
 });
 
-test.each(PLANTED)('it catches a planted bug: $bug', async ({ rule, edits, plot = 'issues' }) => {
-  const simulate = await load(edits);
-  let violation = '';
-  for (let seed = 0; seed < 5 * QUICK_SET && !rule.test(violation); seed++)
-    violation = (await simulate(seed, plot)).violation ?? '';
-  expect(violation).toMatch(rule);
-});
+test.each(PLANTED)(
+  'it catches a planted bug: $bug',
+  async ({ rule, edits, plot = 'issues', seed: first = 0 }) => {
+    const simulate = await load(edits);
+    let violation = '';
+    for (let seed = first; seed < 5 * QUICK_SET && !rule.test(violation); seed++)
+      violation = (await simulate(seed, plot)).violation ?? '';
+    expect(violation).toMatch(rule);
+  },
+);
