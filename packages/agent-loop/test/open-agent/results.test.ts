@@ -36,7 +36,7 @@ test('a bad result names its fault and leaves the brief open; one saved on Windo
   expect(world.repo.pulls()).toHaveLength(1);
 });
 
-test('a verdict on a head that has moved is never posted, and an outage loses no result', async () => {
+test('a verdict on a head that has moved is never posted, and a refusal loses no result', async () => {
   const world = await createProject();
   await handIn(world, await nextBrief(world, '--role', 'executor'), IMPLEMENTED, { 'greet.txt': 'Hello\n' });
   await look(world);
@@ -53,6 +53,9 @@ test('a verdict on a head that has moved is never posted, and an outage loses no
 
   world.standIn.fault({ method: 'POST', path: /\/issues\/2\/comments/, status: 403, times: 1 });
   expect((await handIn(reviewer, current, APPROVED)).stdout).toMatch(/^Accepted/);
-  await reviewer.cli(['next', '--wait', '--interval', '0.1']);
-  expect(said(world, 2)).toEqual([expect.stringContaining('LGTM')]);
+  await look(reviewer);
+  expect(said(world, 2)).toEqual([expect.stringContaining('BLOCKED')]);
+  world.repo.removeLabel(1, 'is-blocked');
+  expect((await look(reviewer)).stdout).not.toContain('BRIEF');
+  expect(said(world, 2)).toEqual([expect.stringContaining('BLOCKED'), expect.stringContaining('LGTM')]);
 });

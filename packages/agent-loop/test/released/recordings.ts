@@ -4,7 +4,7 @@ import { isDeepStrictEqual } from 'node:util';
 import { Stage } from './stage.ts';
 import { STORIES } from './stories.ts';
 
-export const RELEASE = '0.3.0';
+const RELEASE = '0.3.0';
 const SAME = '=';
 
 export function fixture(name: string, release = RELEASE): URL {

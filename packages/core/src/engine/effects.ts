@@ -11,7 +11,7 @@ import { type OptionalWrite, performOptionalWrite } from './optional-writes.ts';
 import { performOnReview, type ReviewEffect } from './review-effects.ts';
 
 /** One effect for each method of a port that takes a single request: `{ type: 'push', request }`. */
-export type EffectsOf<Port> = {
+type EffectsOf<Port> = {
   [Method in keyof Port]: Port[Method] extends (request: infer Request) => Promise<unknown>
     ? { type: Method; request: Request }
     : never;

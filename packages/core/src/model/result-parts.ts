@@ -81,5 +81,3 @@ export const fixReportSchema = z.object({
 export type Criterion = z.infer<typeof criterionSchema>;
 export type ReviewFinding = z.infer<typeof reviewFindingSchema>;
 export type Question = z.infer<typeof questionSchema>;
-export type GivenVerdict = z.infer<typeof givenVerdictSchema>;
-export type FixReport = z.infer<typeof fixReportSchema>;

@@ -3,8 +3,6 @@ import type { Brief, Task } from '../model/brief.ts';
 import type { TaskDefinition } from './task.ts';
 import { TASKS } from './tasks.ts';
 
-export type { Criterion, Question } from '../model/result-parts.ts';
-
 /** Far above a real result, which has to fit in a comment. */
 export const MAX_RESULT_BYTES = 1_000_000;
 

@@ -26,7 +26,7 @@ export interface DeliveryPlan {
  * The next step of one check of a commit; null once the commit has passed. It notes a pass with `passed`, and
  * sends the work back with `refused`.
  */
-export type PushCheck = (at: InWorktree, commit: Committed) => Act<Journal> | null;
+type PushCheck = (at: InWorktree, commit: Committed) => Act<Journal> | null;
 
 /** What a commit must pass before it is pushed, in order. */
 const BEFORE_PUSH: PushCheck[] = [checkGates, checkRepros, checkProof];

@@ -50,7 +50,7 @@ export interface OpenPull extends Assessment {
   snapshot: PullSnapshot;
 }
 
-export interface Lease {
+interface Lease {
   /** Where this runner writes its launch records. Null once that thread has left the repository. */
   place: LogPlace | null;
   /** What it writes as their period. */

@@ -8,7 +8,7 @@ import { endAfterOurDeath, endProcessGroup, endWithUs } from './process-group.ts
 
 export type Environment = Readonly<Record<string, string | undefined>>;
 
-export interface ProcessOptions {
+interface ProcessOptions {
   cwd: string;
   /** The whole environment: nothing is inherited. */
   env: Environment;

@@ -34,7 +34,7 @@ interface Disk extends AgentFiles {
 }
 
 /** What one start of a command is given. */
-export interface Start {
+interface Start {
   ports: ForgePorts & TurnPorts;
   life: Life;
   runner: Runner;

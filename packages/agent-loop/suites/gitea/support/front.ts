@@ -12,7 +12,7 @@ export interface Passing {
   hasToken: boolean;
 }
 
-export interface Answer {
+interface Answer {
   status: number;
   body: string | Buffer;
   headers?: IncomingMessage['headers'];

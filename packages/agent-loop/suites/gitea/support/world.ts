@@ -16,7 +16,7 @@ import { type Front, openFront } from './front.ts';
 import { GiteaRepo, newRepoName } from './repo.ts';
 import type { StageClock } from './stage-clock.ts';
 
-export interface GiteaOptions {
+interface GiteaOptions {
   /** The settings of the block in AGENTS.md, besides `repo` and `forge`. Null leaves the file out. */
   config?: Record<string, string | number> | null;
   files?: Files;

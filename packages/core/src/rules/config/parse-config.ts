@@ -7,7 +7,7 @@ import { MAX_SETTING_LENGTH, readSettings, type Setting } from './settings.ts';
 import { unquote } from './typed-text.ts';
 
 /** GitHub's contents API stops at 1 MB too. */
-export const MAX_AGENTS_MD_LENGTH = 1_000_000;
+const MAX_AGENTS_MD_LENGTH = 1_000_000;
 
 class Refusal extends Error {
   constructor(line: Pick<Line, 'number'> | null, problem: string) {

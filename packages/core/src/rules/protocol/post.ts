@@ -12,7 +12,7 @@ const EDIT_TOLERANCE_MS = 2000;
 /** `issue` is a comment on the issue; the other three are on the pull request. */
 export type PostPlace = 'comment' | 'review' | 'inline' | 'issue';
 
-export type PostKind =
+type PostKind =
   | 'approve'
   | 'findings'
   | 'question'

@@ -10,7 +10,6 @@ import { RULES } from './reasons/index.ts';
 import { threadsToResolve } from './reasons/unresolved.ts';
 
 export type { AssessOptions } from './facts.ts';
-export { keyOfConflict } from './reasons/mergeability.ts';
 
 export interface Readiness {
   ready: boolean;
