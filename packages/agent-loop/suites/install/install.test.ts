@@ -11,6 +11,7 @@ const LIBRARIES = [
   'core',
   'cli',
   'testkit',
+  'acp',
   'board',
   'gitea',
   'github',
@@ -18,6 +19,7 @@ const LIBRARIES = [
   'rest',
   'review-bots',
   'runtime',
+  'sandbox',
   'stand-in',
 ];
 const { version } = JSON.parse(readFileSync(join(ROOT, 'packages/agent-loop/package.json'), 'utf8'));
