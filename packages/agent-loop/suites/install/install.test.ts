@@ -44,7 +44,8 @@ async function installAndUse(name: string, ...source: string[]) {
     spawnSync('agent-loop', args, { cwd: home, env, input, encoding: 'utf8' });
 
   expect(await run(home, ['agent-loop', '--version'], env)).toBe(`${version}\n`);
-  expect(await run(home, ['agent-loop', 'demo'], env)).toMatch(/a check is refuted.*MERGE_READY/s);
+  const demo = await run(home, ['sh', '-c', 'agent-loop demo 2>&1'], env);
+  expect(demo).toMatch(/a check is refuted.*MERGE_READY/s);
   writeFileSync(join(home, '.agent-loop/role'), 'executor\n');
   const refusal = command(['guard'], '{"tool_input":{"command":"gh pr merge 1"}}');
   expect(refusal).toMatchObject({ status: 2, stderr: expect.stringContaining('would merge') });
