@@ -193,8 +193,8 @@ export {
 export { closedIssues } from './rules/protocol/links.ts';
 export { hashText, markerSchema, readMarker, withMarker } from './rules/protocol/marker.ts';
 export { readPost } from './rules/protocol/post.ts';
-export { includesName, isTrusted } from './rules/protocol/trust.ts';
-export { type Assessment, assess, mayCheckOut } from './rules/readiness/assess.ts';
+export { includesName, isTrusted, mayCheckOut } from './rules/protocol/trust.ts';
+export { type Assessment, assess } from './rules/readiness/assess.ts';
 export { currentChecks } from './rules/readiness/ci.ts';
 export { type Explanation, explain, explanationSchema } from './rules/readiness/explanation.ts';
 export type { AssessOptions } from './rules/readiness/facts.ts';

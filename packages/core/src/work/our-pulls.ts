@@ -1,6 +1,6 @@
 import type { Pull } from '../model/snapshot.ts';
 import { readMarker } from '../rules/protocol/marker.ts';
-import { mayCheckOut } from '../rules/readiness/assess.ts';
+import { mayCheckOut } from '../rules/protocol/trust.ts';
 import type { Job } from './job.ts';
 
 /** Those that an executor opened for another job. */

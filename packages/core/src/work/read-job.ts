@@ -4,7 +4,7 @@ import type { Config } from '../rules/config/config.ts';
 import { readClaims } from '../rules/protocol/claims.ts';
 import { readIssueConversation } from '../rules/protocol/conversation.ts';
 import { type Post, readPosts } from '../rules/protocol/post.ts';
-import { mayCheckOut } from '../rules/readiness/assess.ts';
+import { mayCheckOut } from '../rules/protocol/trust.ts';
 import { readAhead, withBase } from './base/read-base.ts';
 import { type Job, type JobRef, REVIEW_PERIOD, type RunContext } from './job.ts';
 import type { Journal } from './journal.ts';

@@ -4,8 +4,7 @@ import type { Config } from '../../rules/config/config.ts';
 import { needsPlan } from '../../rules/proposals/stage.ts';
 import { closedIssues } from '../../rules/protocol/links.ts';
 import { readMarker } from '../../rules/protocol/marker.ts';
-import { includesName } from '../../rules/protocol/trust.ts';
-import { mayCheckOut } from '../../rules/readiness/assess.ts';
+import { includesName, mayCheckOut } from '../../rules/protocol/trust.ts';
 
 /** A job as the lists show it, without a snapshot. */
 export interface ListedJob {

@@ -1,4 +1,4 @@
-import type { Author } from '../../model/snapshot.ts';
+import type { Author, Pull } from '../../model/snapshot.ts';
 import type { Config } from '../config/config.ts';
 
 export type TrustRules = Pick<Config, 'trustedAuthors' | 'allowAuthorAssociations'>;
@@ -8,6 +8,11 @@ export function isTrusted(author: Author, rules: TrustRules): boolean {
   if (author === null || author.login === 'ghost') return false;
   if (rules.trustedAuthors.length > 0) return includesName(rules.trustedAuthors, author.login);
   return !author.isBot && includesName(rules.allowAuthorAssociations, author.association);
+}
+
+/** Running a fork's or a stranger's code would hand them this machine. */
+export function mayCheckOut(pull: Pull, rules: TrustRules): boolean {
+  return !pull.isFork && isTrusted(pull.author, rules);
 }
 
 /** Logins, labels and check names all ignore letter case. */

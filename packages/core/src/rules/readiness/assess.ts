@@ -1,8 +1,8 @@
 import { type Moment, type Note, type Owner, type Reason, whoseTurn } from '../../model/reason.ts';
 import type { PullSnapshot } from '../../model/snapshot.ts';
-import { type Config, type ConfigReading, DEFAULT_CONFIG } from '../config/config.ts';
+import { type ConfigReading, DEFAULT_CONFIG } from '../config/config.ts';
 import { type Conversation, readConversation } from '../protocol/conversation.ts';
-import { isTrusted } from '../protocol/trust.ts';
+import { mayCheckOut } from '../protocol/trust.ts';
 import { type Ci, judgeCi } from './ci.ts';
 import type { AssessOptions, Facts } from './facts.ts';
 import { notesOn } from './notes.ts';
@@ -61,11 +61,6 @@ export function assess(
 export function assessReadiness(snapshot: PullSnapshot, reading: ConfigReading, now: number): Readiness {
   const { ready, turn, reasons } = assess(snapshot, reading, now);
   return { ready, turn, reasons };
-}
-
-/** Running a fork's or a stranger's code would hand them this machine. */
-export function mayCheckOut(pull: PullSnapshot['pull'], config: Config): boolean {
-  return !pull.isFork && isTrusted(pull.author, config);
 }
 
 function leaveToOperator(reason: Reason): Reason {

@@ -1,6 +1,6 @@
 import type { Pull, PullSnapshot } from '../../model/snapshot.ts';
 import type { Config } from '../../rules/config/config.ts';
-import { mayCheckOut } from '../../rules/readiness/assess.ts';
+import { mayCheckOut } from '../../rules/protocol/trust.ts';
 import { assessIn, configOf, type Delivery, type SignalContext } from './context.ts';
 import { qaSignals } from './qa-signals.ts';
 import { reviewerSignals } from './reviewer-signals.ts';

@@ -3,7 +3,7 @@ import type { Forge } from '../../ports/forge.ts';
 import type { ReviewBot } from '../../ports/review-bot.ts';
 import type { Config } from '../../rules/config/config.ts';
 import { readConversation } from '../../rules/protocol/conversation.ts';
-import { mayCheckOut } from '../../rules/readiness/assess.ts';
+import { mayCheckOut } from '../../rules/protocol/trust.ts';
 import { reviewBotsOf } from '../../rules/readiness/review-bots.ts';
 import { hasBotLoop, recordedStatusOf } from '../../work/bot/leading.ts';
 import type { Counts, Stage } from '../../work/bot/status.ts';
