@@ -29,7 +29,7 @@ export function addExplain(program: Command, context: Context): void {
   const command: Command = program
     .command('explain')
     .description('say whether a pull request is ready, whose turn it is, and why')
-    .argument('[pr]', 'a pull request, or an issue that has none yet', parseNumber)
+    .argument('[pr]', 'a pull request, or an issue', parseNumber)
     .option('--json', 'print one JSON object')
     .option('--save <file>', 'also record what the answer rests on')
     .addOption(new Option('--from <file>', 'replay such a record, offline').conflicts(['save', 'repo']))
@@ -66,6 +66,7 @@ async function readNow(context: Context, number: number, flags: Flags): Promise<
   if ('config' in reading) await acceptConfig(context, session, reading);
   const isIssue = snapshot === null && flags.save === undefined;
   const ofIssue = isIssue && (await explainIssue(forge, await readOnlooker(context, session), number));
+  if (typeof ofIssue === 'number') return readNow(context, ofIssue, flags);
   return ofIssue || { reading, snapshot: required(snapshot, `${repo}#${number}`), now: forge.now() };
 }
 
