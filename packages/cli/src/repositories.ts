@@ -16,15 +16,18 @@ export function rememberRepository({ store }: Context, place: Place): Promise<vo
   return store.write([FOLDER, hashText(place.repo.toLowerCase())], FORMAT, place);
 }
 
-/** The named ones, else each that this machine has run in and still has a clone of, and the present folder's. */
-export async function findRepositories(context: Context, named: readonly string[]): Promise<Place[]> {
-  const { store, cwd } = context;
+/** Each that this machine has run in, and still has a clone of. */
+export async function rememberedRepositories({ store }: Context): Promise<Place[]> {
   const stored = await Promise.all(
     (await store.list([FOLDER])).map((name) => store.read([FOLDER, name], FORMAT)),
   );
-  const known = [...stored, await presentRepository(context)].flatMap((place) =>
-    place && existsSync(place.root) ? place : [],
-  );
+  return stored.flatMap((place) => (place && existsSync(place.root) ? place : []));
+}
+
+/** The named ones, else the remembered ones and the present folder's. */
+export async function findRepositories(context: Context, named: readonly string[]): Promise<Place[]> {
+  const { cwd } = context;
+  const known = [await rememberedRepositories(context), (await presentRepository(context)) ?? []].flat();
   const byName = new Map(known.map((place) => [place.repo.toLowerCase(), place]));
   if (named.length === 0)
     return [...byName.values()].sort((left, right) => left.repo.localeCompare(right.repo));

@@ -162,7 +162,7 @@ export {
 } from './rules/config/config.ts';
 export { CONFIG_KEYS } from './rules/config/keys.ts';
 export { parseConfig } from './rules/config/parse-config.ts';
-export { describeBudget, describeDuration, parseDuration } from './rules/config/quantities.ts';
+export { DAY_MS, describeBudget, describeDuration, parseDuration } from './rules/config/quantities.ts';
 export { configOf, readConfig } from './rules/config/read-config.ts';
 export { flagChanges } from './rules/findings/flags.ts';
 export { EMPTY_LEDGER, recordFix, recordReview } from './rules/findings/ledger.ts';
@@ -265,7 +265,13 @@ export {
 export { explainIssue } from './views/status/explain-issue.ts';
 export type { Clone } from './views/status/greploop-items.ts';
 export { type History, type PastTurn, readHistory } from './views/status/read-history.ts';
-export { itemOf, type Onlooker, readAsOnlooker, readStatus } from './views/status/read-status.ts';
+export {
+  itemOf,
+  type Onlooker,
+  readAsOnlooker,
+  readStatus,
+  type StatusPorts,
+} from './views/status/read-status.ts';
 export { listReviewLoops, type ReviewLoopStatus } from './views/status/review-loops.ts';
 export type { Status, StatusItem } from './views/status/status.ts';
 export { withBase } from './work/base/read-base.ts';

@@ -1,6 +1,6 @@
 import { request } from 'node:http';
 import { expect, test } from 'vitest';
-import { createProject, run, said } from '../run/project.ts';
+import { createProject, run, runArgs, said } from '../run/project.ts';
 import { until } from '../support/world.ts';
 import { startBoard } from './board.ts';
 
@@ -95,4 +95,24 @@ test('a repeated request acts once, an idle board spends no quota, and a lost fo
 
   world.standIn.fault({ status: 404, times: Number.POSITIVE_INFINITY });
   expect(await call('/api/status')).toMatchObject({ repos: [], problems: [{ repo: 'operator/widgets' }] });
+});
+
+test('it takes up a repository at its first run, and knows when the runner of a turn has died', async () => {
+  const world = await createProject();
+  const { call } = await startBoard(world, ['board'], { cwd: world.root });
+  expect((await call('/api/status')).repos).toEqual([]);
+  const args = runArgs(world, { implement: () => new Promise(() => {}) });
+  const underWay = async () => (await call('/api/status')).repos[0].inProgress;
+
+  const runner = world.spawnCli(args);
+  await until(() => world.turns.length === 1);
+  expect(await underWay()).toMatchObject([{ issue: 1, state: 'working' }]);
+  await runner.kill();
+  const orphaned = [{ state: 'silent', turn: 'executor', message: expect.stringContaining('cut off') }];
+  expect(await underWay()).toMatchObject(orphaned);
+  expect(JSON.parse((await world.cli(['status', '--json'])).stdout).inProgress).toMatchObject(orphaned);
+
+  world.spawnCli(args);
+  await until(() => world.turns.length === 2);
+  expect(await underWay()).toMatchObject([{ issue: 1, state: 'working' }]);
 });

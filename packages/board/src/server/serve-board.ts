@@ -31,7 +31,8 @@ export async function serveBoard(source: BoardSource, options: BoardOptions): Pr
     },
   );
   const { port } = server.address() as AddressInfo;
-  const hosts = [`127.0.0.1:${port}`, `localhost:${port}`, ...options.allowedHosts];
+  const own = ['127.0.0.1', 'localhost'].map((name) => new URL(`http://${name}:${port}`).host);
+  const hosts = [...own, ...options.allowedHosts];
 
   async function answer(request: IncomingMessage): Promise<Content> {
     const url = new URL(`http://board${request.url?.startsWith('/') ? request.url : '/'}`);

@@ -79,7 +79,7 @@ async function merge({ session: { forge }, job, action }: Subject): Promise<stri
   if (item?.state !== 'ready')
     throw new StalePageError(`it is not ready to merge${item ? `: ${item.message}` : ''}`);
   const wanted = open.notes.find(({ stopsMerge }) => stopsMerge);
-  if (wanted) throw new UsageError(wanted.message);
+  if (wanted) throw new UsageError(`${wanted.message}; to merge it all the same, do that on the forge`);
   const outcome = await forge.apply({
     type: 'merge',
     number,

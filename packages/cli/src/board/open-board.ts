@@ -2,7 +2,6 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { serveBoard } from '@agent-loop/board';
 import type { Context } from '../context.ts';
-import { findRepositories } from '../repositories.ts';
 import { watchRepositories } from './board-source.ts';
 
 export interface BoardFlags {
@@ -15,7 +14,7 @@ export interface BoardFlags {
 /** Serves until the command is stopped. */
 export async function openBoard(context: Context, flags: BoardFlags): Promise<void> {
   const { signal } = context;
-  const source = watchRepositories(context, await findRepositories(context, flags.repo ?? []));
+  const source = await watchRepositories(context, flags.repo ?? []);
   const board = await serveBoard(source, { port: flags.port ?? 0, allowedHosts: flags.allowHost ?? [] });
   context.print(board.url);
   context.printError('Whoever has this address can act as you. Ctrl-C stops the board.');

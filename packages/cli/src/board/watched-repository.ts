@@ -3,9 +3,9 @@ import { StatusWatcher } from '@agent-loop/core/internal';
 import type { Context } from '../context.ts';
 import { openRepository, type Place } from '../repositories.ts';
 import type { Session } from '../session.ts';
-import { readClone, readOnlooker } from '../status/onlooker.ts';
+import { readClone, readOnlooker, statusPorts } from '../status/onlooker.ts';
 
-const TICK_MS = 2000;
+export const TICK_MS = 2000;
 
 interface Connection {
   session: Session;
@@ -16,7 +16,7 @@ interface Connection {
 export class WatchedRepository {
   view: RepoView;
   private connection: Connection | null = null;
-  private reading: Promise<void> = Promise.resolve();
+  private reading: Promise<unknown> = Promise.resolve();
 
   constructor(
     private readonly context: Context,
@@ -32,30 +32,35 @@ export class WatchedRepository {
   }
 
   /** Resolves when every job has been read. `numbers` are read again, whatever the forge's lists say. */
-  refresh(numbers: readonly number[] = [], isAsked = false): Promise<void> {
-    this.reading = this.reading.then(async () => {
-      try {
-        const { session, watcher } = await this.connect();
-        watcher.doubt(numbers, isAsked);
-        const clone = await readClone(this.context, session);
-        do this.show({ status: await watcher.read(clone), problem: null });
-        while (watcher.isBehind() && !this.context.signal.aborted);
-      } catch (error) {
-        this.show({ status: this.view.status, problem: (error as Error).message });
-      }
-    });
-    return this.reading;
+  async refresh(numbers: readonly number[] = [], isAsked = false): Promise<void> {
+    let isBehind = await this.readInTurn(numbers, isAsked);
+    while (isBehind && !this.context.signal.aborted) isBehind = await this.readInTurn([], false);
   }
 
   async connect(): Promise<Connection> {
     if (this.connection) return this.connection;
     const { context } = this;
     const session = await openRepository(context, this.place);
-    const watcher = new StatusWatcher({ ...context, forge: session.forge }, () =>
-      readOnlooker(context, session),
-    );
+    const watcher = new StatusWatcher(statusPorts(context, session), () => readOnlooker(context, session));
     this.connection ??= { session, watcher };
     return this.connection;
+  }
+
+  /** One batch of jobs at a time, so that what an action did shows while hundreds are being read again. */
+  private readInTurn(numbers: readonly number[], isAsked: boolean): Promise<boolean> {
+    const isBehind = this.reading.then(async () => {
+      try {
+        const { session, watcher } = await this.connect();
+        watcher.doubt(numbers, isAsked);
+        this.show({ status: await watcher.read(await readClone(this.context, session)), problem: null });
+        return watcher.isBehind();
+      } catch (error) {
+        this.show({ status: this.view.status, problem: (error as Error).message });
+        return false;
+      }
+    });
+    this.reading = isBehind;
+    return isBehind;
   }
 
   private show(reading: Omit<RepoView, 'repo'>): void {

@@ -1,11 +1,10 @@
-import { parseDuration } from '@agent-loop/core/internal';
+import { DAY_MS, parseDuration } from '@agent-loop/core/internal';
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import type { Context } from '../context.ts';
 import { repoOption, withExample } from '../options.ts';
-import { openSession } from '../session.ts';
+import { openSession, requireConfig } from '../session.ts';
 import { show } from '../terminal/layout.ts';
 
-const DAY_MS = 24 * 60 * 60_000;
 const MAX_DAYS = 365;
 
 interface ReportFlags {
@@ -28,7 +27,8 @@ export function addReport(program: Command, context: Context): void {
   withExample(command, 'agent-loop report --since 24h').action(async (flags: ReportFlags) => {
     const { readWorkReport } = await import('../report/read-work-report.ts');
     const { reportLines } = await import('../report/report-lines.ts');
-    const report = await readWorkReport(context, await openSession(context, flags), flags.since);
+    const session = await openSession(context, flags);
+    const report = await readWorkReport(context, session, await requireConfig(context, session), flags.since);
     if (flags.json) context.print(JSON.stringify(report));
     else show(reportLines(report), context);
   });

@@ -1,15 +1,15 @@
-import { readReport, type WorkReport } from '@agent-loop/core/internal';
+import { type Config, readReport, type WorkReport } from '@agent-loop/core/internal';
 import { listTranscripts } from '@agent-loop/runtime';
 import type { Context } from '../context.ts';
-import { requireConfig, type Session } from '../session.ts';
+import type { Session } from '../session.ts';
 
 export async function readWorkReport(
   context: Context,
   session: Session,
+  config: Config,
   spanMs: number,
 ): Promise<WorkReport> {
   const { forge, repo } = session;
-  const config = await requireConfig(context, session);
   const now = forge.now();
   const period = { since: now - spanMs, now, utcOffsetMinutes: -new Date(now).getTimezoneOffset() };
   const launched = (await listTranscripts(context.home)).filter(({ loop }) =>

@@ -1,8 +1,22 @@
-import type { Clone, Onlooker } from '@agent-loop/core/internal';
+import type { Clone, Onlooker, StatusPorts } from '@agent-loop/core/internal';
 import { botFor } from '@agent-loop/review-bots';
-import { git } from '@agent-loop/runtime';
+import { git, isRunnerAlive } from '@agent-loop/runtime';
 import type { Context } from '../context.ts';
 import { requireConfig, type Session } from '../session.ts';
+import { newestTurn } from '../watch/past-turns.ts';
+
+export function statusPorts({ store, clock, home }: Context, { forge, repo }: Session): StatusPorts {
+  return {
+    forge,
+    store,
+    clock,
+    async orphanedTurn(number) {
+      const turn = await newestTurn(home, repo, number);
+      if (!turn || turn.runner.identity === null || isRunnerAlive(turn)) return null;
+      return { briefId: turn.briefId, startedAt: turn.startedAt + forge.now() - clock.now() };
+    },
+  };
+}
 
 export async function readOnlooker(context: Context, session: Session): Promise<Onlooker> {
   const { forge, repo, assess } = session;

@@ -3,7 +3,7 @@ import { type Context, isTerminal } from '../context.ts';
 import { findRepositories, openRepository } from '../repositories.ts';
 import type { Session } from '../session.ts';
 import { type Line, layOut, show } from '../terminal/layout.ts';
-import { readClone, readOnlooker } from './onlooker.ts';
+import { readClone, readOnlooker, statusPorts } from './onlooker.ts';
 import { statusLines } from './status-lines.ts';
 
 const WATCH_INTERVAL_MS = 2000;
@@ -59,7 +59,7 @@ function redraw(context: Context, lines: Line[]): void {
 }
 
 async function read(context: Context, session: Session): Promise<Status> {
-  const ports = { ...context, forge: session.forge };
+  const ports = statusPorts(context, session);
   return readStatus(ports, await readOnlooker(context, session), await readClone(context, session));
 }
 

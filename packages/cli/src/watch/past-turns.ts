@@ -1,5 +1,10 @@
 import type { History, PastTurn } from '@agent-loop/core/internal';
-import { listTranscripts, readTranscript, type TranscriptEntry } from '@agent-loop/runtime';
+import {
+  listTranscripts,
+  readTranscript,
+  type StoredTranscript,
+  type TranscriptEntry,
+} from '@agent-loop/runtime';
 import type { Line } from '../terminal/layout.ts';
 import { entryLines } from './entry-lines.ts';
 
@@ -35,9 +40,18 @@ export function transcriptLines({ transcript = [] }: Transcribed, isFull: boolea
   return [{ lead: '   ', text: `Transcript${extent}:` }, ...shown.map((text) => ({ lead: '     ', text }))];
 }
 
+/** Null when no turn on this issue or pull request ran here. */
+export async function newestTurn(
+  home: string,
+  repo: string,
+  number: number,
+): Promise<StoredTranscript | null> {
+  const stored = await listTranscripts(home, { numbers: [number] });
+  return stored.findLast(({ loop }) => loop.includes(repo.toLowerCase())) ?? null;
+}
+
 /** All that the newest turn on an issue or a pull request has done so far, as plain text. Null when none ran here. */
 export async function newestTranscript(home: string, repo: string, number: number): Promise<string | null> {
-  const stored = await listTranscripts(home, { numbers: [number] });
-  const newest = stored.findLast(({ loop }) => loop.includes(repo.toLowerCase()));
+  const newest = await newestTurn(home, repo, number);
   return newest ? (await readTranscript(home, newest.name)).entries.flatMap(entryLines).join('\n') : null;
 }

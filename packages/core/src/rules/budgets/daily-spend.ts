@@ -3,9 +3,9 @@
 import { type Spend, spendSchema, UNKNOWN_SPEND } from '../../ports/agents.ts';
 import type { Store, StoredFormat } from '../../ports/machine.ts';
 import { type Budget, DEFAULT_CONFIG } from '../config/config.ts';
+import { DAY_MS } from '../config/quantities.ts';
 import { isUsedUp } from './budget.ts';
 
-const DAY_MS = 24 * 60 * 60_000;
 const FORMAT: StoredFormat<Spend> = { version: 1, schema: spendSchema };
 const FOLDER = 'daily-spend';
 

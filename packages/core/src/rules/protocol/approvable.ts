@@ -30,6 +30,15 @@ export function hashOfApprovable({ kind, head, text }: Approvable): string {
   return hashText(JSON.stringify([kind, head, text]));
 }
 
+/** What the operator is shown of it. */
+export interface ShownApprovable extends Pick<Approvable, 'kind' | 'text'> {
+  seen: string;
+}
+
+export function asShown(approvable: Approvable): ShownApprovable {
+  return { kind: approvable.kind, text: approvable.text, seen: hashOfApprovable(approvable) };
+}
+
 /** The body of the comment that records the approval. `attempt` tells it from an earlier one that was edited. */
 export function approvalPost(approvable: Approvable, attempt: number): string {
   const { kind, head, effect } = approvable;

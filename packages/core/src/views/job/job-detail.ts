@@ -9,7 +9,7 @@ import { findApprovable } from '../../rules/approvals/index.ts';
 import { describeSpend } from '../../rules/budgets/budget.ts';
 import type { Config } from '../../rules/config/config.ts';
 import { proofOfHead } from '../../rules/proof/record.ts';
-import { hashOfApprovable } from '../../rules/protocol/approvable.ts';
+import { asShown, type ShownApprovable } from '../../rules/protocol/approvable.ts';
 import {
   type Conversation,
   readConversation,
@@ -35,12 +35,12 @@ export interface JobDetail {
   /** What the open question says after its first line. */
   question: string | null;
   /** What `approve` would approve, and the hash of that. It may be an outsider's text. */
-  approval: { text: string; seen: string } | null;
+  approval: ShownApprovable | null;
   proof: Proof | null;
   findings: { key: string; text: string; answer: string | null }[];
   /** Null where the forge gives none, as for a very large one. */
   diff: string | null;
-  timeline: { key: string; at: string; who: string; text: string }[];
+  timeline: { key: string; at: string; who: string; text: string; isTurn?: boolean }[];
 }
 
 /** `number` is the pull request's where there is one. */
@@ -67,7 +67,7 @@ export async function readJobDetail(forge: Forge, config: Config, number: number
           .replace(/\n\W*Reply with\b.*$/i, '')
           .trim()
       : null,
-    approval: approvable && { text: approvable.text, seen: hashOfApprovable(approvable) },
+    approval: approvable && asShown(approvable),
     proof: (snapshot && proofOfHead({ snapshot, conversation, config })?.record) ?? null,
     findings: findingsOf(conversation),
     diff: (snapshot && (await forge.pullDiff?.(number))) ?? null,
@@ -111,7 +111,7 @@ function timelineOf({ timeline, threads }: Conversation): JobDetail['timeline'] 
   const turns = allLaunches(readLaunchLogs(timeline)).map(({ id, at, role, task, head, spend }) => {
     const cost = spend && describeSpend(spend);
     const text = `Took a turn: ${task}${head ? ` on ${shortSha(head)}` : ''}${cost ? `, for ${cost}` : ''}.`;
-    return { key: id, at, who: roleName(role), text };
+    return { key: id, at, who: roleName(role), text, isTurn: true };
   });
   return [...posts, ...turns]
     .sort((left, right) => left.at - right.at)

@@ -1,9 +1,8 @@
 // What `agent-loop report --json` prints. Times are ISO 8601.
 import type { Spend } from '../../ports/agents.ts';
 import { sumOf, type Total, totalOf } from '../../rules/budgets/budget.ts';
+import { DAY_MS } from '../../rules/config/quantities.ts';
 import { isoTime } from '../status/status.ts';
-
-const DAY_MS = 24 * 60 * 60_000;
 
 export interface PastJob {
   issue: number | null;

@@ -1,7 +1,7 @@
 import { flagsOf } from '../../loops/issues/notices.ts';
 import { roleName } from '../../model/roles.ts';
 import { findApprovable } from '../../rules/approvals/index.ts';
-import { hashOfApprovable } from '../../rules/protocol/approvable.ts';
+import { asShown } from '../../rules/protocol/approvable.ts';
 import { verdictsOf } from '../../rules/protocol/open-posts.ts';
 import { splitQuestion } from '../../rules/protocol/question.ts';
 import { visibleText } from '../../rules/text/visible-text.ts';
@@ -106,7 +106,7 @@ function proposalState(job: Job, { on, reason: message }: Extract<Need, { kind: 
   const stage = stageOfJob(job);
   const subject = { issue: job.issue, snapshot: job.open?.snapshot ?? null, config: job.config };
   const approvable = on === 'operator' ? findApprovable(subject) : null;
-  const approval = approvable ? { text: approvable.text, seen: hashOfApprovable(approvable) } : undefined;
+  const approval = approvable ? asShown(approvable) : undefined;
   if (approval || (stage?.kind === 'proposed' && on === 'operator'))
     return { state: 'question', turn: 'operator', message, approval };
   return stage?.kind === 'split' && on === 'nobody' ? { state: 'waiting', turn: 'wait', message } : null;

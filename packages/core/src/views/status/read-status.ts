@@ -16,6 +16,7 @@ import { findNeed } from '../../work/need.ts';
 import { readJob } from '../../work/read-job.ts';
 import { type Clone, readGreploopItems } from './greploop-items.ts';
 import { issueItem } from './issue-item.ts';
+import { markOrphaned, type OrphanedTurn } from './orphaned-turn.ts';
 import { reviewLoopItem } from './review-loop-item.ts';
 import { markSilence } from './silence.ts';
 import { isoTime, type Status, type StatusItem } from './status.ts';
@@ -32,7 +33,10 @@ export function readAsOnlooker(forge: Forge, onlooker: Onlooker, ref: JobRef): P
   return readJob(forge, run, ref, BLANK_JOURNAL);
 }
 
-export type StatusPorts = Pick<ForgePorts, 'forge' | 'store' | 'clock'>;
+export interface StatusPorts extends Pick<ForgePorts, 'forge' | 'store' | 'clock'> {
+  /** The job's newest turn on this machine, if the process that launched it is gone. */
+  orphanedTurn?(number: number): Promise<OrphanedTurn | null>;
+}
 
 /** What the lists show: the jobs, most urgent first, and the queue. */
 export interface Lists {
@@ -71,7 +75,7 @@ export async function readLists(forge: Forge, onlooker: Onlooker): Promise<Lists
 }
 
 export async function statusFrom(
-  { forge, store, clock }: StatusPorts,
+  { forge, store, clock, orphanedTurn }: StatusPorts,
   onlooker: Onlooker,
   {
     jobs,
@@ -84,7 +88,14 @@ export async function statusFrom(
   const read = jobs.flatMap(({ number }) => readings.get(number) ?? []);
   const local = clone ? await readGreploopItems(store, clone) : [];
   const launches = read.flatMap((reading) => reading.launches);
-  const items = markSilence([...read.flatMap(({ item }) => item ?? []), ...local], launches, forge.now());
+  const onForge = await Promise.all(
+    read.map(async ({ item, launches: own }) =>
+      item?.state === 'working' && orphanedTurn
+        ? markOrphaned(item, own, await orphanedTurn(item.issue ?? item.pr ?? 0))
+        : (item ?? []),
+    ),
+  );
+  const items = markSilence([...onForge.flat(), ...local], launches, forge.now());
 
   const inState = (...states: StatusItem['state'][]): StatusItem[] =>
     states.flatMap((state) => items.filter((item) => item.state === state));

@@ -4,6 +4,7 @@ import type { Owner } from '../../model/reason.ts';
 import type { Role } from '../../model/roles.ts';
 import type { Total } from '../../rules/budgets/budget.ts';
 import type { Budget } from '../../rules/config/config.ts';
+import type { ShownApprovable } from '../../rules/protocol/approvable.ts';
 
 export interface StatusItem {
   loop: 'issues' | 'pr-review' | 'greploop';
@@ -21,7 +22,7 @@ export interface StatusItem {
   /** Its pull request's. */
   head?: string;
   /** What `approve` would approve, and the hash of that. */
-  approval?: { text: string; seen: string };
+  approval?: ShownApprovable;
   /** The tally of its checks: `proof: 2 shown, 1 kept`. */
   proof?: string;
   beforeMerge?: string[];
