@@ -17,7 +17,7 @@ export {
 } from './greptile/cli/demo-branch.ts';
 export { type CliReviewScript, type GreptileCli, installGreptileCli } from './greptile/cli/greptile-cli.ts';
 export type { CliComment, CliReview } from './greptile/cli/review-json.ts';
-export { createNightProject, endStory } from './night/night.ts';
+export { createNightProject, createUnattendedProject, endStory } from './night/night.ts';
 export { playNightTurn } from './night/night-agent.ts';
 export type { Files } from './server/git/write-commits.ts';
 export type { LoggedRequest } from './server/http/exchange.ts';

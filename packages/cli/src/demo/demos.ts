@@ -18,7 +18,7 @@ const DEMOS = new Map<string, Demo>([
 export async function playDemo(context: Context, name: string, flags: DemoFlags): Promise<void> {
   const demo = findDemo(name);
   try {
-    await withStage(context, { name, flags }, demo.play);
+    await withStage(context, { name, flags }, demo);
   } catch (error) {
     if (!context.signal.aborted) throw error;
     context.print('The demo was stopped.');

@@ -1,7 +1,7 @@
 import { mkdir, mkdtemp, realpath, rm } from 'node:fs/promises';
 import { devNull, tmpdir } from 'node:os';
 import { delimiter, dirname, join } from 'node:path';
-import { AgentLoopError, EXIT, findAdapter, terminalText } from '@agent-loop/core/internal';
+import { type Adapter, AgentLoopError, EXIT, findAdapter, terminalText } from '@agent-loop/core/internal';
 import { git, ownNodeArguments } from '@agent-loop/runtime';
 import type { StandIn, StandInRepo } from '@agent-loop/stand-in';
 import type { BoardFlags } from '../board/open-board.ts';
@@ -18,6 +18,8 @@ export interface Demo {
   play(stage: Stage): Promise<void>;
   /** The scripted agent: from a brief's JSON to its result. It runs in a process of its own. */
   playTurn(standIns: StandIns, brief: unknown): object | Promise<object>;
+  /** Tools that run the scripted agent's command, in place of `--agent-command`: the first, then its fallbacks. */
+  agents?(commandLine: string): Adapter[];
 }
 
 /** A stand-in and a temporary folder. Nothing that a demo does outlives them. */
@@ -50,7 +52,7 @@ export function loadStandIns(): Promise<StandIns> {
 export async function withStage(
   context: Context,
   { name, flags }: { name: string; flags: DemoFlags },
-  play: (stage: Stage) => Promise<void>,
+  demo: Demo,
 ): Promise<void> {
   if (flags.agent !== undefined) findAdapter(context.adapters, flags.agent);
   const standIns = await loadStandIns();
@@ -59,10 +61,8 @@ export async function withStage(
   const bin = join(folder, 'bin');
   const env = demoEnvironment(context, standIn, folder, bin);
   const self = [process.execPath, ...ownNodeArguments()].map(quoteForShell).join(' ');
-  const agentArgs =
-    flags.agent === undefined
-      ? ['--agent-command', flags.agentCommand ?? `${self} scripted-agent ${quoteForShell(name)}`]
-      : ['--agent', flags.agent];
+  const agents = chooseAgents(demo, flags, `${self} scripted-agent ${quoteForShell(name)}`);
+  const adapters = [...context.adapters, ...agents.adapters];
 
   function say(text: string): void {
     // A command may have live lines below the cursor. It draws them again.
@@ -80,15 +80,16 @@ export async function withStage(
 
   function runWithAgent(args: string[], cwd: string, onOutput?: (text: string) => void): Promise<string> {
     context.print(`\n$ agent-loop ${args.join(' ')}`);
-    return runCommand({ ...context, cwd, env }, [...args, ...agentArgs], onOutput);
+    return runCommand({ ...context, cwd, env, adapters }, [...args, ...agents.args], onOutput);
   }
 
   try {
     await mkdir(bin);
     say(introduction(flags));
+    if (agents.adapters.length > 0) say('Their costs are made up.');
     const contextIn = (cwd: string): Context =>
       createContext({ ...context, cwd, env }, context.adapters, context.factories);
-    await play({
+    await demo.play({
       standIns,
       standIn,
       bin,
@@ -104,6 +105,21 @@ export async function withStage(
     await standIn.close();
     await rm(folder, { recursive: true, force: true, maxRetries: 3 });
   }
+}
+
+function chooseAgents(
+  demo: Demo,
+  { agent, agentCommand }: AgentFlags,
+  scripted: string,
+): { args: string[]; adapters: Adapter[] } {
+  if (agent !== undefined) return { args: ['--agent', agent], adapters: [] };
+  if (agentCommand !== undefined || !demo.agents)
+    return { args: ['--agent-command', agentCommand ?? scripted], adapters: [] };
+  const adapters = demo.agents(scripted);
+  return {
+    args: adapters.flatMap(({ name }, place) => [place === 0 ? '--agent' : '--fallback', name]),
+    adapters,
+  };
 }
 
 function introduction({ agent, agentCommand }: AgentFlags): string {

@@ -15,9 +15,11 @@ type Brief = z.infer<typeof briefSchema>;
 const SLOW_STEPS = [
   'Reading src/format.js',
   'Looking for other uses of dates',
-  'Running node --test',
+  '$ node --test',
   'Thinking about leap years',
 ];
+/** Made up, and a little different for each issue. */
+const CENTS: Record<string, number> = { implement: 42, address: 18, plan: 11, review: 14 };
 const SLOW_ROUNDS = 75;
 const SLOW_STEP_MS = 4000;
 
@@ -26,11 +28,14 @@ export async function playNightTurn(json: unknown): Promise<object> {
   const brief = briefSchema.parse(json);
   const issue = brief.sections.find(({ title }) => /^(?:Open: i|I)ssue #/.test(title))?.text ?? '';
   const stories = STORIES.flatMap((story) => [story, ...(story.parts ?? [])]);
-  const story = stories.find(({ title }) =>
-    issue.startsWith(`${title}
-`),
-  );
+  const story = stories.find(({ title }) => issue.startsWith(`${title}\n`));
   if (story === undefined) return { outcome: 'blocked', reason: 'The demo has no script for this issue.' };
+  if (story.isSlow && process.env.DEMO_PLAN === 'limited') throw new Error('usage limit reached');
+  console.log(`cost ${(((CENTS[brief.task] ?? 0) + story.title.length) / 100).toFixed(2)}`);
+  return playTask(story, brief);
+}
+
+async function playTask(story: Story, brief: Brief): Promise<object> {
   if (brief.task === 'review') return review(story, brief);
   if (brief.task === 'address') return address(story, brief);
   if (brief.task === 'plan') return plan(story);
@@ -49,7 +54,11 @@ export async function playNightTurn(json: unknown): Promise<object> {
 }
 
 function plan({ piece }: Story): object {
-  const approach = `Add \`${piece.name}\` in a module of its own, with a test. Nothing else changes.`;
+  const approach = [
+    `1. Add \`${piece.name}\` in a module of its own, \`src/${piece.name}.js\`.`,
+    `2. Test that \`${piece.test[0]}\` gives ${piece.test[1]}.`,
+    '3. Leave **invoices that were already sent** as they are.',
+  ].join('\n');
   return { outcome: 'planned', plan: approach, criteria: [{ criterion: piece.criterion }] };
 }
 
@@ -62,7 +71,7 @@ async function dawdle(): Promise<void> {
   }
 }
 
-function implement({ title, piece, flaw }: Story, { workdir }: Brief): object {
+function implement({ title, piece, flaw, ci }: Story, { workdir }: Brief): object {
   const file = `test/${piece.name}.test.js`;
   write(workdir, `src/${piece.name}.js`, flaw?.source ?? piece.source);
   write(workdir, file, testFile(piece, [piece.criterion, piece.test]));
@@ -77,11 +86,14 @@ function implement({ title, piece, flaw }: Story, { workdir }: Brief): object {
     outcome: 'done',
     title,
     summary: `Adds \`${piece.name}\`, with a test.${flaw ? ' Amounts now show their currency too.' : ''}`,
-    criteria: [{ criterion: piece.criterion, evidence: file, check: `node --test ${file}` }],
+    criteria: [{ criterion: piece.criterion, evidence: file, check: ci ? undefined : `node --test ${file}` }],
   };
 }
 
-function address({ piece, flaw }: Story, { workdir, sections }: Brief): object {
+function address({ piece, flaw, ci }: Story, { workdir, sections }: Brief): object {
+  if (ci?.failure && !sections.some(({ title }) => /^Open: .*operator/.test(title))) {
+    return { outcome: 'done', summary: `No change of mine can mend this. The log says: \`${ci.failure}\`` };
+  }
   if (flaw && sections.some(({ title }) => title.startsWith('Open: findings'))) {
     write(workdir, `src/${piece.name}.js`, piece.source);
     write(

@@ -20,8 +20,10 @@ export interface Story {
   byHand?: string;
   /** What the demo does once the pull request is ready, as the operator did earlier in the night. */
   ending?: 'merge' | 'close';
-  /** Its turn goes on for minutes, to be watched and cancelled. */
+  /** Its turn goes on for minutes, to be watched and cancelled. An agent with a usage limit reaches that here. */
   isSlow?: boolean;
+  /** A check on its first head. It fails with this log, or else runs for minutes. */
+  ci?: { name: string; failure?: string };
   labels?: string[];
   /** A login other than the operator's. */
   as?: string;
@@ -166,5 +168,23 @@ export const STORIES: Story[] = [
       0,
     ]),
     as: 'outsider',
+  },
+  {
+    title: 'Give the e-mail a subject',
+    body: 'The subject should name the invoice.',
+    piece: piece('subject', 'number', "return 'Invoice ' + number;", 'The subject names the invoice', [
+      'subject(7)',
+      'Invoice 7',
+    ]),
+    ci: { name: 'send-mail', failure: 'Error: the secret SMTP_PASSWORD has expired' },
+  },
+  {
+    title: 'Number the pages of a long invoice',
+    body: 'Each page should say which of how many it is.',
+    piece: piece('pageLine', 'page, pages', "return page + ' of ' + pages;", 'A page says which it is', [
+      'pageLine(1, 3)',
+      '1 of 3',
+    ]),
+    ci: { name: 'print-tests' },
   },
 ];
