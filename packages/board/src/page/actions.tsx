@@ -1,6 +1,6 @@
 import { type ReactNode, useContext, useRef, useState } from 'react';
 import type { Action } from '../api.ts';
-import { send } from './client.ts';
+import { type RequestError, send } from './client.ts';
 import type { Job } from './jobs.ts';
 import { Tell } from './notices.tsx';
 import { offeredReplies, sentence } from './words.ts';
@@ -11,6 +11,14 @@ interface ActionsProps {
   /** The head whose evidence is on the screen; null until it is. */
   shownHead: string | null;
   onRefused(): void;
+}
+
+/** Without a refusal, the write may have reached the forge all the same. */
+function failureText(number: number, { status, message }: RequestError): string {
+  const isRefused = status !== null && status < 500;
+  return isRefused
+    ? sentence(`#${number} is unchanged: ${message}`)
+    : `${sentence(message)} Look at #${number} before you try again.`;
 }
 
 export function Actions({ job, number, shownHead, onRefused }: ActionsProps): ReactNode {
@@ -36,7 +44,7 @@ export function Actions({ job, number, shownHead, onRefused }: ActionsProps): Re
       tell({ text: sentence(done), isFailure: false });
     } catch (error) {
       onRefused();
-      tell({ text: sentence(`#${number} is unchanged: ${(error as Error).message}`), isFailure: true });
+      tell({ text: failureText(number, error as RequestError), isFailure: true });
     }
     isSending.current = false;
     setBusy(false);
@@ -54,14 +62,16 @@ export function Actions({ job, number, shownHead, onRefused }: ActionsProps): Re
         className={look.isMain ? 'main' : ''}
         disabled={look.isOff}
         aria-busy={isBusy}
-        onClick={() => act(action, look.text)}
+        // By the second click of a double one, another button may be under the pointer.
+        onClick={({ detail: clicks }) => clicks < 2 && act(action, look.text)}
       >
         {label}
       </button>
     );
   }
 
-  const sendLabel = item.state === 'ready' || item.approval ? 'Ask for a change' : 'Reply';
+  const isProposed = item.state === 'ready' || (item.approval && !job.isOutsiders);
+  const sendLabel = isProposed ? 'Ask for a change' : 'Reply';
   const replies = item.approval ? [] : offeredReplies(item.replyWith ?? '');
   const isBlank = draft.trim() === '';
   return (

@@ -1,12 +1,12 @@
 import { type ReactNode, useEffect, useSyncExternalStore } from 'react';
-import type { RepoView } from '../api.ts';
 import { AtWork } from './at-work.tsx';
-import { type RequestError, useBoard } from './client.ts';
+import { useBoard } from './client.ts';
 import { History } from './history.tsx';
 import { jobsIn, outsidersIn } from './jobs.ts';
 import { NeedsYou } from './needs-you.tsx';
 import { Notices } from './notices.tsx';
 import { Empty } from './parts.tsx';
+import { PausedAgents, SilentRoles, Troubles } from './troubles.tsx';
 import { cost } from './words.ts';
 
 function onHashChange(changed: () => void): () => void {
@@ -24,13 +24,24 @@ export function App(): ReactNode {
     ...outsidersIn(repos, error === null),
   ];
   const working = jobsIn(repos, error === null, ['inProgress']);
+  const isWhole =
+    !error && repos.every(({ status, problem }) => problem === null && status?.unread.length === 0);
   const today = statuses[0]?.spend.thisMachineToday;
 
   const first = {
     hash: '#needs-you',
     title: 'Needs you',
     count: waiting.length,
-    content: <NeedsYou jobs={waiting} atWork={working.length} />,
+    content: (
+      <>
+        <SilentRoles statuses={statuses} />
+        <NeedsYou
+          jobs={waiting}
+          atWork={working.filter(({ item }) => item.state !== 'silent').length}
+          isWhole={isWhole}
+        />
+      </>
+    ),
   };
   const views = [
     first,
@@ -38,7 +49,13 @@ export function App(): ReactNode {
       hash: '#at-work',
       title: 'At work',
       count: working.length,
-      content: <AtWork jobs={working} statuses={statuses} />,
+      content: (
+        <>
+          <SilentRoles statuses={statuses} />
+          <PausedAgents statuses={statuses} />
+          <AtWork jobs={working} statuses={statuses} isWhole={isWhole} />
+        </>
+      ),
     },
     {
       hash: '#history',
@@ -64,7 +81,7 @@ export function App(): ReactNode {
               </a>
             ))}
           </nav>
-          {today && <span className="quiet today">{cost(today)} today</span>}
+          {today && today.turns > 0 && <span className="quiet today">{cost(today)} in 24 hours</span>}
         </div>
       </header>
       <main>
@@ -81,28 +98,4 @@ export function App(): ReactNode {
       </main>
     </Notices>
   );
-}
-
-function Troubles({ error, repos }: { error: RequestError | null; repos: RepoView[] }): ReactNode {
-  if (error) {
-    return (
-      <p className="notice bad" role="alert">
-        {error.status === 401
-          ? 'The board was started again. Open the new address that it printed.'
-          : 'The board’s server is gone, so this page is out of date. Start agent-loop board again.'}
-      </p>
-    );
-  }
-  return repos.map(({ repo, status, problem }) => {
-    if (problem === null && status !== null) return null;
-    return problem === null ? (
-      <p className="quiet loading" key={repo}>
-        Reading {repo}…
-      </p>
-    ) : (
-      <p className="notice bad" role="alert" key={repo}>
-        {repo} cannot be read{status && ', so its jobs here are out of date'}: {problem}
-      </p>
-    );
-  });
 }

@@ -2,9 +2,10 @@
 import type { JobDetail, Proof, ProofVerdict, StatusItem } from '@agent-loop/core/internal';
 import type { ReactNode } from 'react';
 import { Changes } from './changes.tsx';
-import { isTally, type Tone } from './jobs.ts';
-import { Badge, Line, Markdown, Output, Part } from './parts.tsx';
-import { dateAndTime, sentence } from './words.ts';
+import type { Tone } from './jobs.ts';
+import { Markdown } from './markdown.tsx';
+import { Badge, Folded, Line, Output, Part } from './parts.tsx';
+import { dateAndTime, findingTitles, sentence } from './words.ts';
 
 const VERDICT_TONES: Record<ProofVerdict, Tone> = {
   shown: 'good',
@@ -39,16 +40,23 @@ export function Evidence({ item, detail }: { item: StatusItem; detail: JobDetail
           )}
         </Part>
       )}
-      <Lines title="Before you merge" lines={item.beforeMerge?.filter((note) => !isTally(note))} />
-      <Lines title="Flagged changes" lines={item.flags} />
+      <Lines title="Flagged changes" lines={item.flags} tone="bad" />
+      <Lines title="Before you merge" lines={item.beforeMerge} tone="ask" />
       {findings.length > 0 && (
         <Part title="Findings and their fixes">
           {findings.map(({ key, text, answer }) => (
             <div className="finding" key={key}>
-              <Markdown text={text} />
-              <div className="answer">
-                {answer === null ? <p className="quiet">Not answered yet.</p> : <Markdown text={answer} />}
-              </div>
+              <Markdown text={findingTitles(text).join('\n\n')} />
+              {answer === null ? (
+                <p className="quiet">Not answered yet.</p>
+              ) : (
+                <div className="answer">
+                  <Markdown text={answer} />
+                </div>
+              )}
+              <Folded title="The finding in full">
+                <Markdown text={text} />
+              </Folded>
             </div>
           ))}
         </Part>
@@ -113,11 +121,11 @@ function ProofTable({ proof }: { proof: Proof }): ReactNode {
   );
 }
 
-function Lines({ title, lines = [] }: { title: string; lines?: string[] }): ReactNode {
+function Lines({ title, lines = [], tone }: { title: string; lines?: string[]; tone: Tone }): ReactNode {
   if (lines.length === 0) return null;
   return (
     <Part title={title}>
-      <ul className="notice ask">
+      <ul className={`notice ${tone}`}>
         {[...new Set(lines)].map((line) => (
           <li key={line}>
             <Line text={line} />

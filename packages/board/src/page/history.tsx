@@ -4,9 +4,8 @@ import type { RepoReport } from '../api.ts';
 import { Bars } from './bars.tsx';
 import { pathOf, useAnswer } from './client.ts';
 import { Timeline } from './evidence.tsx';
-import { Folded } from './job-card.tsx';
 import type { Tone } from './jobs.ts';
-import { Awaited, Badge, Empty, Wide } from './parts.tsx';
+import { Awaited, Badge, Empty, Folded, Wide } from './parts.tsx';
 import { cost, span } from './words.ts';
 
 const PERIODS = [1, 7, 30];

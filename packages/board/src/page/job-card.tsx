@@ -1,18 +1,22 @@
 import type { JobDetail } from '@agent-loop/core/internal';
 import { type ReactNode, useEffect, useRef, useState } from 'react';
 import { Actions } from './actions.tsx';
+import { Approval } from './approval.tsx';
 import { pathOf, useAnswer, useLiveAnswer } from './client.ts';
 import { Evidence, Timeline } from './evidence.tsx';
-import { badgeOf, type Job, messageOf } from './jobs.ts';
-import { Awaited, Badge, Line, Link, Markdown, Output, Part } from './parts.tsx';
+import { badgeOf, type Job } from './jobs.ts';
+import { Markdown } from './markdown.tsx';
+import { messageOf } from './messages.ts';
+import { Awaited, Badge, Folded, Line, Link, Output, Part } from './parts.tsx';
 import { ago, cost } from './words.ts';
 
 const OUTPUT_EVERY_MS = 1000;
 
-/** Until the operator has folded or unfolded it, `isOpenAtFirst` decides. */
-export function JobCard({ job, isOpenAtFirst }: { job: Job; isOpenAtFirst: boolean }): ReactNode {
+/** It unfolds when it becomes due, and only the operator folds it. */
+export function JobCard({ job, isDue }: { job: Job; isDue: boolean }): ReactNode {
   const { repo, number, item } = job;
-  const [isOpen, setOpen] = useState(isOpenAtFirst);
+  const [isOpen, setOpen] = useState(isDue);
+  useEffect(() => setOpen((wasOpen) => wasOpen || isDue), [isDue]);
   const { label, tone } = badgeOf(job);
   const facts = [
     `${repo}${number === null ? '' : ` #${number}`}`,
@@ -42,13 +46,15 @@ function JobBody({ job, number }: { job: Job; number: number }): ReactNode {
   const [refusals, setRefusals] = useState(0);
   const loaded = useAnswer<JobDetail>(pathOf('job', { repo, number }), JSON.stringify([job.item, refusals]));
   const item = job.isOutsiders ? { ...job.item, approval: loaded.value?.approval ?? undefined } : job.item;
+  const isToJudge = item.state === 'ready' || (item.pr !== null && item.approval !== undefined);
   const hasEvidence = item.pr !== null && item.state !== 'working';
   return (
     <>
       <div className="body">
-        {item.approval && (
-          <Part title="What you approve">
-            <Output>{item.approval.text}</Output>
+        {item.approval && <Approval approval={item.approval} />}
+        {item.state === 'parked' && (
+          <Part title="What to do">
+            <p>Mend the cause, or tell the agent what to do about it, and then resume the job.</p>
           </Part>
         )}
         {item.state === 'working' && <LiveOutput repo={repo} number={number} />}
@@ -58,8 +64,9 @@ function JobBody({ job, number }: { job: Job; number: number }): ReactNode {
               {item.state === 'question' && !item.approval && detail.question && (
                 <Markdown text={detail.question} />
               )}
-              {item.state === 'ready' && <Evidence item={item} detail={detail} />}
-              {item.state !== 'ready' && hasEvidence && (
+              {item.state === 'stuck' && <LastWord detail={detail} />}
+              {isToJudge && <Evidence item={item} detail={detail} />}
+              {!isToJudge && hasEvidence && (
                 <Folded title="The pull request so far">
                   <Evidence item={item} detail={detail} />
                 </Folded>
@@ -70,11 +77,9 @@ function JobBody({ job, number }: { job: Job; number: number }): ReactNode {
             </>
           )}
         </Awaited>
-        {item.url && (
-          <p>
-            <Link href={item.url}>Open #{number} on the forge</Link>
-          </p>
-        )}
+        <p className="forge">
+          <Link href={item.url}>Open #{number} on the forge</Link>
+        </p>
       </div>
       <Actions
         onRefused={() => setRefusals(refusals + 1)}
@@ -86,14 +91,15 @@ function JobBody({ job, number }: { job: Job; number: number }): ReactNode {
   );
 }
 
-/** What is inside is neither fetched nor drawn until it is opened. */
-export function Folded({ title, children }: { title: ReactNode; children: ReactNode }): ReactNode {
-  const [isOpen, setOpen] = useState(false);
+/** It usually says why the agents went no further. */
+function LastWord({ detail }: { detail: JobDetail }): ReactNode {
+  const last = detail.timeline.findLast(({ isTurn }) => !isTurn);
   return (
-    <details className="folded" onToggle={(event) => setOpen(event.currentTarget.open)}>
-      <summary>{title}</summary>
-      {isOpen && <div className="inside">{children}</div>}
-    </details>
+    last && (
+      <Part title={`The last word, by ${last.who}`}>
+        <Markdown text={last.text} />
+      </Part>
+    )
   );
 }
 

@@ -1,6 +1,5 @@
 import type { StatusItem } from '@agent-loop/core/internal';
 import type { RepoView } from '../api.ts';
-import { sentence } from './words.ts';
 
 const MAX_OUTSIDERS = 10;
 
@@ -25,7 +24,7 @@ const STATES: Record<StatusItem['state'], { label: string; tone: Tone }> = {
   stuck: { label: 'Stuck', tone: 'bad' },
   parked: { label: 'Parked', tone: 'calm' },
   working: { label: 'At work', tone: 'busy' },
-  silent: { label: 'Nobody is taking it', tone: 'bad' },
+  silent: { label: 'Not taken', tone: 'ask' },
   waiting: { label: 'Waiting', tone: 'calm' },
 };
 
@@ -84,21 +83,4 @@ export function outsidersIn(repos: RepoView[], isLive: boolean): Job[] {
         }),
       ),
   );
-}
-
-/** The first note of a ready pull request, which the proof table spells out. */
-export function isTally(note: string): boolean {
-  return note.startsWith('proof: ');
-}
-
-export function messageOf({ state, turn, message, beforeMerge = [], behind }: StatusItem): string {
-  if (state === 'working') return sentence(`the ${turn} is at work: ${message}`);
-  if (state !== 'ready') return sentence(message);
-  const toRead = beforeMerge.filter((note) => !isTally(note)).length;
-  const facts = [
-    beforeMerge.find(isTally) ?? message,
-    toRead > 0 ? `${toRead} ${toRead === 1 ? 'note' : 'notes'} to read before you merge` : null,
-    behind ? `it is ${behind} ${behind === 1 ? 'commit' : 'commits'} behind its base` : null,
-  ];
-  return facts.flatMap((fact) => (fact ? sentence(fact) : [])).join(' ');
 }

@@ -3,11 +3,19 @@ import { JobCard } from './job-card.tsx';
 import type { Job } from './jobs.ts';
 import { Empty } from './parts.tsx';
 
-export function NeedsYou({ jobs, atWork }: { jobs: Job[]; atWork: number }): ReactNode {
+interface NeedsYouProps {
+  jobs: Job[];
+  atWork: number;
+  /** Every job of every repository is read, and up to date. */
+  isWhole: boolean;
+}
+
+export function NeedsYou({ jobs, atWork, isWhole }: NeedsYouProps): ReactNode {
   if (jobs.length > 0)
-    return jobs.map((job, index) => <JobCard key={job.key} job={job} isOpenAtFirst={index === 0} />);
+    return jobs.map((job, index) => <JobCard key={job.key} job={job} isDue={index === 0} />);
+  if (!isWhole) return null;
   return (
-    <Empty title="Nothing needs you">
+    <Empty title="Nothing needs you" isGood>
       {atWork > 0 ? (
         <>
           Work is <a href="#at-work">under way</a>. Questions and ready pull requests appear here as they

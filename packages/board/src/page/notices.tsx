@@ -1,5 +1,6 @@
 // What an action came to. It outlives the card, which may have moved to another list by then.
 import { createContext, type ReactNode, useCallback, useState } from 'react';
+import { Line } from './parts.tsx';
 
 const SHOWN_MS = 6000;
 
@@ -22,7 +23,9 @@ export function Notices({ children }: { children: ReactNode }): ReactNode {
       <div className="toast" role="status">
         {notice && (
           <p className={notice.isFailure ? 'failure' : ''}>
-            {notice.text}
+            <span>
+              <Line text={notice.text} />
+            </span>
             <button type="button" onClick={() => setNotice(null)}>
               Dismiss
             </button>

@@ -1,8 +1,5 @@
 // Small pieces that every view uses.
-import { createElement, Fragment, memo, type ReactNode } from 'react';
-import ReactMarkdown, { type Components } from 'react-markdown';
-import rehypeSanitize from 'rehype-sanitize';
-import remarkGfm from 'remark-gfm';
+import { createElement, Fragment, type ReactNode, useState } from 'react';
 import type { Loaded } from './client.ts';
 import type { Tone } from './jobs.ts';
 import { sentence } from './words.ts';
@@ -56,9 +53,20 @@ export function Output({ children }: Parent): ReactNode {
   return <pre tabIndex={0}>{children}</pre>;
 }
 
-export function Empty({ title, children }: Parent & { title: string }): ReactNode {
+/** What is inside is neither fetched nor drawn until it is opened. */
+export function Folded({ title, children }: { title: ReactNode; children: ReactNode }): ReactNode {
+  const [isOpen, setOpen] = useState(false);
   return (
-    <div className="empty">
+    <details className="folded" onToggle={(event) => setOpen(event.currentTarget.open)}>
+      <summary>{title}</summary>
+      {isOpen && <div className="inside">{children}</div>}
+    </details>
+  );
+}
+
+export function Empty({ title, isGood, children }: Parent & { title: string; isGood?: boolean }): ReactNode {
+  return (
+    <div className={isGood ? 'empty done' : 'empty'}>
       <h2>{title}</h2>
       <p>{children}</p>
     </div>
@@ -76,27 +84,3 @@ export function Awaited<Value>({
     return <p className="notice bad">{sentence(`this could not be read: ${loaded.error.message}`)}</p>;
   return loaded.value === null ? <p className="quiet loading">Reading…</p> : children(loaded.value);
 }
-
-const heading = ({ children }: Parent): ReactNode => <p className="heading">{children}</p>;
-
-/** Other people's text loads no image, and cannot pass for one of the page's own headings or controls. */
-const AS_TEXT: Components = {
-  ...Object.fromEntries([1, 2, 3, 4, 5, 6].map((level) => [`h${level}`, heading])),
-  a: ({ href, children }) => <Link href={href}>{children}</Link>,
-  img: ({ src }) => <Link href={String(src)}>(image)</Link>,
-  input: ({ checked }) => (checked ? '☑' : '☐'),
-  pre: ({ children }) => <Output>{children}</Output>,
-  table: ({ children }) => (
-    <Wide>
-      <table>{children}</table>
-    </Wide>
-  ),
-};
-
-export const Markdown = memo(({ text }: { text: string }) => (
-  <div className="markdown">
-    <ReactMarkdown remarkPlugins={[remarkGfm]} rehypePlugins={[rehypeSanitize]} components={AS_TEXT}>
-      {text}
-    </ReactMarkdown>
-  </div>
-));

@@ -6,6 +6,14 @@ export function sentence(text: string): string {
   return text.charAt(0).toUpperCase() + text.slice(1) + (/[.!?…]$/.test(text) ? '' : '.');
 }
 
+export function counted(count: number, noun: string): string {
+  return `${count} ${noun}${count === 1 ? '' : 's'}`;
+}
+
+export function roleName(role: string): string {
+  return role === 'qa' ? 'QA agent' : role;
+}
+
 export function span(ms: number): string {
   const minutes = Math.floor(ms / 60_000);
   if (minutes < 1) return `${Math.max(0, Math.round(ms / 1000))} s`;
@@ -31,7 +39,13 @@ export function dateAndTime(time: string): string {
 export function cost({ turns, dollars, tokens, isEstimate }: Total): string {
   if (dollars > 0) return `${isEstimate ? '~' : ''}$${dollars.toFixed(2)}`;
   if (tokens > 0) return `${Intl.NumberFormat('en', { notation: 'compact' }).format(tokens)} tokens`;
-  return `${Number(turns.toFixed(1))} ${turns === 1 ? 'turn' : 'turns'}`;
+  return counted(Number(turns.toFixed(1)), 'turn');
+}
+
+/** The titles of the findings in one post, or else its first line. */
+export function findingTitles(text: string): string[] {
+  const titles = [...text.matchAll(/^\d+\. (\*\*.+)$/gm)].map(([, title = '']) => title);
+  return titles.length > 0 ? titles : text.split('\n', 1);
 }
 
 /** The choices in a question's "Reply with" line. None where it asks for free text. */
