@@ -7,7 +7,9 @@ import { PAGES } from './pages.ts';
 
 const INTRODUCTION = `# Commands
 
-What \`--help\` prints, for each command. \`npm run docs:update\` writes this page. A command that cannot do its work prints the cause and the fix in one line. The other exit codes are on each command's own page.
+This is what \`--help\` prints for each command. \`npm run docs:update\` writes this page.
+
+A command that fails prints the cause and the fix in one line. It exits with 1 for a mistake in the command or the settings, with 2 when the forge, git or another program failed, and with 3 when another process is already doing the work. Exit 10 means that it ended with work left for you.
 `;
 
 /** By command, from `agent-loop` down to `agent-loop pr review`. */
