@@ -171,3 +171,10 @@ test('a finding that no change belongs to is not passed off as fixed without a w
     expect.stringContaining('no changed file belongs to the fix of P1 b.js:5'),
   ]);
 });
+
+test("a fix to a gate's script is committed, and flagged", async () => {
+  const branch = await createBranch([found(OVERFLOW), CLEAN], { config: { 'quality-gates': 'node a.js' } });
+  const { report } = await branch.greploop();
+  expect(report.warnings).toEqual(['a fix changes gate (a.js): read it before you push']);
+  expect(branch.commits()).toEqual([MESSAGE]);
+});

@@ -154,6 +154,7 @@ function engineFor(
     budget: config.issueBudget,
     commitTimeoutMs: config.turnTimeoutMs,
     signOff: config.signOff,
+    gates: { preGate: config.preGate, qualityGates: config.qualityGates, gate: config.gate },
   };
   return createEngine(
     createGreploop({ root: checkout.root, branch }, request),

@@ -1,7 +1,7 @@
 import { type Act, ask } from '../engine/loop.ts';
 import type { DiffRequest } from '../ports/workspace.ts';
 import type { Config } from '../rules/config/config.ts';
-import { flagChanges } from '../rules/findings/flags.ts';
+import { describeKind, flagChanges } from '../rules/findings/flags.ts';
 import { type Journal, withTurn } from './journal.ts';
 import type { InWorktree } from './step.ts';
 import type { Turn } from './turn-state.ts';
@@ -12,7 +12,7 @@ const MAX_FLAG_LENGTH = 200;
 
 export function changeOf(diff: string, config: Config): NonNullable<Turn['change']> {
   const all = flagChanges(diff, config).map(({ kind, path }) =>
-    `${kind.replaceAll('-', ' ')}: ${path}`.slice(0, MAX_FLAG_LENGTH),
+    `${describeKind(kind)}: ${path}`.slice(0, MAX_FLAG_LENGTH),
   );
   const flags =
     all.length > MAX_FLAGS ? [...all.slice(0, MAX_FLAGS), `and ${all.length - MAX_FLAGS} more`] : all;

@@ -23,6 +23,8 @@ export interface GreploopRequest {
   budget: Budget;
   commitTimeoutMs: number;
   signOff?: boolean;
+  /** A fix to a script that one of them runs is flagged. */
+  gates?: Run['gates'];
 }
 
 /** Takes a command's options in: it resumes the run that is about this very commit, or starts one. */
@@ -70,6 +72,7 @@ function started({ head, setup }: BranchState, request: GreploopRequest): Run {
     budget: request.budget,
     commitTimeoutMs: request.commitTimeoutMs,
     signOff: request.signOff,
+    gates: request.gates,
     ledger: EMPTY_LEDGER,
     reviews: [],
     earlierRun: null,
@@ -98,6 +101,7 @@ function resumed(run: Run, state: BranchState, request: GreploopRequest, hasNewR
     budget: request.budget,
     commitTimeoutMs: request.commitTimeoutMs,
     signOff: request.signOff,
+    gates: request.gates,
     answers: request.answer === null ? run.answers : [...run.answers, request.answer],
     turn: run.turn + Number(isBriefNew),
   };

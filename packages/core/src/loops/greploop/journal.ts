@@ -54,6 +54,7 @@ const runSchema = z.object({
   budget: configSchema.shape.issueBudget,
   commitTimeoutMs: z.number(),
   signOff: z.boolean().optional(),
+  gates: configSchema.pick({ preGate: true, qualityGates: true, gate: true }).optional(),
   ledger: ledgerSchema,
   reviews: z.array(localReviewSchema.omit({ findings: true }).extend({ head: z.string() })),
   /** Set from just before a review is asked for until it is in the ledger. */

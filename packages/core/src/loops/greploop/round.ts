@@ -8,14 +8,13 @@ import {
   namedBy,
   planFix,
 } from '../../rules/findings/fix-plan.ts';
-import { flagChanges } from '../../rules/findings/flags.ts';
+import { describeKind } from '../../rules/findings/flags.ts';
+import { inspectFix } from '../../rules/findings/inspect-fix.ts';
 import { recordFix, recordRulings, toFix } from '../../rules/findings/ledger.ts';
-import { weakeningsIn } from '../../rules/findings/weakenings.ts';
+import { DELIVERY, MAX_SETBACKS } from '../../work/shipment.ts';
 import { type BranchState, changedAmong, changedSince, messageOf, subjectOf } from './branch-state.ts';
 import { type Journal, type Round, type Running, type Stop, withRun } from './journal.ts';
 import { describeFinding } from './ledger-lines.ts';
-
-const MAX_HOOK_REFUSALS = 3;
 
 export function openRound({ changes }: BranchState, journal: Running): Act<Journal> {
   const changedBefore = changes.map(({ path }) => path);
@@ -36,7 +35,7 @@ export function stop(journal: Running, ...stops: Stop[]): Act<Journal> {
   return act([], withRun(journal, { stops }));
 }
 
-/** From the agent's report of its fixes to their commit. */
+/** From the agent's report of its fixes to their commit. It is the user's own checkout, so gates and push are theirs. */
 export function deliverRound(state: BranchState, journal: Running, round: Round): Act<Journal> {
   const { plan } = round;
   const changed = plan ? changedSince(plan.stamps, state) : round.changedBefore;
@@ -58,7 +57,7 @@ export function deliverRound(state: BranchState, journal: Running, round: Round)
   return ask(
     [{ type: 'commitEdits', port: 'checkoutEdits', request }],
     (outcome) => afterCommit(journal, round, outcome),
-    { role: 'executor', stage: 'finish' },
+    DELIVERY,
   );
 }
 
@@ -66,10 +65,8 @@ function planRound(state: BranchState, journal: Running, round: Round): Act<Jour
   const { run } = journal;
   const findings = toFix(run.ledger).map((entry) => entry.finding);
   const reported = { findings, files: changedAmong(round.files, state), fixes: round.fixes };
-  const { commit, aside, rulings } = planFix({
-    ...reported,
-    weakenings: weakeningsIn(state.reportedDiff),
-  });
+  const { weakenings, flags } = inspectFix(state.reportedDiff, run.gates);
+  const { commit, aside, rulings } = planFix({ ...reported, weakenings });
   // A later review may simply miss such a finding, which would then pass for confirmed gone.
   const owned = filesByFinding(reported);
   const untouched = findings
@@ -77,9 +74,9 @@ function planRound(state: BranchState, journal: Running, round: Round): Act<Jour
     .map(
       (finding) => `no changed file belongs to the fix of ${describeFinding(finding)}: check that it is gone`,
     );
-  const flagged = flagChanges(state.reportedDiff)
+  const flagged = flags
     .filter(({ path }) => commit.includes(path))
-    .map(({ kind, path }) => `a fix ${kind.replaceAll('-', ' ')} (${path}): read it before you push`);
+    .map(({ kind, path }) => `a fix ${describeKind(kind)} (${path}): read it before you push`);
   return act(
     [],
     withRun(journal, {
@@ -119,7 +116,7 @@ function afterCommit(journal: Running, round: Round, outcome: EditsCommitOutcome
   const message = `a git hook refused the fixes ${refusals.length} times: ${outcome.output}`;
   return withRun(journal, {
     round: { ...round, refusals, isReported: false, plan: null },
-    stops: refusals.length < MAX_HOOK_REFUSALS ? [] : [{ code: 'hook-refused', message }],
+    stops: refusals.length <= MAX_SETBACKS ? [] : [{ code: 'hook-refused', message }],
   });
 }
 

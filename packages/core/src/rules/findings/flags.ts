@@ -58,6 +58,10 @@ export function flagChanges(diff: string, gates?: Gates): Flag[] {
   });
 }
 
+export function describeKind(kind: Flag['kind']): string {
+  return kind.replaceAll('-', ' ');
+}
+
 function readChanges(diff: string): FileChange[] {
   return parseLeniently(diff).flatMap(({ oldFileName, newFileName, isCreate, isDelete, lines }) => {
     const before = isCreate ? null : pathOf(oldFileName);

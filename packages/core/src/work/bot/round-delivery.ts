@@ -1,9 +1,9 @@
 import { warn } from '../../engine/effects.ts';
 import { type Act, act, ask } from '../../engine/loop.ts';
 import { describeLeftAlone } from '../../rules/findings/fix-plan.ts';
+import { inspectFix } from '../../rules/findings/inspect-fix.ts';
 import { recordFix } from '../../rules/findings/ledger.ts';
 import { changedPaths } from '../../rules/findings/line-map.ts';
-import { weakeningsIn } from '../../rules/findings/weakenings.ts';
 import { changeOf } from '../change.ts';
 import { deliver } from '../deliver.ts';
 import { type Journal, withRound, withTurn } from '../journal.ts';
@@ -38,7 +38,9 @@ function inspectFixes(at: InRound & InWorktree, { head: commit, leftOut = [] }: 
     const { isEmpty, flags } = changeOf(diff, job.config);
     if (isEmpty) return withRound(journal, turn, { problem: 'the fixes change nothing' });
     const round = { ...turn.round, files: changedPaths(diff) };
-    const weakenings = weakeningsIn(diff).map(({ path, reason }) => `${path}: ${reason}`);
+    const weakenings = inspectFix(diff, job.config).weakenings.map(
+      ({ path, reason }) => `${path}: ${reason}`,
+    );
     if (weakenings.length > 0) {
       const output = ['Undo these changes, and fix the cause instead:', ...weakenings].join('\n');
       return refused({ ...at, turn: { ...turn, round } }, 'a fix weakens a check', output);
