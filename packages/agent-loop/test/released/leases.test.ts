@@ -12,9 +12,9 @@ const isReleasedRecord = new Ajv2020().compile(
   JSON.parse(readFileSync(fixture('launch-record.schema.json'), 'utf8')),
 );
 
-/** The launches on #1 as the release reads them: one record that it cannot read drops the whole log. */
-function seenByRelease({ repo }: Stage) {
-  return repo.comments(1).flatMap(({ body }) => {
+/** The launches on one thread as the release reads them: one record that it cannot read drops the whole log. */
+function seenByRelease({ repo }: Stage, number = 1) {
+  return repo.comments(number).flatMap(({ body }) => {
     const { kind, runner, launches } = JSON.parse(MARKER.exec(body)?.[1] ?? '{}');
     return kind === 'launches' && runner && launches.every((launch) => isReleasedRecord(launch))
       ? launches
@@ -83,6 +83,65 @@ test.each(Object.keys(STORIES))(
     expect(periodsOf(stage)).toEqual(periodsOf(await stageAfter(name, loadRecording(name))));
   },
 );
+
+/** `pr review` on the pull request #1, which closes #2. `look` is called in each turn. */
+function withIssue(look) {
+  const story = STORIES['pr-review-merged'];
+  const stage = new Stage({
+    ...story,
+    answer(brief) {
+      look(stage);
+      return story.answer(brief, stage);
+    },
+  });
+  stage.repo.createIssue({ title: 'Greet people' });
+  stage.repo.edit(1, { body: 'Closes #2' });
+  return stage;
+}
+
+test("the release's run, which reads only the issue, sees the lease of pr review, and nothing stays there", async () => {
+  const seen = [];
+  const stage = withIssue(({ clock }) =>
+    seen.push(
+      seenByRelease(stage, 2).filter(({ state, expires }) => state === 'open' && expires > clock.now()),
+    ),
+  );
+  await play(core, stage);
+  // The release counts no turn for such a record, and takes no branch from it.
+  expect(seen).toMatchObject(
+    stage.story.tasks.map((task) => [{ task, role: 'reviewer', wasRefused: true, branch: 'issue-2' }]),
+  );
+  expect(stage.story.hasEnded(stage)).toBe(true);
+  expect(stage.repo.comments(2)).toEqual([]);
+});
+
+test('where the release writes its record just before our copy, we withdraw, as it expects', async () => {
+  const stage = withIssue(() => {});
+  const { forge } = stage.ports();
+  const { marker } = logOf(await duringTurn('issue-with-findings', 'review'));
+  const launches = [{ ...marker.launches.at(-1), expires: stage.clock.now() + 3_600_000 }];
+  function apply(effect) {
+    if (effect.number === 2)
+      stage.repo.comment(2, core.withMarker('[executor] Work log', { ...marker, launches }));
+    return forge.apply(effect);
+  }
+  const end = await play(core, stage, { runner: OTHER, ports: { forge: { ...forge, apply } } });
+  expect(end.ending.outcome).toBe('held');
+  expect(stage.tasks()).toEqual([]);
+  expect(seenByRelease(stage, 2)).toEqual(launches);
+});
+
+test('an issue that refuses the copy does not stop pr review', async () => {
+  const stage = withIssue(() => {});
+  const { forge } = stage.ports();
+  const apply = (effect) =>
+    effect.number === 2
+      ? Promise.reject(new core.OutsideCallError('#2 is locked', 'refused'))
+      : forge.apply(effect);
+  await play(core, stage, { ports: { forge: { ...forge, apply } } });
+  expect(stage.story.hasEnded(stage)).toBe(true);
+  expect(stage.reports.filter(({ event }) => event === 'refused')).toHaveLength(1);
+});
 
 const LATER = { role: 'planner', task: 'plan', state: 'paused', spend: { euros: 1 }, effort: 'high' };
 

@@ -71,7 +71,7 @@ export function play(core, stage: Stage, options = {}) {
   const shared = { runner, startId, intervalMs: INTERVAL_MS };
   const limits = { intervalMs: INTERVAL_MS, dailyBudget: () => config.dailyBudget, isStopped };
   if (command === 'pr review') {
-    const flags = { merge: 'passed', maxRounds: null, timeoutMs: 10 * MINUTE, saved: null };
+    const flags = { merge: options.merge ?? 'passed', maxRounds: null, timeoutMs: 10 * MINUTE, saved: null };
     const { number } = repo.pulls()[0];
     const loop = core.createPrReview({ ...shared, ...flags, bot, repository, number });
     return core.driveHeadless(core.single(core.createEngine(loop, ports)), ports, limits);

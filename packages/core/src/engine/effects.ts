@@ -59,7 +59,9 @@ export type OutcomeOf<Done extends Effect> = Done extends { type: infer Method e
         ? string[]
         : Done extends { type: 'create-part' }
           ? number
-          : undefined;
+          : Done extends { type: 'unless-refused' }
+            ? boolean
+            : undefined;
 
 export async function perform(effect: Effect, ports: Ports): Promise<unknown> {
   if (effect.type === 'scan') return ports.leakScanner.scan(effect.text);
@@ -68,7 +70,7 @@ export async function perform(effect: Effect, ports: Ports): Promise<unknown> {
   if (effect.type === 'gate') return performGate(effect, ports);
   if (effect.type === 'post-review' || effect.type === 'resolve-fixed') return performOnReview(effect, ports);
   if ('port' in effect && effect.port === 'prover') return performProof(effect, ports);
-  if (effect.type === 'create-part' || effect.type === 'edit-pull')
+  if (effect.type === 'create-part' || effect.type === 'edit-pull' || effect.type === 'unless-refused')
     return performOptionalWrite(effect, ports);
   if ('port' in effect) return performLocally(effect, ports as LocalPorts);
   if (effect.type === 'install' || effect.type === 'run')

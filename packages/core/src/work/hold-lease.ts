@@ -11,7 +11,7 @@ type Wanted = Pick<LaunchRecord, 'role' | 'task' | 'isRequested'>;
 
 /** Why this runner may not launch that now; null when it may. */
 export function findHindrance(job: Job, wanted: Wanted): Hindrance | null {
-  const rival = findRival(job.lease.logs, job.run.runner.id, job.now);
+  const rival = findRival(job.lease, job.run.runner.id, job.now);
   if (rival) return { kind: 'rival', launch: rival.launch, isOurs: false };
   if (job.lease.unreadable) {
     const reason = `comment ${job.lease.unreadable.id} was written by a newer agent-loop: upgrade this one, or delete that comment`;
@@ -29,7 +29,7 @@ export function holdLease({ job, journal, turn }: AtWork, task: string | null): 
   const isHolding = launches.at(-1)?.state === 'open';
   const release = act([], { ...journal, launches: released(launches) });
   const needsLaunch = task !== null && !hasUnusedLaunch(launches);
-  const rival = findRival(lease.logs, run.runner.id, now);
+  const rival = findRival(lease, run.runner.id, now);
   if (rival?.outranksUs && !isPaidFor(turn)) return endTurn(journal);
   // The next launch may not be admitted for hours. Only a round, whose launches belong together, holds on.
   const isBetweenLaunches = needsLaunch && (rival !== null || turn.round === null);

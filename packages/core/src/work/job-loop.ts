@@ -9,6 +9,7 @@ import { BLANK_JOURNAL, type Journal, withTrouble } from './journal.ts';
 import { JOURNAL_FORMAT } from './journal-format.ts';
 import { nextLogWrite } from './launch-records.ts';
 import { charged } from './lease.ts';
+import { copyLease } from './lease-copy.ts';
 import { readMaterials } from './materials.ts';
 import { reasonToCallOff } from './orders.ts';
 import { recordsToShow } from './ownership.ts';
@@ -68,8 +69,8 @@ export function keepBooks(job: Job, journal: Journal): Act<Journal> | null {
   const { turn, launches, spent } = journal;
   const write = job.lease.place && nextLogWrite(recordsToShow(job, journal), job.lease.place);
   if (write) return act([write], journal);
-  const proof = publishProof(job, journal);
-  if (proof || turn !== null || launches.length + spent.length === 0) return proof;
+  const next = copyLease(job, journal) ?? publishProof(job, journal);
+  if (next || turn !== null || launches.length + spent.length === 0) return next;
   return act(
     spent.map((request) => ({ type: 'remove', request })),
     { ...journal, launches: [], spent: [] },

@@ -57,6 +57,8 @@ interface Lease {
   period: string;
   /** The logs that can hold the job: those on the issue and those on the pull request. */
   logs: LaunchLog[];
+  /** The copies of leases that stand on the issue. */
+  copies: Post[];
   /** A post that may hold it too, in a form that only a later release can read. */
   unreadable: Post | null;
 }

@@ -40,8 +40,10 @@ export const journalSchema = z.object({
   /** The bot's findings of earlier rounds, with their lines as they are in `head`. */
   past: z.object({ head: z.string(), ledger: ledgerSchema }),
   proof: keptProofSchema.optional(),
-  /** The command that the next three belong to. Another one tries afresh. */
+  /** The command that the next four belong to. Another one tries afresh. */
   startId: z.string(),
+  /** The issue takes no comment of ours, so it gets no copy of the lease. */
+  isCopyRefused: z.boolean().optional(),
   wait: z.object({ about: z.string(), since: z.number() }).nullable(),
   /** The head on which `gate` has failed. */
   gateFailedOn: z.string().nullable(),

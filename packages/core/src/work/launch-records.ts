@@ -73,12 +73,17 @@ const logsRead = new WeakMap<Post, LaunchLog>();
 export function readLaunchLogs(posts: readonly Post[]): LaunchLog[] {
   const logs: LaunchLog[] = [];
   for (const post of posts) {
-    if (post.marker?.kind !== 'launches') continue;
+    if (post.marker?.kind !== 'launches' || isLeaseCopy(post.marker)) continue;
     const log = logsRead.get(post) ?? readLog(post, post.marker);
     logsRead.set(post, log);
     logs.push(log);
   }
   return logs;
+}
+
+/** It is there for an earlier release, and tells us nothing that the log itself does not. */
+export function isLeaseCopy(marker: Marker | null): boolean {
+  return marker?.kind === 'launches' && marker.holds !== undefined;
 }
 
 function readLog(post: Post, marker: Marker): LaunchLog {

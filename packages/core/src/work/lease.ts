@@ -2,7 +2,8 @@
 
 import type { Spend } from '../ports/agents.ts';
 import { wasPaidFor } from '../rules/budgets/budget.ts';
-import type { LaunchLog, LaunchRecord } from './launch-records.ts';
+import type { Job } from './job.ts';
+import type { LaunchRecord } from './launch-records.ts';
 
 export interface Rival {
   launch: LaunchRecord;
@@ -14,10 +15,13 @@ export interface Rival {
 }
 
 /** The other runner that holds the job now, the best-ranked first. */
-export function findRival(logs: readonly LaunchLog[], runnerId: string, now: number): Rival | null {
+export function findRival({ logs, copies }: Job['lease'], runnerId: string, now: number): Rival | null {
   const byRank = logs.toSorted((left, right) => left.commentId - right.commentId);
   const rankOf = (id: string): number =>
-    byRank.find(({ runner }) => runner === id)?.commentId ?? Number.POSITIVE_INFINITY;
+    // An earlier release ranks by the copy, and both must agree on who withdraws.
+    copies.find(({ marker }) => marker?.runner === id)?.id ??
+    byRank.find(({ runner }) => runner === id)?.commentId ??
+    Number.POSITIVE_INFINITY;
   for (const log of byRank.filter(({ runner }) => runner !== runnerId)) {
     const launch = log.launches.findLast(({ state, expires }) => state === 'open' && expires > now);
     if (launch) return { launch, outranksUs: rankOf(log.runner) < rankOf(runnerId) };

@@ -8,7 +8,13 @@ import { mayCheckOut } from '../rules/protocol/trust.ts';
 import { readAhead, withBase } from './base/read-base.ts';
 import { type Job, type JobRef, REVIEW_PERIOD, type RunContext } from './job.ts';
 import type { Journal } from './journal.ts';
-import { allLaunches, findUnreadableRecord, type LaunchLog, readLaunchLogs } from './launch-records.ts';
+import {
+  allLaunches,
+  findUnreadableRecord,
+  isLeaseCopy,
+  type LaunchLog,
+  readLaunchLogs,
+} from './launch-records.ts';
 import { executorsLaunches } from './ownership.ts';
 import { stageOfJob } from './proposals.ts';
 
@@ -100,6 +106,7 @@ export function jobFrom(
           : null,
       period,
       logs: [...logs, ...otherLogs],
+      copies: posts.filter(({ marker }) => isLeaseCopy(marker)),
       unreadable: findUnreadableRecord([...posts, ...besides]),
     },
     hasBeenWorkedOn: logs.length > 0 || park !== undefined,
