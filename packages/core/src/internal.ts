@@ -263,6 +263,7 @@ export {
   watchCursorSchema,
 } from './views/signals/watch-cursor.ts';
 export { explainIssue } from './views/status/explain-issue.ts';
+export { explainPull } from './views/status/explain-pull.ts';
 export type { Clone } from './views/status/greploop-items.ts';
 export { type History, type PastTurn, readHistory } from './views/status/read-history.ts';
 export {
@@ -275,7 +276,6 @@ export {
 export { listReviewLoops, type ReviewLoopStatus } from './views/status/review-loops.ts';
 export type { Status, StatusItem } from './views/status/status.ts';
 export { withBase } from './work/base/read-base.ts';
-export { assessUnderPrReview } from './work/bot/leading.ts';
 export { botReasonsFor } from './work/bot/reasons.ts';
 export { claimKeyOf } from './work/bot/record.ts';
 export { isParked, type Job, threadOf } from './work/job.ts';

@@ -11,4 +11,5 @@ export { parseScenarios, runsOf, type Scenario } from './scenarios/script.ts';
 export type { Hideable, Stage } from './scenarios/stage.ts';
 export { postVerdict, scriptedBot } from './simulation/bot.ts';
 export { assessBy } from './simulation/commands.ts';
+export { Dice } from './simulation/dice.ts';
 export { type HistoryOutcome, simulate } from './simulation/simulate.ts';

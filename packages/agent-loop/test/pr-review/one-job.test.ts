@@ -26,7 +26,7 @@ test('run waits while pr review is in a turn on the same pull request', async ()
 test('run and pr review draw on one issue-budget', async () => {
   const pull = await createLinkedPull([scored(2, BUG), CLEAN], { 'issue-budget': '2 turns' });
   await pull.review();
-  expect(await run(pull)).toContain('the issue-budget is used up');
+  expect(await run(pull, WILLING, ['1'])).toContain('the issue-budget is used up');
   expect(pull.tasks()).toEqual(['triage', 'fix']);
 });
 
@@ -40,6 +40,16 @@ test.each([
   const explained = JSON.parse((await pull.cli(['explain', '1', '--json'])).stdout);
   expect([...needsYou, ...inProgress]).toMatchObject([{ pr: 1, turn }]);
   expect(explained).toMatchObject({ turn, ready: turn === 'operator' });
+});
+
+test('run leaves what only pr review has worked on, until it is named', async () => {
+  const pull = await createPull([CLEAN]);
+  await pull.review();
+  expect(await run(pull)).toContain('`agent-loop run 1` takes it over');
+  expect(pull.tasks()).toEqual([]);
+  expect(pull.repo.pull(1).labels).toEqual(['needs-operator']);
+  expect(await run(pull, WILLING, ['1'])).toContain('MERGE_READY #1');
+  expect(pull.tasks()).toEqual(['review']);
 });
 
 test('a missing required review is a note on a pass, and stops --merge', async () => {

@@ -1,9 +1,7 @@
 import {
-  assessUnderPrReview,
-  DEFAULT_CONFIG,
   type Explanation,
-  explain,
   explainIssue,
+  explainPull,
   readConfig,
   type SavedSnapshot,
   withBase,
@@ -45,11 +43,10 @@ export function addExplain(program: Command, context: Context): void {
       if (!('snapshot' in saved)) return print(context, saved, flags);
       if (flags.save !== undefined) await saveSnapshot(context, flags.save, saved);
       const { now, snapshot, reading } = saved;
-      const moment = { now, gaps: [] };
-      const bot = botFor('config' in reading ? reading.config : DEFAULT_CONFIG);
-      const assessment =
-        assessUnderPrReview(bot, snapshot, reading, moment) ?? assessAt(moment, snapshot, reading);
-      const explanation = explain(saved, assessment);
+      const explanation = explainPull(saved, {
+        assess: (...args) => assessAt({ now, gaps: [] }, ...args),
+        reviewBot: botFor,
+      });
       if ('config' in reading) explanation.notes.push(...unnamedBotNotes(snapshot, reading.config));
       await print(context, explanation, flags);
     },

@@ -5,6 +5,7 @@ import { verdictsOf } from '../rules/protocol/open-posts.ts';
 import { isIssueHeard, voidedApproval } from '../rules/protocol/outsider.ts';
 import { isOperators } from '../rules/protocol/post.ts';
 import { needsTrial, needsUpdate, updateNeed } from './base/base-need.ts';
+import { leadOf } from './bot/lead.ts';
 import { isBotsTurn } from './bot/reasons.ts';
 import { findHindrance } from './hold-lease.ts';
 import { isParked, type Job, type OpenPull, threadOf } from './job.ts';
@@ -31,8 +32,19 @@ export type Need =
   | { kind: 'parked' }
   | { kind: 'park'; reason: string }
   | { kind: 'turn'; role: Role; task: string; isRequested?: boolean }
-  /** `until` is by the forge's clock. `isForBot`: it is this executor's turn, in the review bot's rounds. */
-  | { kind: 'wait'; on: Owner | 'nobody'; reason: string; until: number | null; isForBot?: true };
+  | {
+      kind: 'wait';
+      on: Owner | 'nobody';
+      reason: string;
+      /** By the forge's clock. */
+      until: number | null;
+      /** It is this executor's turn, in the review bot's rounds. */
+      isForBot?: true;
+      /** `run` takes no turn on it and moves no label. */
+      isLeftToPrReview?: true;
+      /** The pull request behind which it waits in line. */
+      ahead?: number;
+    };
 
 export function findNeed(job: Job, journal: Journal): Need {
   const { issue, open, ended } = job;
@@ -43,6 +55,8 @@ export function findNeed(job: Job, journal: Journal): Need {
   if (ended && (job.logs.length > 0 || ownershipOf(job).kind === 'ours'))
     return { kind: 'park', reason: closedReason(ended.number) };
 
+  const left = journal.turn === null && leadOf(job)?.need;
+  if (left) return left;
   const need = open ? pullNeed(job, open) : issueNeed(job, journal);
   if (need.kind !== 'turn' || journal.turn !== null) return need;
   const hindrance = findHindrance(job, need);

@@ -53,7 +53,7 @@ async function whyUnsettled(world: World, issue: number): Promise<string | null>
     return isQueued ? null : 'could start, and does not';
   }
   // Waiting in line is right only behind a pull request that the operator has been asked to deal with.
-  const ahead = need.kind === 'wait' && Number(/^#(\d+) is ahead of it in line/.exec(need.reason)?.[1]);
+  const ahead = need.kind === 'wait' && need.ahead;
   if (ahead && isOpen(ahead) && has(ahead, config.needsOperatorLabel)) return null;
   if (need.kind !== 'wait' || need.on !== 'operator') return `still needs ${JSON.stringify(need)}`;
   if (!has(pull?.number ?? issue, config.needsOperatorLabel))

@@ -62,6 +62,8 @@ function decide(job: Job, journal: Journal): Step<Journal, null> {
   const need = findNeed(job, journal);
   if (need.kind === 'finish') return turn ? endTurn(journal) : (finish(job, journal) ?? ENDED);
   if (need.kind === 'park') return park(job, journal, need.reason);
+  if (need.kind === 'wait' && need.isLeftToPrReview)
+    return { kind: 'wait', reason: need.reason, until: null, isBusy: false };
   const tidying =
     // First, because a typed approval counts only while nothing has been written after it.
     followProposals(job, journal) ??

@@ -9,10 +9,12 @@ import type { Queue } from '../../rules/picking/queue.ts';
 import { includesName } from '../../rules/protocol/trust.ts';
 import { visibleText } from '../../rules/text/visible-text.ts';
 import { readJobQueue } from '../../work/approved-issues.ts';
+import { leadOf } from '../../work/bot/lead.ts';
 import type { Job, JobRef, RunContext } from '../../work/job.ts';
 import { BLANK_JOURNAL } from '../../work/journal.ts';
 import { allLaunches } from '../../work/launch-records.ts';
-import { findNeed } from '../../work/need.ts';
+import { findNeed, type Need } from '../../work/need.ts';
+import { ownershipOf } from '../../work/ownership.ts';
 import { readJob } from '../../work/read-job.ts';
 import { type Clone, readGreploopItems } from './greploop-items.ts';
 import { issueItem } from './issue-item.ts';
@@ -28,9 +30,12 @@ const MAX_QUEUE_ROWS = 100;
 /** The run of someone who only looks. No claim or launch is theirs, so every machine sees the same. */
 export type Onlooker = Pick<RunContext, 'repo' | 'defaultBranch' | 'config' | 'assess' | 'reviewBot'>;
 
+export function onlookersRun(onlooker: Onlooker): RunContext {
+  return { ...onlooker, runner: { id: '', clone: '' }, startId: '' };
+}
+
 export function readAsOnlooker(forge: Forge, onlooker: Onlooker, ref: JobRef): Promise<Job> {
-  const run = { ...onlooker, runner: { id: '', clone: '' }, startId: '' };
-  return readJob(forge, run, ref, BLANK_JOURNAL);
+  return readJob(forge, onlookersRun(onlooker), ref, BLANK_JOURNAL);
 }
 
 export interface StatusPorts extends Pick<ForgePorts, 'forge' | 'store' | 'clock'> {
@@ -172,6 +177,16 @@ export async function readJobItem(forge: Forge, onlooker: Onlooker, ref: JobRef)
   return { item: { ...item, head: pull.head, behind }, launches };
 }
 
+/** An onlooker waits for the runner that has the job. If that runner will park it, that is what to say. */
+function needAsSeen(job: Job): Need {
+  const ownership = ownershipOf(job);
+  const isRunners = ownership.kind === 'theirs' && ownership.until !== null;
+  const theirs = isRunners ? findNeed({ ...job, ref: { ...job.ref, isGiven: true } }, BLANK_JOURNAL) : null;
+  return theirs?.kind === 'park' ? theirs : findNeed(job, BLANK_JOURNAL);
+}
+
 export function itemOf(job: Job): StatusItem | null {
-  return reviewLoopItem(job) ?? issueItem(job, findNeed(job, BLANK_JOURNAL));
+  const need = needAsSeen(job);
+  const lead = leadOf(job);
+  return lead ? reviewLoopItem(job, need, lead) : issueItem(job, need);
 }

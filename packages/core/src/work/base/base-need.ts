@@ -40,7 +40,7 @@ export function updateNeed({ ahead }: Job, open: OpenPull): Need {
   if (ahead === undefined)
     return { kind: 'turn', role: 'executor', task: failedUpdate(open) ? 'address' : 'update' };
   const reason = `#${ahead} is ahead of it in line, and only the next to be merged is brought up to date`;
-  return { kind: 'wait', on: 'executor', reason, until: null };
+  return { kind: 'wait', on: 'executor', reason, until: null, ahead };
 }
 
 function failedUpdate({ conversation, snapshot }: OpenPull): Post | undefined {

@@ -1,11 +1,9 @@
 // A pull request that `pr review` works on and `run` does not has no reviewer but the bot.
 
-import { type Moment, type Reason, whoseTurn } from '../../model/reason.ts';
-import type { PullSnapshot } from '../../model/snapshot.ts';
-import type { ReviewBot } from '../../ports/review-bot.ts';
-import type { Config, ConfigReading } from '../../rules/config/config.ts';
-import { type Conversation, readConversation } from '../../rules/protocol/conversation.ts';
-import { mayCheckOut } from '../../rules/protocol/trust.ts';
+import { type Reason, whoseTurn } from '../../model/reason.ts';
+import type { Config } from '../../rules/config/config.ts';
+import { readClaims } from '../../rules/protocol/claims.ts';
+import { type Conversation, verdictsOf } from '../../rules/protocol/conversation.ts';
 import { type Assessment, assess } from '../../rules/readiness/assess.ts';
 import { reviewBotsOf } from '../../rules/readiness/review-bots.ts';
 import { REVIEW_PERIOD } from '../job.ts';
@@ -27,41 +25,29 @@ export function hasBotLoop(conversation: Conversation): boolean {
   return readRecord(conversation).length > 0 || launches.some(({ task }) => task === 'triage');
 }
 
-/** The same, while `run` has taken no turn on the job. */
+/** The same, while the job has no claim, no reviewer's verdict and no turn of `run`. */
 export function leadingStatusOf(facts: BotFacts, config: Config): BotStatus | null {
-  const isRuns = allLaunches(readLaunchLogs(facts.conversation.timeline)).some(
-    ({ period }) => period !== REVIEW_PERIOD,
-  );
-  const { pull } = facts.snapshot;
-  return isRuns || pull.state !== 'open' || !mayCheckOut(pull, config)
-    ? null
-    : recordedStatusOf(facts, config);
+  const { snapshot, conversation } = facts;
+  const isRuns =
+    allLaunches(readLaunchLogs(conversation.timeline)).some(({ period }) => period !== REVIEW_PERIOD) ||
+    verdictsOf(conversation.timeline, 'reviewer').length > 0 ||
+    readClaims(snapshot.linkedIssue?.comments ?? [], config).length > 0;
+  return isRuns ? null : recordedStatusOf(facts, config);
 }
 
-/**
- * Readiness as `status` and `explain` show it where the bot's pass is the approval: `pr review` leads the pull
- * request, and the block names no `review-bot`, whose pass would lead on to the reviewer. Null anywhere else.
- */
+/** Readiness with the bot's pass as the approval. Null where the block has that pass lead on to QA or the reviewer. */
 export function assessUnderPrReview(
-  bot: ReviewBot,
-  snapshot: PullSnapshot,
-  reading: ConfigReading,
-  moment: Moment,
+  { snapshot, now, gaps }: BotFacts,
+  status: BotStatus,
+  config: Config,
 ): Assessment | null {
-  if (!('config' in reading) || reviewBotsOf(reading.config).length > 0) return null;
-  const conversation = readConversation(snapshot, reading.config);
-  const status = leadingStatusOf({ bot, snapshot, conversation, ...moment }, reading.config);
-  if (status === null) return null;
+  if (reviewBotsOf(config).length > 0 || config.qaGate) return null;
   const { kind, reason } = status.stage;
   const botReasons: Reason[] =
     kind === 'stalled'
       ? [{ code: 'bot-finding-survives', message: reason, owner: 'operator' }]
       : reasonsOf(status, isBlocking);
-  const assessment = assess(snapshot, reading, moment.now, {
-    botReasons,
-    approval: 'bot',
-    gaps: moment.gaps,
-  });
+  const assessment = assess(snapshot, { kind: 'read', config }, now, { botReasons, approval: 'bot', gaps });
   // That loop answers nothing but the bot, so no agent is coming for the rest.
   const reasons = assessment.reasons.map(
     (each): Reason =>
