@@ -116,6 +116,7 @@ test('proposes a block, asks nothing without a terminal, and warns of a public r
   expect(parseConfig(stdout.match(/## Agent loop\n\n.*?\n\n/s)?.[0] ?? '')).toMatchObject({
     config: proposed,
   });
+  expect(stdout).toContain('Until the block is pushed, `agent-loop run` takes every issue');
   expect(stderr).toContain('public');
   expect(world.git('status', '--porcelain')).toBe('');
 });

@@ -68,10 +68,12 @@ export async function setUp(context: Context, request: SetupRequest): Promise<vo
       `found no agent tool on PATH, so no skills or hook were installed. Pass --adapter: ${names}`,
     );
   }
-  if (reading.kind === 'absent') {
+  let hasBlock = reading.kind !== 'absent';
+  if (!hasBlock) {
     const canContain = (await containmentProblem(context)) === null;
     const block = await proposeBlock(session, repository, root, adapters[0]?.name, canContain);
-    if (await offerBlock(changes, block)) config = configOf(parseConfig(block));
+    hasBlock = await offerBlock(changes, block);
+    if (hasBlock) config = configOf(parseConfig(block));
   } else for (const { text } of await checkReviewBots(session.forge, config)) changes.warn(text);
 
   const notes = await setUpClone(changes, {
@@ -97,6 +99,8 @@ export async function setUp(context: Context, request: SetupRequest): Promise<vo
   const start = role
     ? `this role's skill in your agent, or \`agent-loop run --role ${role}\``
     : '`agent-loop run`';
+  if (!hasBlock)
+    notes.push('Until the block is pushed, `agent-loop run` takes every issue and runs no gates.');
   context.print(['', ...notes, `Check it all with \`agent-loop doctor\`; start with ${start}.`].join('\n'));
 }
 
