@@ -11,7 +11,15 @@ export interface Edit {
 }
 
 /** Pure functions of text, which histories ask the same things millions of times. The copy keeps their answers. */
-const REMEMBERED = ['hashText', 'readMarker', 'closedIssues', 'visibleText', 'parseConfig'].map(
+const REMEMBERED = [
+  'hashText',
+  'readMarker',
+  'closedIssues',
+  'visibleText',
+  'parseConfig',
+  'agentSentence',
+  'agentText',
+].map(
   (name): Edit => ({
     from: `export function ${name}(`,
     to: `const ${name}Answers = new Map();

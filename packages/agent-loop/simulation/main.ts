@@ -30,7 +30,11 @@ async function explore(first: number, count: number, bundle: string): Promise<bo
   const seeds = Array.from({ length: count }, (_, index) => first + index);
 
   async function keepBusy(): Promise<void> {
-    const worker = new Worker(new URL('worker.mjs', import.meta.url), { workerData: bundle, execArgv: [] });
+    const worker = new Worker(new URL('worker.mjs', import.meta.url), {
+      workerData: bundle,
+      execArgv: [],
+      resourceLimits: { maxYoungGenerationSizeMb: 192 },
+    });
     while (seeds.length > 0) {
       worker.postMessage(seeds.splice(0, BATCH));
       const [outcomes] = (await once(worker, 'message')) as [Outcome[]];

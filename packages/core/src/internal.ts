@@ -1,12 +1,12 @@
 // What this repository's other packages need of core. Nothing here is promised to anyone else.
 
 export { type Agenda, single } from './engine/agenda.ts';
-export { type Admit, createEngine, type Engine, type Halt, type Submission } from './engine/engine.ts';
+export { createEngine, type Engine, type Submission } from './engine/engine.ts';
 export { BrokenAgentError } from './engine/headless/breaker.ts';
 export { type DriveOptions, driveHeadless } from './engine/headless/drive.ts';
 export { Failures, mayClear } from './engine/headless/failures.ts';
 export type { TurnPorts } from './engine/headless/take-turn.ts';
-export type { End } from './engine/loop.ts';
+export type { Admit, End, Halt } from './engine/loop.ts';
 export { createAgentReview } from './loops/agent-review/agent-review.ts';
 export type { GreploopRequest } from './loops/greploop/begin.ts';
 export { createGreploop } from './loops/greploop/greploop.ts';

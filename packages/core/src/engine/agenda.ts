@@ -1,4 +1,5 @@
-import type { Admit, Engine, Halt } from './engine.ts';
+import type { Engine } from './engine.ts';
+import type { Admit, Halt } from './loop.ts';
 
 /** The loops that a driver works through: one for a review loop, one per issue for the main job. */
 export interface Agenda {

@@ -51,6 +51,11 @@ export interface Handout {
 
 export type Step<Journal, Ending = unknown> = Act<Journal> | Handout | Wait | End<Ending>;
 
+/** Where `advance` stopped. `held` means that the driver did not admit the work. */
+export type Halt<Ending = unknown> = Handout | Wait | End<Ending> | { kind: 'held'; work: Work };
+
+export type Admit = (work: Work) => boolean | Promise<boolean>;
+
 export type Acceptance<Journal> = { journal: Journal } | { problem: string };
 
 /** A loop reads, decides and accepts. It does not know who drives it, and keeps nothing in memory. */

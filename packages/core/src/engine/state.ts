@@ -48,3 +48,37 @@ export async function readJournal<Journal>(
 ): Promise<Journal | null> {
   return (await store.read(loop.key, stateFormat(loop.format)))?.journal ?? null;
 }
+
+interface StoredState<Journal> {
+  load(): Promise<State<Journal>>;
+  /** Writes only what differs from `before`, and keeps no record of a state in which nothing has happened. */
+  save(before: State<Journal>, after: State<Journal>): Promise<State<Journal>>;
+}
+
+export function storedState<Journal>(
+  { key, format, blank: journal }: Pick<Loop<unknown, Journal>, 'key' | 'format' | 'blank'>,
+  store: Ports['store'],
+): StoredState<Journal> {
+  const blank: State<Journal> = { journal, turn: null, refusal: null };
+  return {
+    load: async () => (await store.read(key, stateFormat(format))) ?? blank,
+    async save(before, after) {
+      if (isSame(before, after)) return after;
+      if (isSame(after, blank)) await store.delete(key);
+      else await store.write(key, stateFormat(format), after);
+      return after;
+    },
+  };
+}
+
+/** As JSON sees it, so a field that is undefined is absent. Most of two states is the very same objects. */
+function isSame(left: unknown, right: unknown): boolean {
+  if (left === right) return true;
+  if (!isObject(left) || !isObject(right) || Array.isArray(left) !== Array.isArray(right)) return false;
+  const agree = (name: string): boolean => isSame(left[name], right[name]);
+  return Object.keys(left).every(agree) && Object.keys(right).every((name) => name in left || agree(name));
+}
+
+function isObject(value: unknown): value is Record<string, unknown> {
+  return typeof value === 'object' && value !== null;
+}

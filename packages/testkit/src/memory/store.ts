@@ -15,13 +15,17 @@ interface StoredRecord {
   opened?: { schema: object; value: unknown };
 }
 
+function nameOf(key: StoreKey): string {
+  return key.join('\0');
+}
+
 /** Values go through JSON and their schema, as on disk, so that one which cannot be stored shows. */
 export class MemoryStore implements Store {
   private readonly records = new Map<string, StoredRecord>();
   private locks = new Set<string>();
 
   async read<Value>(key: StoreKey, format: StoredFormat<Value>): Promise<Value | null> {
-    const record = this.records.get(JSON.stringify(key));
+    const record = this.records.get(nameOf(key));
     if (record === undefined) return null;
     if (record.opened?.schema === format.schema) return record.opened.value as Value;
     const value = openRecord(
@@ -40,13 +44,13 @@ export class MemoryStore implements Store {
     { version }: Pick<StoredFormat<Value>, 'version'>,
     value: Value,
   ): Promise<void> {
-    const before = this.records.get(JSON.stringify(key));
+    const before = this.records.get(nameOf(key));
     if (before && before.version > version) refuseNewer(key.join(' '), before, version);
-    this.records.set(JSON.stringify(key), { key, version, json: JSON.stringify(value) });
+    this.records.set(nameOf(key), { key, version, json: JSON.stringify(value) });
   }
 
   async delete(key: StoreKey): Promise<void> {
-    this.records.delete(JSON.stringify(key));
+    this.records.delete(nameOf(key));
   }
 
   async list(prefix: StoreKey): Promise<string[]> {
@@ -58,7 +62,7 @@ export class MemoryStore implements Store {
 
   async lock(key: StoreKey): Promise<() => Promise<void>> {
     const { locks } = this;
-    const name = JSON.stringify(key);
+    const name = nameOf(key);
     if (locks.has(name)) throw new LockHeldError(`process 1 holds the lock on ${key.join(' ')}`, 1);
     locks.add(name);
     return async () => void locks.delete(name);

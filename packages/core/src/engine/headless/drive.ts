@@ -1,8 +1,8 @@
 import { AgentLoopError, EXIT } from '../../model/errors.ts';
 import type { Role } from '../../model/roles.ts';
 import type { Agenda } from '../agenda.ts';
-import type { Engine, Halt } from '../engine.ts';
-import type { End, Work } from '../loop.ts';
+import type { Engine } from '../engine.ts';
+import type { End, Halt, Work } from '../loop.ts';
 import { findHold, type Hold, type TurnLimits } from './admission.ts';
 import { type Attendance, Breaker } from './breaker.ts';
 import { CallOffs } from './call-offs.ts';

@@ -1,6 +1,7 @@
 import type { Agenda } from '../../engine/agenda.ts';
-import { type Admit, createEngine, type Engine, type Halt } from '../../engine/engine.ts';
+import { createEngine, type Engine } from '../../engine/engine.ts';
 import { isRefusal } from '../../engine/headless/failures.ts';
+import type { Admit, Halt } from '../../engine/loop.ts';
 import { OutsideCallError } from '../../model/errors.ts';
 import type { StoreKey } from '../../ports/machine.ts';
 import type { ForgePorts } from '../../ports/ports.ts';

@@ -1,4 +1,5 @@
-import { createEngine, type Engine, type Halt } from '../../engine/engine.ts';
+import { createEngine, type Engine } from '../../engine/engine.ts';
+import type { Halt } from '../../engine/loop.ts';
 import { EXIT } from '../../model/errors.ts';
 import type { Report } from '../../ports/machine.ts';
 import type { ForgePorts } from '../../ports/ports.ts';

@@ -1,5 +1,4 @@
-import type { Admit, Halt } from '../../engine/engine.ts';
-import type { Work } from '../../engine/loop.ts';
+import type { Admit, Halt, Work } from '../../engine/loop.ts';
 import type { ListedJob } from './overview.ts';
 
 /** How many ticks may pass before a job is read again although no list shows a change. */

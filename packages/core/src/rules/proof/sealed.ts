@@ -12,5 +12,6 @@ export function sealed(value: unknown): { value: unknown; seal: string } {
 /** What `sealed` put into this field of the marker. Null unless it is all as it was posted. */
 export function unsealed<Value>(post: Post, field: string, schema: z.ZodType<Value>): Value | null {
   const { value = null, seal } = (post.marker?.[field] ?? {}) as Partial<ReturnType<typeof sealed>>;
+  if (seal === undefined) return null;
   return isUnedited(post) && seal === sealed(value).seal ? (schema.safeParse(value).data ?? null) : null;
 }

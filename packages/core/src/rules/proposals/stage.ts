@@ -30,13 +30,14 @@ export function isProposal({ marker, place, role }: Post): boolean {
   return place === 'issue' && role === 'executor' && PROPOSALS.some((kind) => kind === marker?.kind);
 }
 
+const createdPartsSchema = z.array(z.number());
+
 export function stageOf(issue: Issue, conversation: Conversation, config: Config): IssueStage {
   const { timeline } = conversation;
   const { number } = issue;
-  const created = z
-    .array(z.number())
-    .safeParse(timeline.findLast(({ marker }) => marker?.kind === 'parts')?.marker?.parts);
-  if (created.success) return { kind: 'split', parts: created.data };
+  const record = timeline.findLast(({ marker }) => marker?.kind === 'parts');
+  const created = record && createdPartsSchema.safeParse(record.marker?.parts).data;
+  if (created) return { kind: 'split', parts: created };
 
   const post = timeline.findLast(isProposal);
   const isPlanDue = needsPlan(issue, config) && approvedPlan(number, conversation) === null;
