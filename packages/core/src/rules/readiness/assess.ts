@@ -3,6 +3,7 @@ import type { PullSnapshot } from '../../model/snapshot.ts';
 import { type ConfigReading, DEFAULT_CONFIG } from '../config/config.ts';
 import { type Conversation, readConversation } from '../protocol/conversation.ts';
 import { mayCheckOut } from '../protocol/trust.ts';
+import { type BaseStanding, baseStanding } from './base/trials.ts';
 import { type Ci, judgeCi } from './ci.ts';
 import type { AssessOptions, Facts } from './facts.ts';
 import { notesOn } from './notes.ts';
@@ -25,6 +26,7 @@ export interface Assessment extends Readiness {
   threadsToResolve: number[];
   conversation: Conversation;
   ci: Ci;
+  base: BaseStanding;
 }
 
 /** The one decision on whether a pull request is ready to merge. `now` is by the forge's clock. */
@@ -38,7 +40,8 @@ export function assess(
   const moment: Moment = { now, gaps: options.gaps ?? [] };
   const conversation = readConversation(snapshot, config);
   const ci = judgeCi(snapshot, conversation, config, moment);
-  const facts: Facts = { snapshot, reading, config, conversation, ci, moment, options };
+  const base = baseStanding({ snapshot, conversation, config });
+  const facts: Facts = { snapshot, reading, config, conversation, ci, base, moment, options };
   const all = RULES.reduce<Reason[]>((earlier, rule) => earlier.concat(rule(facts, earlier)), []);
   const reasons = mayCheckOut(snapshot.pull, config) ? all : all.map(leaveToOperator);
   return {
@@ -49,6 +52,7 @@ export function assess(
     threadsToResolve: threadsToResolve(facts, reasons),
     conversation,
     ci,
+    base,
   };
 }
 

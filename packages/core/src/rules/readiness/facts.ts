@@ -2,6 +2,7 @@ import type { Gap, Moment, Reason } from '../../model/reason.ts';
 import type { PullSnapshot } from '../../model/snapshot.ts';
 import type { Config, ConfigReading } from '../config/config.ts';
 import type { Conversation } from '../protocol/conversation.ts';
+import type { BaseStanding } from './base/trials.ts';
 import type { Ci } from './ci.ts';
 
 export interface AssessOptions {
@@ -22,6 +23,7 @@ export interface Facts {
   config: Config;
   conversation: Conversation;
   ci: Ci;
+  base: BaseStanding;
   moment: Moment;
   options: AssessOptions;
 }

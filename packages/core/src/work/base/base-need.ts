@@ -2,26 +2,27 @@
 import type { Section } from '../../model/brief.ts';
 import type { Reason } from '../../model/reason.ts';
 import type { Post } from '../../rules/protocol/post.ts';
-import { baseStanding } from '../../rules/readiness/base/trials.ts';
 import { visibleText } from '../../rules/text/visible-text.ts';
 import type { Job, OpenPull } from '../job.ts';
 import type { Need } from '../need.ts';
 
-export function isBehind({ code, owner }: Reason): boolean {
+/** The base's rules want the branch up to date, and that is for us to do. */
+export function asksForUpdate({ code, owner }: Reason): boolean {
   return code === 'behind' && owner === 'executor';
 }
 
 /** A trial is the last thing before a pull request is called ready, or brought up to date. */
-export function needsTrial({ open, config }: Job): boolean {
+export function needsTrial({ open }: Job): boolean {
   return (
-    open?.reasons.every((reason) => isBehind(reason) || reason.code === 'base-untested') === true &&
-    baseStanding({ ...open, config }).due !== null
+    open !== null &&
+    open.base.due !== null &&
+    open.reasons.every((reason) => asksForUpdate(reason) || reason.code === 'base-untested')
   );
 }
 
 /** While a trial is due we do not yet know whose turn it is, so the label stays and nothing is announced. */
 export function isVerdictPending(job: Job): boolean {
-  return needsTrial(job) && !job.open?.reasons.some(isBehind);
+  return needsTrial(job) && !job.open?.reasons.some(asksForUpdate);
 }
 
 /** Whether it is our own pull request, and lacks nothing but the base. */
@@ -29,7 +30,7 @@ export function needsUpdate(job: Job): boolean {
   const { open } = job;
   return (
     open?.snapshot.baseHead !== undefined &&
-    open.reasons.some(isBehind) &&
+    open.reasons.some(asksForUpdate) &&
     open.conversation.markers.some(({ kind }) => kind === 'pull') &&
     !needsTrial(job)
   );
@@ -50,15 +51,15 @@ function failedUpdate({ conversation, snapshot }: OpenPull): Post | undefined {
 }
 
 /** The commit of the base with which the head has passed the gates. */
-export function testedBase({ open, config }: Job): string | null {
-  const trial = open && baseStanding({ ...open, config }).trial;
+export function testedBase({ open }: Job): string | null {
+  const trial = open?.base.trial;
   return trial?.outcome === 'passes' ? trial.commit : null;
 }
 
 /** For the executor: what went wrong when code merged the base. */
-export function baseSections({ open, config }: Job): Section[] {
+export function baseSections({ open }: Job): Section[] {
   if (open === null) return [];
-  const { trial } = baseStanding({ ...open, config });
+  const { trial } = open.base;
   const post = trial?.outcome === 'fails' ? trial.post : failedUpdate(open);
   const title = 'Open: it does not work with the base, which is now merged into the working folder';
   return post ? [{ title, text: visibleText(post.text) }] : [];

@@ -9,7 +9,7 @@ import type { Job } from '../job.ts';
 import type { Journal } from '../journal.ts';
 import { ourOtherPulls } from '../our-pulls.ts';
 import { ownershipOf } from '../ownership.ts';
-import { isBehind, needsUpdate } from './base-need.ts';
+import { asksForUpdate, needsUpdate } from './base-need.ts';
 
 /** Beyond these, the worst that can happen is a run of CI too many. */
 const MAX_READ_IN_LINE = 20;
@@ -55,6 +55,6 @@ function isUpToDate({ behindBy, mergeState }: PullSnapshot): boolean {
 /** It gets to be ready with no agent and no person. */
 function isInLine({ reasons }: Assessment): boolean {
   return reasons.every(
-    (reason) => isBehind(reason) || reason.owner === 'wait' || SETTLED_BY_CODE.includes(reason.code),
+    (reason) => asksForUpdate(reason) || reason.owner === 'wait' || SETTLED_BY_CODE.includes(reason.code),
   );
 }

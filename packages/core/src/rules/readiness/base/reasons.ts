@@ -2,12 +2,11 @@
 import { type Note, type Reason, shortSha } from '../../../model/reason.ts';
 import type { Facts } from '../facts.ts';
 import { whoMergesBase } from '../reasons/mergeability.ts';
-import { baseStanding } from './trials.ts';
 
 /** Only a pass ends a failure. A base that has moved on does not. */
 export function baseReasons(facts: Facts): Reason[] {
   const { base } = facts.snapshot.pull;
-  const { trial, due } = baseStanding(facts);
+  const { trial, due } = facts.base;
   if (trial === null || trial.outcome === 'passes') return [];
   if (due !== null) {
     const message = `the gates last failed on the merge with ${base}, and have not run on ${shortSha(due)} yet`;
@@ -24,7 +23,7 @@ export function baseReasons(facts: Facts): Reason[] {
 
 export function baseNotes(facts: Facts): Note[] {
   const { base } = facts.snapshot.pull;
-  const { trial, due } = baseStanding(facts);
+  const { trial, due } = facts.base;
   if (trial && trial.outcome !== 'passes') return [];
   if (due !== null) {
     const message = `${base} has moved to ${shortSha(due)}, and the gates have not run on the merge with it yet`;

@@ -19,7 +19,7 @@ const trialSchema = z.object({
 export type TrialMark = z.infer<typeof trialSchema>;
 export type Trial = TrialMark & { post: Post };
 
-export interface BaseFacts {
+interface BaseFacts {
   snapshot: PullSnapshot;
   conversation: Conversation;
   config: Config;
