@@ -99,6 +99,15 @@ export async function mergeIn(tree: Worktree, commit: string): Promise<string[]>
   return conflicts;
 }
 
+/** Without this, the gates would pass on the head alone in a worktree that was made again. */
+export async function restoreMerge(tree: Worktree): Promise<void> {
+  const { merged, tip } = tree.record;
+  if (merged === undefined || (await isInHead(tree, merged))) return;
+  await updateRecord(tree, { resettingTo: tip });
+  await finishReset(tree, 'keep');
+  await mergeIn(tree, merged);
+}
+
 async function merge(tree: Worktree, args: string[]): Promise<string[]> {
   await updateRecord(tree, { resettingTo: await headOf(tree) });
   // Git merges into no file that an install or a gate has changed.

@@ -5,7 +5,7 @@ import { warn } from './clone.ts';
 import { copyFiles } from './copy-files.ts';
 import { fetchBranches } from './fetch.ts';
 import { install, noteInstalledFiles } from './install.ts';
-import { finishReset } from './leftovers.ts';
+import { finishReset, restoreMerge } from './leftovers.ts';
 import { endOrphan } from './orphans.ts';
 import { readRecord, updateRecord, writeRecord } from './record.ts';
 import { putFetchedRefs, reattach, restoreIfEmptied } from './repair.ts';
@@ -34,9 +34,10 @@ export async function openWorktree(
   await reclaim(tree);
   await noteInstalledFiles(tree);
   await finishReset(tree, leftovers);
-  if (hasRepository) return tree;
-  await putFetchedRefs(tree, await fetchBranches(tree.clone, tree.record.branches ?? []));
-  return { ...tree, wasLost: await restoreIfEmptied(tree) };
+  if (!hasRepository) await putFetchedRefs(tree, await fetchBranches(tree.clone, tree.record.branches ?? []));
+  const wasLost = !hasRepository && (await restoreIfEmptied(tree));
+  if (leftovers === 'keep') await restoreMerge(tree);
+  return { ...tree, wasLost };
 }
 
 async function recorded(folder: WorktreeFolder): Promise<Worktree | null> {
@@ -89,6 +90,7 @@ export async function rebuildWorktree(folder: WorktreeFolder): Promise<OpenWorkt
   await makeFolder(tree);
   await putFetchedRefs(tree, await fetchBranches(tree.clone, branches));
   await finishReset(tree, 'keep');
+  await restoreMerge(tree);
   await copyFiles(tree, copied);
   if (lastInstall) await install(tree, { ...lastInstall, workdir: tree.workdir });
   return { ...tree, wasLost: true };

@@ -33,7 +33,7 @@ export async function prepare(folder: WorktreeFolder, request: WorktreeRequest):
   const branch = request.isUnpushed ? undefined : branches.find((name) => tips.has(name));
   const start = branch === undefined ? undefined : { branch, commit: wanted };
   const source = { branches, mirrorId: clone.mirrorId };
-  const clean = { ...source, tip: wanted, base: wanted, start, fetched };
+  const clean = { ...source, tip: wanted, base: wanted, start, fetched, merged: undefined };
   const opened = (await openWorktree(folder, request.leftovers)) ?? (await rebuildUnpushed(folder, request));
   const tree = opened ?? (await createWorktree(folder, clean, request.leftovers));
   await putFetchedRefs(tree, refs);
@@ -53,6 +53,7 @@ export async function prepare(folder: WorktreeFolder, request: WorktreeRequest):
   // Git holds one merge at a time. The next turn gets the other.
   const canMerge = conflicts.length === 0 && leftovers?.kind !== 'unfinished';
   if (toMerge && canMerge) conflicts = await mergeIn(tree, toMerge);
+  if (toMerge && mergeAt && conflicts.length === 0) await updateRecord(tree, { merged: toMerge });
   await copyFiles(tree, request.copyFiles);
   if (opened === null) await warnOfMissingLfs(tree);
   return { kind: 'ready', workdir, start: wanted, conflicts };

@@ -12,6 +12,8 @@ const recordSchema = z.object({
   start: z.object({ branch: z.string(), commit: z.string() }).optional(),
   /** Commits of `origin` that the work may have merged in. */
   fetched: z.array(z.string()),
+  /** The commit that code alone has merged in, without a conflict. The merge is a draft, and can be lost. */
+  merged: z.string().optional(),
   /** What a rebuilt mirror must fetch for it, and the mirror that it last borrowed from. */
   branches: z.array(z.string()).optional(),
   mirrorId: z.string().optional(),

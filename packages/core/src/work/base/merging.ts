@@ -24,7 +24,7 @@ export function hasBaseMoved({ job, turn }: AtWork): boolean {
   return turn.onBase !== undefined && turn.onBase.commit !== job.open?.snapshot.baseHead;
 }
 
-/** A merge that is not committed is lost with its worktree, which may have been made anew between two commands. */
+/** Its worktree may have been made anew between two commands, and no commit is made from one that was. */
 export function isFromEarlierStart({ job, turn }: AtWork): boolean {
   return turn.onBase !== undefined && turn.onBase.startId !== job.run.startId;
 }
