@@ -15,9 +15,10 @@ const TURNS: Record<Explanation['turn'], string> = {
 
 export function showExplanation(explanation: Explanation, context: Context): void {
   const { number, title, head, ready, turn, reasons, notes } = explanation;
+  const whose = turn === 'wait' && !head ? 'It is waiting.' : TURNS[turn];
   const verdict: Line = ready
     ? { text: `Ready at ${shortSha(head)}. It is the operator's turn, to merge.`, style: 'green' }
-    : { text: `Not ready${head && ` at ${shortSha(head)}`}. ${TURNS[turn]}`, style: 'yellow' };
+    : { text: `Not ready${head && ` at ${shortSha(head)}`}. ${whose}`, style: 'yellow' };
   const details = reasons.slice(0, REASONS_SHOWN).map(({ code, message, owner, until }) => {
     const deadline = until === undefined ? '' : `, until ${until.slice(0, 16).replace('T', ' ')} UTC`;
     return { lead: `  ${owner.padEnd(10)}`, text: oneLine(`${message}${deadline} (${code})`) };

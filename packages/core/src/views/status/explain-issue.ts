@@ -4,7 +4,7 @@ import { isIssueHeard } from '../../rules/protocol/outsider.ts';
 import type { Explanation } from '../../rules/readiness/explanation.ts';
 import { readJobQueue } from '../../work/approved-issues.ts';
 import { BLANK_JOURNAL } from '../../work/journal.ts';
-import { describeNeed, findNeed } from '../../work/need.ts';
+import { findNeed } from '../../work/need.ts';
 import { stageOfJob } from '../../work/proposals.ts';
 import { issueItem } from './issue-item.ts';
 import { type Onlooker, readAsOnlooker } from './read-status.ts';
@@ -26,7 +26,7 @@ export async function explainIssue(
   if (job.open !== null) return job.open.snapshot.pull.number;
   const need = findNeed(job, BLANK_JOURNAL);
   const isUnheard = need.kind === 'wait' && !isIssueHeard(job.issue, job.config);
-  const unheard: Standing | null = isUnheard ? { turn: 'operator', message: describeNeed(need) } : null;
+  const unheard: Standing | null = isUnheard ? { turn: 'operator', message: need.reason } : null;
   const standing = issueItem(job, need) ?? unheard ?? (await standingInQueue(forge, job.config, number));
   if (typeof standing === 'number') return standing;
   const { turn, message } = standing;
