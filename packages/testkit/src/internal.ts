@@ -13,3 +13,4 @@ export { postVerdict, scriptedBot } from './simulation/bot.ts';
 export { assessBy } from './simulation/commands.ts';
 export { Dice } from './simulation/dice.ts';
 export { type HistoryOutcome, simulate } from './simulation/simulate.ts';
+export { Timeline } from './simulation/timeline.ts';

@@ -136,14 +136,23 @@ test('an address turn changes the title and the summary, and keeps what a person
   });
 });
 
-test('an open agent is handed the plan, and after its approval the work', async () => {
+test('an open agent is handed the plan, after its approval the work, and after a split its first part', async () => {
   const world = await createProject({ config: { plan: 'on' } });
   await inClaudeCode(world, 'executor');
   const plan = await nextBrief(world, '--start');
   await handIn(world, plan, PLANNED);
   await look(world);
   expect((await world.cli(['approve', '1'])).exitCode).toBe(1);
-  expect((await world.machine({ clone: 'own' }).cli(['approve', '1'])).exitCode).toBe(0);
+  const own = world.machine({ clone: 'own' });
+  expect((await own.cli(['approve', '1'])).exitCode).toBe(0);
   const work = await nextBrief(world);
-  expect([plan.task, work.task]).toEqual(['plan', 'implement']);
+  await handIn(world, work, SPLIT);
+  await look(world);
+  expect((await own.cli(['approve', '1'])).exitCode).toBe(0);
+  const part = await nextBrief(world);
+  expect([plan.task, work.task, part.task]).toEqual(['plan', 'implement', 'implement']);
+  expect([part.output, world.repo.issue(3).title]).toEqual([
+    expect.stringContaining('It has words'),
+    'Use the words',
+  ]);
 });

@@ -37,7 +37,11 @@ export async function readJobQueue(forge: Forge, config: Config, scope: QueueSco
     .slice(0, MAX_WATCHED);
   const stampOf = ({ updatedAt, commentCount, title, body }: Issue, count = commentCount): string =>
     JSON.stringify([updatedAt, count, title, body, config.trustedAuthors, config.allowAuthorAssociations]);
-  const unread = watched.filter((issue) => known.get(issue.number)?.stamp !== stampOf(issue));
+  const unread = watched.filter((issue) => {
+    const last = known.get(issue.number);
+    // A typed approval can be recorded within its own second, which no stamp need show.
+    return last?.stamp !== stampOf(issue) || last.finding === 'typed';
+  });
   for (const { number, commentCount } of unread.slice(0, MAX_READS)) {
     const issue = await forge.issue(number);
     if (issue === null) continue;

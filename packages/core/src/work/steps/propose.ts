@@ -87,8 +87,8 @@ function propose(
   const { number } = job.ref;
   const body = withMarker(paragraphs(...text), { id: turn.id, kind, answers: turn.answers, ...more });
   return endTurn(journal, [
-    { type: 'comment', number, body },
     notification(job, 'question', turn.id, news),
+    { type: 'comment', number, body },
     say('question', news, number),
   ]);
 }

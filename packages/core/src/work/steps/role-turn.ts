@@ -81,8 +81,8 @@ function askOperator({ job, journal, turn }: AtWork, question: Question): Act<Jo
   const text = questionText(turn.role, question);
   const body = withMarker(text, { id: turn.id, kind: 'question', head: turn.head ?? undefined });
   return endTurn(journal, [
-    { type: 'comment', number, body },
     notification(job, 'question', turn.id, text),
+    { type: 'comment', number, body },
     say('question', `the ${roleName(turn.role)} asks: ${question.question}`, number),
   ]);
 }

@@ -26,7 +26,7 @@ function createParts({ job, journal, turn }: AtWork): Act<Journal> {
   const place = orderOfParts(stage.parts).find((each) => turn.parts[each] === undefined) ?? -1;
   const part = stage.parts[place];
   if (part === undefined) {
-    const parts = Object.values(turn.parts);
+    const parts = Object.values(turn.parts).sort((left, right) => left - right);
     const text = `[executor] Split into ${listNumbers(parts)}.`;
     return endTurn(journal, [
       {
