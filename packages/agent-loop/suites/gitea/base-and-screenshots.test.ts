@@ -1,9 +1,9 @@
 import { readFileSync } from 'node:fs';
 import { expect } from 'vitest';
 import { GATED, RENAME, USES_OLD } from '../../test/base/project.ts';
-import { run, tasks, WILLING } from '../../test/run/project.ts';
-import { server } from './support/accounts.ts';
-import { ISSUE } from './support/story.ts';
+import { tasks, WILLING } from '../../test/run/project.ts';
+import { server, signedIn } from './support/accounts.ts';
+import { ISSUE, run } from './support/story.ts';
 import { test } from './support/world.ts';
 
 const PNG = Buffer.from('89504e470d0a1a0a0000000d49484452', 'hex');
@@ -16,10 +16,9 @@ test("a private repository's screenshot reaches the agent, by each address that 
   await repo.createIssue(ISSUE);
   const body = new FormData();
   body.set('attachment', new Blob([PNG]), 'shot.png');
-  const headers = { authorization: `token ${server.adminToken}` };
   const reply = await fetch(`${server.url}/api/v1/repos/${repo.name}/issues/1/assets`, {
     method: 'POST',
-    headers,
+    headers: signedIn(),
     body,
   });
   const path = `attachments/${(await reply.json()).uuid}`;
@@ -37,24 +36,26 @@ test("a private repository's screenshot reaches the agent, by each address that 
     seen.push(readFileSync(/^ {2}(\/.*\.png)$/m.exec(turn.prompt)[1]));
     return WILLING.implement(turn);
   }
-  await run(world, { implement }, [], await world.machine());
+  await run(world, await world.machine(), { implement });
   expect(seen).toEqual([PNG]);
 });
 
 test('a merge that fails the gates goes to the executor, and a clean one is made by code', async ({
   createWorld,
 }) => {
-  const world = await createWorld(GATED);
+  const world = await createWorld({ ...GATED, readsAs: 'operator' });
   const { repo } = world;
   const machine = await world.machine();
   await repo.createIssue(ISSUE);
-  await run(world, USES_OLD, [], machine);
+  await run(world, machine, USES_OLD);
   await repo.push('main', RENAME);
-  expect(await run(world, USES_OLD, [], machine)).toMatch(/does not work.*MERGE_READY #2/s);
+  expect(await run(world, machine, USES_OLD)).toMatch(
+    /not ready: the merge with main at \w+ fails the gates.*MERGE_READY #2/s,
+  );
 
   await repo.protect('main', { mustBeUpToDate: true });
   await repo.push('main', { other: 'x\n' });
-  expect(await run(world, USES_OLD, [], machine)).toMatch(/carried the approval over.*MERGE_READY #2/s);
+  expect(await run(world, machine, USES_OLD)).toMatch(/carried the approval over.*MERGE_READY #2/s);
   expect(tasks(world)).toEqual(['implement', 'review', 'address', 'review']);
   await repo.merge(2);
 });

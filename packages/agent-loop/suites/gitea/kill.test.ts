@@ -1,11 +1,9 @@
 // kill -9 at a sample of writes, and a restart. suites/kill covers every write, on the stand-in.
 import { expect } from 'vitest';
-import { run, runArgs, tasks } from '../../test/run/project.ts';
+import { runArgs, tasks } from '../../test/run/project.ts';
 import { branchesOf } from './support/branches.ts';
-import { claimsOn, FUSSY, ISSUE, markersOn } from './support/story.ts';
+import { claimsOn, FUSSY, ISSUE, markersOn, PACE, run } from './support/story.ts';
 import { test } from './support/world.ts';
-
-const PACE = ['--interval', '1'];
 
 /** When it dies, and at the first request of which kind. A write that it dies before is lost. */
 const POINTS: ['before' | 'after', string][] = [
@@ -17,7 +15,7 @@ const POINTS: ['before' | 'after', string][] = [
 
 for (const [when, write] of POINTS) {
   test(`kill -9 ${when} ${write} loses nothing and repeats nothing`, async ({ createWorld }) => {
-    const world = await createWorld();
+    const world = await createWorld({ readsAs: 'operator' });
     const { repo, front, forge } = world;
     const machine = await world.machine();
     machine.git('remote', 'set-url', 'origin', `${front.url}/${repo.name}.git`);
@@ -43,7 +41,7 @@ for (const [when, write] of POINTS) {
       return null;
     });
     expect((await doomed.done).exitCode, doomed.stdout + doomed.stderr).toBeNull();
-    const output = await run(world, script, PACE, machine);
+    const output = await run(world, machine, script);
 
     expect(output).toContain('MERGE_READY #2');
     expect(tasks(world), output).toEqual(['implement', 'review', 'address', 'review']);

@@ -1,5 +1,6 @@
 import { expect } from 'vitest';
-import { run, tasks, WILLING } from '../../test/run/project.ts';
+import { tasks, WILLING } from '../../test/run/project.ts';
+import { run } from './support/story.ts';
 import { test } from './support/world.ts';
 
 const PARTS = [
@@ -10,7 +11,7 @@ const PARTS = [
 test("an outsider's large issue goes through approval, a plan and a split to two ready pull requests", async ({
   createWorld,
 }) => {
-  const world = await createWorld({ config: { plan: 'on' } });
+  const world = await createWorld({ config: { plan: 'on' }, readsAs: 'operator' });
   const { repo } = world;
   const machine = await world.machine();
   await repo.createIssue({ title: 'Greet in colour', body: 'Words, and colours too.', as: 'outsider' });
@@ -21,16 +22,16 @@ test("an outsider's large issue goes through approval, a plan and a split to two
         ? { outcome: 'split', summary: 'Two things.', issues: PARTS }
         : WILLING.implement(turn),
   };
-  await run(world, script, [], machine);
+  await run(world, machine, script);
   expect(tasks(world)).toEqual([]);
 
   let output = '';
   for (const shown of ['Words, and colours too.', 'Words first.', 'Add the colours']) {
     expect((await machine.cli(['approve', '1'])).stdout).toContain(shown);
-    output = await run(world, script, [], machine);
+    output = await run(world, machine, script);
   }
   expect(output.match(/MERGE_READY #\d+/g), output).toHaveLength(2);
   expect(tasks(world).sort()).toEqual(['implement', 'implement', 'implement', 'plan', 'review', 'review']);
   const issues = await repo.api('GET', 'issues?type=issues&state=all');
   expect(issues.filter(({ body }) => body.includes('Part of #1'))).toHaveLength(2);
-}, 600_000);
+});

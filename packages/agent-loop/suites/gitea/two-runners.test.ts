@@ -1,7 +1,6 @@
 import { expect } from 'vitest';
-import { run } from '../../test/run/project.ts';
 import { branchesOf } from './support/branches.ts';
-import { claimsOn, markersOn } from './support/story.ts';
+import { claimsOn, markersOn, run } from './support/story.ts';
 import { test } from './support/world.ts';
 
 const ISSUES = Array.from({ length: 10 }, (_, index) => index + 1);
@@ -9,14 +8,12 @@ const ISSUES = Array.from({ length: 10 }, (_, index) => index + 1);
 test('two runners with separate homes share ten issues, and nothing is done twice', async ({
   createWorld,
 }) => {
-  const world = await createWorld({ config: { 'max-open-prs': 20 } });
+  const world = await createWorld({ config: { 'max-open-prs': 20 }, readsAs: 'operator' });
   const { repo } = world;
   for (const number of ISSUES) await repo.createIssue({ title: `Task ${number}`, body: '- It greets' });
   const machines = [await world.machine({ clone: 'one' }), await world.machine({ clone: 'two' })];
 
-  const output = (
-    await Promise.all(machines.map((machine) => run(world, {}, ['--interval', '1'], machine)))
-  ).join('\n');
+  const output = (await Promise.all(machines.map((machine) => run(world, machine)))).join('\n');
 
   const pulls = await repo.api('GET', 'pulls?state=all');
   const issuesOf = (task: string) =>

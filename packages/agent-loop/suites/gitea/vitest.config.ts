@@ -7,6 +7,7 @@ export default defineConfig({
     ...base.test,
     include: ['packages/agent-loop/suites/gitea/*.test.ts'],
     globalSetup: ['packages/agent-loop/suites/gitea/support/server.ts'],
+    isolate: false,
     // A test mostly waits, for the server or for its clock's next second.
     sequence: { concurrent: true },
     maxConcurrency: 8,

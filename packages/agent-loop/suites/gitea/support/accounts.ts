@@ -1,8 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import { inject } from 'vitest';
-import { PASSWORD } from './server.ts';
+import { PASSWORD, STAGEHAND } from './server.ts';
 
-/** What the docs say is enough. Every test runs with no more. */
+/** What the docs say is enough. */
 export const SCOPES = ['write:repository', 'write:issue', 'read:user'];
 
 export const server = inject('gitea');
@@ -10,10 +10,14 @@ export const server = inject('gitea');
 const users = new Map<string, Promise<unknown>>();
 const tokens = new Map<string, Promise<string>>();
 
+/** As a reverse proxy signs a user in. Gitea hashes a token anew for each request, which is half of its work. */
+export function signedIn(login = STAGEHAND): Record<string, string> {
+  return { 'x-webauth-user': login };
+}
+
 /** Straight to the server, as that user or else as the site admin. Throws unless it succeeds. */
 export async function call(method: string, path: string, data?: object, as?: string) {
-  const headers = { authorization: `token ${server.adminToken}`, ...(as && { sudo: as }) };
-  return send(method, path, headers, data);
+  return send(method, path, signedIn(as), data);
 }
 
 async function send(method: string, path: string, headers: object, data?: object) {

@@ -2,7 +2,7 @@
 import { once } from 'node:events';
 import { createServer, type IncomingMessage, request, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
-import { server } from './accounts.ts';
+import { server, signedIn } from './accounts.ts';
 import type { StageClock } from './stage-clock.ts';
 
 export interface Passing {
@@ -39,21 +39,25 @@ export function refusing(paths: RegExp, status: number): Interceptor {
     paths.test(path) ? { status, body: '{"message":"Staged"}' } : forward();
 }
 
-export async function openFront({
-  subPath = '',
-  clock,
-}: {
+export interface FrontOptions {
   subPath?: string;
   clock?: StageClock;
-} = {}): Promise<Front> {
+  /** For speed, the proxy signs in as this user for reads of the repository. Writes still need the token. */
+  readsAs?: string;
+}
+
+export async function openFront({ subPath = '', clock, readsAs }: FrontOptions = {}): Promise<Front> {
   const requests: Passing[] = [];
   const interceptors = new Set<Interceptor>();
 
   async function ask(
-    { method, path }: Passing,
-    headers: IncomingMessage['headers'],
+    { method, path, hasToken }: Passing,
+    given: IncomingMessage['headers'],
     body: Buffer,
   ): Promise<Answer> {
+    const { authorization: _, ...others } = given;
+    const isRead = hasToken && method === 'GET' && path.startsWith('/api/v1/repos/');
+    const headers = readsAs && isRead ? { ...others, ...signedIn(readsAs) } : given;
     const sent = request(server.url + (clock?.toServer(path) ?? path), { method, headers }).end(body);
     const [response] = await once(sent, 'response');
     const answer = {

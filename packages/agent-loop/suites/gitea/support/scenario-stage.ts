@@ -29,7 +29,7 @@ const REFUSALS: Record<Hideable, Interceptor> = {
 /** A scenario's stage on the real server. Only one that needs a process gets the built command and a clone. */
 export async function giteaStage(createWorld: CreateWorld, needsProcess: boolean): Promise<Stage> {
   const clock = new StageClock();
-  const world = await createWorld({ clock, files: FIRST_FILES });
+  const world = await createWorld({ clock, files: FIRST_FILES, readsAs: 'operator' });
   const { repo, front, root, forge } = world;
   const conflicting = new Set<number>();
   let made: Promise<Machine> | undefined;

@@ -12,8 +12,6 @@ import { until } from '../../../test/support/until.ts';
 export interface Server {
   url: string;
   sshPort: number;
-  /** Of a site admin, who stages things in other people's names. */
-  adminToken: string;
   /** What the server's git hooks sign in with. */
   hookToken: string;
   /** The folder of its bare repositories. */
@@ -31,6 +29,8 @@ declare module 'vitest' {
 export const PASSWORD = 'only-for-tests';
 /** Lower than the port asks for, as a server may set it. */
 export const PAGE_CAP = 20;
+/** A site admin. */
+export const STAGEHAND = 'stagehand';
 const NOBODY = 65534;
 const HOOK_TOKEN = randomUUID();
 
@@ -65,6 +65,8 @@ CONN_MAX_LIFETIME = 0
 INSTALL_LOCK = true
 PASSWORD_HASH_ALGO = pbkdf2_v1
 INTERNAL_TOKEN = ${HOOK_TOKEN}
+[service]
+ENABLE_REVERSE_PROXY_AUTHENTICATION_API = true
 [api]
 MAX_RESPONSE_ITEMS = ${PAGE_CAP}
 [queue.repo_stats_update]
@@ -133,15 +135,10 @@ export default async function startGitea({ provide }: TestProject): Promise<() =
       if (server.exitCode !== null) throw new Error(`Gitea did not start:\n${log}`);
       return fetch(`${url}/api/healthz`).catch(() => null);
     });
-    const users = (line: string): string =>
-      execFileSync(program, ['-c', config, 'admin', 'user', ...line.split(' ')], {
-        ...options,
-        encoding: 'utf8',
-      });
-    users(`create --admin --username stagehand --email stagehand@example.invalid --password ${PASSWORD}`);
-    const adminToken = users('generate-access-token --username stagehand --scopes all --raw').trim();
+    const admin = `--admin --username ${STAGEHAND} --email ${STAGEHAND}@example.invalid --password ${PASSWORD}`;
+    execFileSync(program, ['-c', config, 'admin', 'user', 'create', ...admin.split(' ')], options);
     const repositories = join(folder, 'data/gitea-repositories');
-    provide('gitea', { url, sshPort, adminToken, hookToken: HOOK_TOKEN, repositories, owner });
+    provide('gitea', { url, sshPort, hookToken: HOOK_TOKEN, repositories, owner });
     return stop;
   } catch (error) {
     await stop();

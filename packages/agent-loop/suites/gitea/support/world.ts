@@ -12,18 +12,15 @@ import { createMachine, type Machine } from '../../../test/support/machine.ts';
 import { linkTools } from '../../../test/support/tools.ts';
 import { agentsFile } from '../../../test/support/world.ts';
 import { server, tokenOf } from './accounts.ts';
-import { type Front, openFront } from './front.ts';
+import { type Front, type FrontOptions, openFront } from './front.ts';
 import { GiteaRepo, newRepoName } from './repo.ts';
-import type { StageClock } from './stage-clock.ts';
 
-interface GiteaOptions {
+interface GiteaOptions extends FrontOptions {
   /** The settings of the block in AGENTS.md, besides `repo` and `forge`. Null leaves the file out. */
   config?: Record<string, string | number> | null;
   files?: Files;
   /** A user or an organisation. */
   owner?: string;
-  subPath?: string;
-  clock?: StageClock;
 }
 
 /** A new repository on the suite's Gitea. It has what test/run/project.ts needs of a world. */
