@@ -1,4 +1,5 @@
 // What changes on the forge behind the loop's back.
+import { withMarker } from '@agent-loop/core/internal';
 import { expect, test } from 'vitest';
 import { hang } from '../overnight/night.ts';
 import { agentsFile, until } from '../support/world.ts';
@@ -65,4 +66,18 @@ test("a second runner's late claim does not answer a comment made during the fir
     /## Open: comment by the operator on the issue\n`+\w*\nAlso say goodbye/,
   );
   expect(world.turns[1].prompt).toMatch(/## Earlier: comment by the operator on the issue\n`+\w*\nBe polite/);
+});
+
+test("code for an issue that another runner's turn has settled meanwhile is not delivered", async () => {
+  const world = await createProject();
+  await run(world, {
+    implement(turn) {
+      const text = '[executor] Nothing to change: it greets already.';
+      world.repo.comment(1, withMarker(text, { id: 'an-older-turn', kind: 'no-change' }));
+      return WILLING.implement(turn);
+    },
+  });
+  expect(tasks(world)).toEqual(['implement']);
+  expect(world.repo.pulls()).toEqual([]);
+  expect(world.repo.labels(1)).toContain('needs-operator');
 });

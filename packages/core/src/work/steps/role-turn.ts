@@ -11,17 +11,26 @@ import { questionText } from '../../rules/protocol/question.ts';
 import type { ResultOf } from '../../tasks/results.ts';
 import { composeBrief, needsBase } from '../brief.ts';
 import type { DeliveryPlan } from '../deliver.ts';
-import { threadOf } from '../job.ts';
+import { type Job, threadOf } from '../job.ts';
 import { endTurn, type Journal, parkFor } from '../journal.ts';
 import { allLaunches } from '../launch-records.ts';
 import { findNeed } from '../need.ts';
 import { notification } from '../notify.ts';
+import { stageOfJob } from '../proposals.ts';
 import type { AtWork, InWorktree, Move, TurnSteps } from '../step.ts';
+import type { Turn } from '../turn-state.ts';
 
 type Outcome<Name extends Task> = Exclude<ResultOf<Name>, { outcome: 'blocked' | 'question' }>;
 
 export function worktreeName(role: Role, job: number): string {
   return `${role}-${job}`;
+}
+
+/** Another runner's older turn has delivered while this one's machine was down, and the issue needs no code now. */
+function wasSettledMeanwhile(job: Job, turn: Turn): boolean {
+  const stage = stageOfJob(job);
+  if (stage?.kind === 'proposed') return stage.post.marker?.id !== turn.id;
+  return stage?.kind === 'split' || stage?.kind === 'to-split';
 }
 
 /** A role's own worktree, for as long as the job needs this turn. */
@@ -45,7 +54,7 @@ export const roleSteps: Pick<TurnSteps, 'dropIfOvertaken' | 'worktree'> = {
       ({ runner, role, at, spend }) =>
         runner !== run.runner.id && role === turn.role && at > ours && spend !== null,
     );
-    return hasLostItsPull || wasTakenOver ? endTurn(journal) : null;
+    return hasLostItsPull || wasTakenOver || wasSettledMeanwhile(job, turn) ? endTurn(journal) : null;
   },
 
   worktree({ job, turn: { role, branch, base, head } }) {
