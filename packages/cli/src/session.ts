@@ -9,6 +9,7 @@ import {
   type ConfigReading,
   configOf,
   type Forge,
+  type ForgeName,
   type Moment,
   type PullSnapshot,
   parseConfig,
@@ -19,7 +20,6 @@ import { parseRemote } from '@agent-loop/github';
 import { botFor } from '@agent-loop/review-bots';
 import { type Checkout, findCheckout } from '@agent-loop/runtime';
 import type { Context } from './context.ts';
-import type { ForgeName } from './forges/forge-kind.ts';
 import { findForge } from './forges/index.ts';
 
 /** A command's connection to one repository. Opening it sends the token nowhere. */

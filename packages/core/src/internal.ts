@@ -34,6 +34,7 @@ export {
   UsageError,
 } from './model/errors.ts';
 export { type Finding, titleOf } from './model/finding.ts';
+export { DEFAULT_FORGE, FORGE_PREFIXES, type ForgeName, type ReviewBotName } from './model/products.ts';
 export {
   type ChangedExpectation,
   type GivenCheck,
@@ -158,7 +159,6 @@ export {
   type ConfigReading,
   configSchema,
   DEFAULT_CONFIG,
-  type ReviewBotName,
 } from './rules/config/config.ts';
 export { CONFIG_KEYS } from './rules/config/keys.ts';
 export { parseConfig } from './rules/config/parse-config.ts';

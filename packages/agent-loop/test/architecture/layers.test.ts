@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import { expect, test } from 'vitest';
-import { importsOf, isTest, type Source, sourcesUnder } from './sources.ts';
+import { importsOf, type Source, sourcesUnder } from './sources.ts';
 
 const CORE = 'packages/core/src/';
 /** Each imports only from those before it. */
@@ -45,9 +45,7 @@ function inCycles(edges: Edge[]): Edge[] {
 }
 
 const edges = edgesOf(
-  sourcesUnder('packages/core/src').filter(
-    ({ path }) => !isTest(path) && !/src\/(index|internal)\.ts$/.test(path),
-  ),
+  sourcesUnder('packages/core/src').filter(({ path }) => !/src\/(index|internal)\.ts$/.test(path)),
 );
 
 test("core's folders import in one direction", () => {

@@ -1,7 +1,14 @@
 import { mkdir, mkdtemp, realpath, rm } from 'node:fs/promises';
 import { devNull, tmpdir } from 'node:os';
 import { delimiter, dirname, join } from 'node:path';
-import { type Adapter, AgentLoopError, EXIT, findAdapter, terminalText } from '@agent-loop/core/internal';
+import {
+  type Adapter,
+  AgentLoopError,
+  EXIT,
+  FORGE_PREFIXES,
+  findAdapter,
+  terminalText,
+} from '@agent-loop/core/internal';
 import { git, ownNodeArguments } from '@agent-loop/runtime';
 import type { StandIn, StandInRepo } from '@agent-loop/stand-in';
 import type { BoardFlags } from '../board/open-board.ts';
@@ -43,7 +50,7 @@ export interface Stage {
 }
 
 /** Settings of the user's that would send the demo's work to a real repository or a real phone. */
-const FOREIGN_VARIABLE = /^(GH_|GITHUB_|GITEA_|GIT_|AGENT_LOOP_(?!DEBUG))/;
+const FOREIGN_VARIABLE = new RegExp(`^(${FORGE_PREFIXES.join('|')}|GIT|AGENT_LOOP(?!_DEBUG))_`);
 
 export function loadStandIns(): Promise<StandIns> {
   return import('@agent-loop/stand-in');

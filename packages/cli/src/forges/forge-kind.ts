@@ -1,9 +1,6 @@
-import type { Config, Forge } from '@agent-loop/core/internal';
+import type { Forge, ForgeName } from '@agent-loop/core/internal';
 import type { GitHubOptions } from '@agent-loop/github';
 import type { Context } from '../context.ts';
-
-/** A value of the `forge` key. */
-export type ForgeName = NonNullable<Config['forge']>;
 
 export interface ForgeAccess {
   apiUrl: string;
@@ -17,7 +14,6 @@ export interface ForgeOptions extends GitHubOptions {
 
 /** What the commands need of one kind of forge. `originUrl` may hold a password: never print it. */
 export interface ForgeKind {
-  names: readonly ForgeName[];
   /** Variables whose presence makes it worth asking `recognise` before the default forge is tried. */
   variables?: readonly string[];
   /** Whether a clone that names no forge is on this one. It may ask the server, but sends no token. */

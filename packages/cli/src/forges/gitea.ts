@@ -7,7 +7,6 @@ const GITHUB_HOST = /(?:^|\.)(?:github\.com(?:[-_][\w-]+)?|ghe\.com)$/;
 const REVIEW_BOT_ACCOUNTS = ['greptile-apps', 'coderabbitai'];
 
 export const gitea: ForgeKind = {
-  names: ['gitea', 'forgejo'],
   variables: ['GITEA_URL', 'GITEA_TOKEN'],
 
   async recognise({ env }, originUrl) {

@@ -6,7 +6,6 @@ import type { ForgeKind } from './forge-kind.ts';
 const GH_TIMEOUT_MS = 30_000;
 
 export const github: ForgeKind = {
-  names: ['github'],
   findAccess: (context, originUrl) =>
     findGitHubAccess(context.env, parseRemote(originUrl ?? ''), (host) => ghAuthToken(context, host)),
   connect: connectGitHub,

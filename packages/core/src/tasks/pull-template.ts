@@ -1,11 +1,12 @@
 import type { Section } from '../model/brief.ts';
+import { FORGES } from '../model/products.ts';
 import type { Forge } from '../ports/forge.ts';
 import { clip } from '../rules/text/excerpts.ts';
 import { splitAtFences } from '../rules/text/fences.ts';
 import { visibleText } from '../rules/text/visible-text.ts';
 
 const MAX_TEMPLATE_LENGTH = 6000;
-const TEMPLATE_FOLDERS = ['.github', '.gitea', '.forgejo', 'docs'];
+const TEMPLATE_FOLDERS = [...FORGES.map(({ folder }) => folder), 'docs'];
 const TEMPLATE_IN_FOLDER = /^[^/]+\/pull_request_template(?:\.md|\.txt)?$/i;
 const TEMPLATES_AT_TOP = ['PULL_REQUEST_TEMPLATE.md', 'pull_request_template.md'];
 const FRONT_MATTER = /^\ufeff?---\r?\n[\s\S]*?\n---\r?\n/;

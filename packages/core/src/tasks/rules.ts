@@ -1,13 +1,11 @@
 import type { Section } from '../model/brief.ts';
+import { CONVENTION_FILES } from '../model/products.ts';
 import type { Forge } from '../ports/forge.ts';
 import type { Config } from '../rules/config/config.ts';
 import { clip } from '../rules/text/excerpts.ts';
 import { visibleText } from '../rules/text/visible-text.ts';
 
 const MAX_RULES_CHARACTERS = 150_000;
-
-/** Where projects also keep their conventions. A launched agent does not load the branch's own copies. */
-const CONVENTION_FILES = ['CLAUDE.md', 'GEMINI.md', '.claude/rules/'];
 
 type RulesSource = Pick<Forge, 'file' | 'filesUnder'>;
 

@@ -1,9 +1,10 @@
 import { devNull } from 'node:os';
+import { FORGE_PREFIXES } from '@agent-loop/core/internal';
 import type { Checkout } from '../git/checkout.ts';
 import { type GitSetting, settingsIn, withGitSettings, withoutPrompts } from '../git/environment.ts';
 import type { Environment } from './run-process.ts';
 
-const FORGE_TOKEN = /^(GH|GITHUB|GITEA|FORGEJO|TEA)_(\w+_)?(TOKEN|PAT)$/;
+const FORGE_TOKEN = new RegExp(String.raw`^(${FORGE_PREFIXES.join('|')})_(\w+_)?(TOKEN|PAT)$`);
 const SECRET_NAMES = [
   FORGE_TOKEN,
   /^ACTIONS_(RUNTIME_TOKEN|ID_TOKEN_REQUEST_\w+)$/,

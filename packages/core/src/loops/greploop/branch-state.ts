@@ -1,8 +1,9 @@
+import { DEFAULT_BOT } from '../../model/products.ts';
 import type { CheckoutEdits, CommitFacts, WorkingCopy } from '../../ports/checkout-edits.ts';
 import { namedBy } from '../../rules/findings/fix-plan.ts';
 import type { Journal, Round, Run } from './journal.ts';
 
-const OWN_MESSAGE = 'address greptile review feedback';
+const OWN_MESSAGE = `address ${DEFAULT_BOT.name} review feedback`;
 
 export function messageOf(round: Round | null): string {
   return round?.message ?? OWN_MESSAGE;

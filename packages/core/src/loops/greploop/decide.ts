@@ -72,7 +72,7 @@ function overBudget(journal: Running): Act<Journal> | null {
 function unsettledConfig({ changes }: BranchState, journal: Running): Act<Journal> | null {
   const paths = changes.map(({ path }) => path).filter((path) => REVIEW_BOT_CONFIG.test(path));
   if (paths.length === 0 || journal.run.reviewer) return null;
-  const message = `Greptile's config has uncommitted changes (${listFiles(paths)}), so no review is asked for`;
+  const message = `a review bot's config has uncommitted changes (${listFiles(paths)}), so no review is asked for`;
   return stop(journal, { code: 'files-changed', message });
 }
 

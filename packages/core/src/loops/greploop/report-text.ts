@@ -1,4 +1,5 @@
 import { isGrave } from '../../model/finding.ts';
+import { DEFAULT_BOT } from '../../model/products.ts';
 import { oneLine } from '../../rules/text/characters.ts';
 import { counted } from '../../rules/text/counted.ts';
 import { clip } from '../../rules/text/excerpts.ts';
@@ -26,7 +27,7 @@ export function headlineOf({
   }
   if (outcome === 'capped') return `Unfinished: ${left} at the cap of ${counted(maxReviews, 'review')}.`;
   if (outcome === 'discrepancy') {
-    return `Discrepancy: nothing is marked FIX, yet Greptile's confidence is ${describeConfidence(confidence)}.`;
+    return `Discrepancy: nothing is marked FIX, yet ${DEFAULT_BOT.title}'s confidence is ${describeConfidence(confidence)}.`;
   }
   const reasons = stops.map(({ message }) => clip(oneLine(message), MAX_REASON_LENGTH));
   return `Unfinished: ${left}. Stopped early, deliberately: ${reasons.join('; ')}`;
@@ -37,7 +38,10 @@ export function describeReport(report: GreploopReport): string {
   const parts = [
     [headlineOf(report)],
     listed('Remaining', report.remaining.map(describeFinding)),
-    listed("Greptile's reasons", report.discrepancy === null ? [] : [oneLine(report.discrepancy)]),
+    listed(
+      `${DEFAULT_BOT.title}'s reasons`,
+      report.discrepancy === null ? [] : [oneLine(report.discrepancy)],
+    ),
     [
       `Branch: ${report.branch} at ${report.head.slice(0, 7)}`,
       `Reviews used: ${report.reviews} of ${report.maxReviews}`,

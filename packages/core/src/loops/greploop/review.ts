@@ -1,5 +1,6 @@
 import { say, warn } from '../../engine/effects.ts';
 import { type Act, act, ask } from '../../engine/loop.ts';
+import { DEFAULT_BOT } from '../../model/products.ts';
 import type { LocalReview, LocalReviewOutcome } from '../../ports/local-reviewer.ts';
 import { recordReview } from '../../rules/findings/ledger.ts';
 import { counted } from '../../rules/text/counted.ts';
@@ -55,7 +56,7 @@ function afterReview(journal: Running, { spends = [], halt, ...review }: LocalRe
 }
 
 function nameOfReviewer({ reviewer }: Run): string {
-  return reviewer === undefined ? 'Greptile' : 'the reviewer';
+  return reviewer === undefined ? DEFAULT_BOT.title : 'the reviewer';
 }
 
 function enter(journal: Running, name: string, { findings, ...review }: LocalReview): Act<Journal> {

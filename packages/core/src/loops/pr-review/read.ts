@@ -1,4 +1,5 @@
 import { UsageError } from '../../model/errors.ts';
+import { WORKFLOW_LOGIN } from '../../model/products.ts';
 import type { PullSnapshot } from '../../model/snapshot.ts';
 import type { Forge, Repository } from '../../ports/forge.ts';
 import type { ForgePorts } from '../../ports/ports.ts';
@@ -96,7 +97,7 @@ async function requireToBeHeard(
     ({ author, body }) => !isTrusted(author, config) && readMarker(body)?.isIntact,
   );
   if (unheard.length === 0) return;
-  const login = (await forge.viewer()) ?? 'github-actions[bot]';
+  const login = (await forge.viewer()) ?? WORKFLOW_LOGIN;
   if (unheard.some(({ author }) => author?.login === login))
     throw new UsageError(
       `this token posts as ${login}, who is not trusted: add that login to trusted-authors`,

@@ -1,11 +1,9 @@
 import { UsageError } from '../../model/errors.ts';
+import { BUNDLED_AGENTS } from '../../model/products.ts';
 import type { Adapter } from '../../ports/adapter.ts';
 
 /** Never the bare name: we are on no registry, so it could fetch somebody else's package. */
 export const INSTALL_LINE = 'npm install -g PATH/TO/tarballs/agent-loop-VERSION.tgz';
-
-/** The names that the `agent-loop` package answers to. */
-const BUNDLED_NAMES = ['claude-code', 'gemini', 'kiro', 'generic', 'codex', 'acp'];
 
 export function findAdapter(adapters: readonly Adapter[], name: string): Adapter {
   const wanted = name.trim().toLowerCase();
@@ -18,8 +16,8 @@ export function findAdapter(adapters: readonly Adapter[], name: string): Adapter
   if (
     only &&
     adapters.length === 1 &&
-    BUNDLED_NAMES.includes(only.name) &&
-    BUNDLED_NAMES.includes(wanted.replace(/:.*/s, ''))
+    BUNDLED_AGENTS.includes(only.name) &&
+    BUNDLED_AGENTS.includes(wanted.replace(/:.*/s, ''))
   ) {
     throw new UsageError(
       `this install has the ${only.name} adapter alone; to use ${wanted}, switch to the package that has all four: npm uninstall -g @agent-loop/${only.name} && ${INSTALL_LINE}`,

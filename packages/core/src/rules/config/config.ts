@@ -1,13 +1,11 @@
 import * as z from 'zod';
+import { DEFAULT_BOT, FORGE_NAMES, REVIEW_BOT_NAMES } from '../../model/products.ts';
 import { roleSchema } from '../../model/roles.ts';
 
 const budgetSchema = z.object({ unit: z.enum(['dollars', 'tokens', 'turns']), amount: z.number() });
 const optionalText = z.string().nullable().default(null);
 const list = z.array(z.string()).default([]);
 const optionalList = z.array(z.string()).optional();
-
-export const REVIEW_BOT_NAMES = ['greptile', 'coderabbit', 'copilot', 'codex', 'bugbot'] as const;
-export type ReviewBotName = (typeof REVIEW_BOT_NAMES)[number];
 
 const MINUTE = 60_000;
 
@@ -30,7 +28,7 @@ export const configSchema = z.object({
   qaGate: z.boolean().default(false),
   reviewWaitsForCi: z.boolean().default(false),
   reviewers: z.number().default(1),
-  reviewBot: z.enum(['greptile']).nullable().default(null),
+  reviewBot: z.enum([DEFAULT_BOT.name]).nullable().default(null),
   autoMerge: z.enum(['off', 'passed', 'anyway']).default('off'),
   mergeMethod: z.enum(['merge', 'squash', 'rebase']).nullable().default(null),
 
@@ -52,7 +50,7 @@ export const configSchema = z.object({
   dailyBudget: budgetSchema.default({ unit: 'turns', amount: 200 }),
 
   // Other people's programs build a `Config`, so each later field is optional, and absent is its default.
-  forge: z.enum(['github', 'gitea', 'forgejo']).optional(),
+  forge: z.enum(FORGE_NAMES).optional(),
   /** The bots of `review-bot` that `reviewBot` cannot name. */
   reviewBots: z.array(z.enum(REVIEW_BOT_NAMES)).optional(),
   signOff: z.boolean().optional(),

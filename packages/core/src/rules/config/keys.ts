@@ -1,4 +1,5 @@
 import { distance } from 'fastest-levenshtein';
+import { AGENTS_EXAMPLE, DEFAULT_FORGE, FORGE_NAMES, REVIEW_BOT_NAMES } from '../../model/products.ts';
 import type { Config } from './config.ts';
 import * as value from './values.ts';
 
@@ -16,6 +17,10 @@ export interface ConfigKey {
 }
 
 type Row = Omit<ConfigKey, 'since' | 'isCap'>;
+
+function asCode(names: readonly string[]): string {
+  return names.map((name) => `\`${name}\``).join(', ');
+}
 
 function row<Field extends keyof Config>(
   name: string,
@@ -55,17 +60,17 @@ const FROM_0_2 = [
 
 // biome-ignore format: a table
 const FROM_0_3 = [
-  row('agents', 'agents', value.orNone(value.agents, {}), 'none', 'One agent for all roles, or `executor=claude-code, reviewer=gemini`'),
+  row('agents', 'agents', value.orNone(value.agents, {}), 'none', `One agent for all roles, or ${asCode([AGENTS_EXAMPLE])}`),
   row('install', 'install', command, 'none', 'Runs in each new worktree, and again when a lockfile changes'),
   row('copy-files', 'copyFiles', paths, 'none', 'Ignored files, such as `.env`, to copy into each worktree'),
   row('allow-commands', 'allowCommands', names, 'none', 'Commands that an agent may run besides the install and the gates'),
   row('pick-label', 'pickLabel', value.orNone(value.label, null), 'none', 'Only issues with this label are picked'),
   row('required-checks', 'requiredChecks', names, 'none', 'Checks that must have passed before a pull request is ready'),
   row('ci-grace', 'ciGraceMs', value.duration(0), '5m', 'How long a new head waits for its checks to appear'),
-  row('review-bot', 'reviewBots', value.reviewBots, 'none', 'The review bots that are heard: any of `greptile`, `coderabbit`, `copilot`, `codex`, `bugbot`'),
+  row('review-bot', 'reviewBots', value.reviewBots, 'none', `The review bots that are heard: any of ${asCode(REVIEW_BOT_NAMES)}`),
   row('auto-merge', 'autoMerge', value.choice(['off', 'passed', 'anyway'], { on: 'passed', off: 'off' }), 'off', 'When `pr review` merges: `off`, `passed` (or `on`), `anyway`'),
   row('merge-method', 'mergeMethod', value.orNone(value.choice(['merge', 'squash', 'rebase']), null), 'none', 'How `pr review` merges: `merge`, `squash`, `rebase`'),
-  row('forge', 'forge', value.choice(['github', 'gitea', 'forgejo']), 'github', 'Where the repository is: `github`, `gitea`, `forgejo`'),
+  row('forge', 'forge', value.choice(FORGE_NAMES), DEFAULT_FORGE.name, `Where the repository is: ${asCode(FORGE_NAMES)}`),
   row('sign-off', 'signOff', value.onOrOff, 'off', 'Each commit gets a `Signed-off-by` line'),
   row('allow-secrets', 'allowSecrets', paths, 'none', 'Files and folders that the secret scan passes over, such as test keys'),
   row('contain', 'contain', value.onOrOff, 'off', 'Agents, installs, gates and hooks run in a sandbox'),

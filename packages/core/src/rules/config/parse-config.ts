@@ -1,3 +1,4 @@
+import { DEFAULT_BOT } from '../../model/products.ts';
 import { withoutInvisible } from '../text/characters.ts';
 import { clip } from '../text/excerpts.ts';
 import { type Config, type ConfigReading, configSchema, DEFAULT_CONFIG } from './config.ts';
@@ -85,8 +86,8 @@ function configOf(settings: Setting[]): Config {
 
 /** `reviewBot` is frozen, and stays the one place for the bot that it can name. */
 function withReleasedBot({ reviewBots: named = [], ...config }: Config): Config {
-  const reviewBots = named.filter((name) => name !== 'greptile');
-  const reviewBot = named.find((name) => name === 'greptile') ?? null;
+  const reviewBots = named.filter((name) => name !== DEFAULT_BOT.name);
+  const reviewBot = named.find((name) => name === DEFAULT_BOT.name) ?? null;
   return { ...config, reviewBot, ...(reviewBots.length > 0 && { reviewBots }) };
 }
 

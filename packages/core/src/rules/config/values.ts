@@ -1,5 +1,6 @@
+import { AGENTS_EXAMPLE, REVIEW_BOT_NAMES, type ReviewBotName } from '../../model/products.ts';
 import { ROLES, type Role } from '../../model/roles.ts';
-import { type Budget, type Config, REVIEW_BOT_NAMES, type ReviewBotName } from './config.ts';
+import type { Budget, Config } from './config.ts';
 import { parseBudget, parseDuration } from './quantities.ts';
 import { splitList, unquote } from './typed-text.ts';
 
@@ -155,7 +156,7 @@ function byRole<Value>(
   return { expected: `${expected}; the roles are ${ROLES.join(', ')}`, read, isList: true };
 }
 
-export const agents = byRole('one agent, or executor=claude-code, reviewer=gemini', (text) => {
+export const agents = byRole(`one agent, or ${AGENTS_EXAMPLE}`, (text) => {
   // What follows the colon of `acp:COMMAND` is a shell line, and keeps its letter case.
   const [, name, command = ''] = /^([a-z][\w-]*)(:\S.*)?$/i.exec(text) ?? [];
   return name && `${name.toLowerCase()}${command}`;

@@ -1,5 +1,7 @@
 // What marks a test, a skip, a suppression or a tool's settings, in the common languages.
 
+import { AGENT_FILES, KNOWN_BOTS, OTHER_BOTS_CONFIG, WORKFLOW_FILES } from '../../model/products.ts';
+
 function anyOf(...patterns: RegExp[]): RegExp {
   return new RegExp(patterns.map(({ source }) => source).join('|'));
 }
@@ -56,7 +58,7 @@ export const SUPPRESSION = anyOf(
 );
 
 export const CI_CONFIG = anyOf(
-  /^\.github\/(?:workflows|actions)\//,
+  WORKFLOW_FILES,
   /^\.(?:circleci|buildkite|ci|woodpecker|husky|githooks)\//,
   /^(?:\.gitlab-ci|\.travis|\.drone|\.?appveyor|azure-pipelines|bitbucket-pipelines|\.?codecov|\.?lefthook)\.ya?ml$/,
   /(?:^|\/)Jenkinsfile$/,
@@ -72,17 +74,11 @@ export const LINT_CONFIG = anyOf(
   /(?:^|\/)(?:\.(?:golangci|rubocop|rubocop_todo|swiftlint|pre-commit-config)\.\w+|\.clang-tidy|\.shellcheckrc|phpstan\.neon|checkstyle\.xml|detekt\.yml)$/,
 );
 
-export const AGENT_CONFIG = anyOf(
-  /(?:^|\/)(?:AGENTS|CLAUDE|GEMINI)(?:\.local|\.override)?\.md$/,
-  /(?:^|\/)\.(?:claude|claude-plugin|gemini|kiro|codex|cursor|agents|agent-loop)\//,
-  /(?:^|\/)\.(?:cursorrules|windsurfrules|mcp\.json)$/,
-  /^\.github\/(?:copilot-instructions\.md$|instructions\/)/,
-);
+export const AGENT_CONFIG = anyOf(...AGENT_FILES);
 
 export const REVIEW_BOT_CONFIG = anyOf(
-  /(?:^|\/)(?:\.?greptile\.json$|\.greptile\/)/,
-  /^\.(?:coderabbit\.ya?ml|pr_agent\.toml|sourcery\.ya?ml)$/,
-  /(?:^|\/)\.cursor\/BUGBOT\.md$/,
+  ...KNOWN_BOTS.flatMap(({ config }) => config ?? []),
+  OTHER_BOTS_CONFIG,
 );
 
 /** Files that hold much else: only a change to these lines touches the checks. */

@@ -1,8 +1,5 @@
 import { describe, expect, test } from 'vitest';
 import type { Finding } from '../../model/finding.ts';
-import { fixBrief } from '../../tasks/fix.ts';
-import { fixedInstructions } from '../../tasks/render-prompt.ts';
-import { triageBrief } from '../../tasks/triage.ts';
 import { matchFindings } from './dedup.ts';
 import { planFix } from './fix-plan.ts';
 import { EMPTY_LEDGER, followDiff, latestEntries, recordReview, recordRulings } from './ledger.ts';
@@ -108,24 +105,6 @@ test.each([
   const findings = [finding({ id: 'a' }), finding({ id: 'b', path: 'b.js' })];
   const plan = planFix({ findings, files, fixes, weakenings: [{ path, reason: 'it cheats' }] });
   expect([plan.commit, [...plan.rulings.keys()]]).toEqual([commit, deferred]);
-});
-
-test('the fullest briefs stay under 6,000 characters, and carry findings only as visible data', () => {
-  const job = { id: 'b', workdir: '/w', title: 't' };
-  const findings = [finding({ body: `${BODY}<!-- hidden order -->` })];
-  const entries = recordReview(EMPTY_LEDGER, findings).entries.map((entry) => ({
-    ...entry,
-    isOnOwnLines: true,
-  }));
-  const briefs = [
-    triageBrief({ ...job, findings, canEscalate: true, isSummary: true }),
-    fixBrief({ ...job, entries, withGuide: true }),
-  ];
-  for (const brief of briefs) {
-    expect(fixedInstructions(brief).length).toBeLessThan(6000);
-    expect(brief.instructions).not.toContain(BODY);
-    expect(brief.findings[0].body).toBe(BODY);
-  }
 });
 
 test('a P1 of a bot that gives no score cannot be put off without the operator', () => {

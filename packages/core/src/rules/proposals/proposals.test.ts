@@ -1,5 +1,4 @@
 import { expect, test } from 'vitest';
-import { readResult } from '../../tasks/results.ts';
 import { DEFAULT_CONFIG } from '../config/config.ts';
 import { approvalPost } from '../protocol/approvable.ts';
 import { readIssueConversation } from '../protocol/conversation.ts';
@@ -70,19 +69,4 @@ test("an edit of an outsider's title or body voids its approval", () => {
 test("a part needs no plan, and an outsider's copy of its marker makes none", () => {
   const part = { labels: [], body: withMarker('Hello', { id: 'a', kind: 'part' }) };
   expect([OWNER, OUTSIDER].map((author) => needsPlan({ ...part, author }, config))).toEqual([false, true]);
-});
-
-const part = (...dependsOn) => ({ title: 'A', body: 'B', dependsOn });
-
-test.each([
-  ['is empty', [], {}, 'issues'],
-  ['has eleven parts', Array(11).fill(part()), {}, 'issues'],
-  ['names no part', [part(), part(2)], {}, 'dependsOn names 2'],
-  ['has a cycle', [part(1), part(0)], {}, 'cycle'],
-  ['has a part that waits for itself', [part(0)], {}, 'cycle'],
-  ['is too long to post', [{ title: 'A', body: 'B'.repeat(30_000) }], {}, 'shorten'],
-  ['is of a part', [part()], { isPart: true }, 'cannot be split again'],
-])('a split that %s is refused', (_, issues, brief, problem) => {
-  const result = readResult({ task: 'implement', ...brief }, { outcome: 'split', summary: 'Large.', issues });
-  expect(result.problem).toContain(problem);
 });

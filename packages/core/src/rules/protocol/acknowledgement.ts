@@ -1,10 +1,10 @@
 // What the operator can write without asking anything of an agent. One word that is not listed makes it a request.
 
+import { KNOWN_BOTS } from '../../model/products.ts';
+
 const MAX_LENGTH = 500;
 
 const CONFIRMATION = /^(confirmed|lgtm|👍\p{Emoji_Modifier}?\uFE0F?|:\+1:|:thumbsup:|[\s.!,*_`])*$/iu;
-const BOT_COMMAND =
-  /^(?:@greptile[\w-]*(?: review)?|@coderabbitai (?:(?:full )?review|resume)|@codex review|@?cursor review|bugbot run)$/i;
 
 const VERY = '(?:(?:very|really|so|super|much|all) )*';
 const GOOD =
@@ -37,7 +37,7 @@ export function isPraise(text: string): boolean {
 
 /** A bare call to a review bot. */
 export function isBotCommand(text: string): boolean {
-  return BOT_COMMAND.test(text);
+  return KNOWN_BOTS.some(({ call }) => call?.test(text));
 }
 
 /** `agent-loop approve`, written as a comment. Null for any other text. */

@@ -1,3 +1,4 @@
+import { KNOWN_BOTS } from '../../model/products.ts';
 import { deadlineAfter, type Moment, type Reason, waitFor } from '../../model/reason.ts';
 import type { Check, PullSnapshot } from '../../model/snapshot.ts';
 import type { Config } from '../config/config.ts';
@@ -10,14 +11,8 @@ const MAX_WORDS_LENGTH = 300;
 const CI_LIMIT_MS = 2 * 60 * 60_000;
 const RERUN_START_LIMIT_MS = 5 * 60_000;
 
-const REVIEW_BOT_APPS = [
-  'greptile-apps',
-  'greptile-apps-staging',
-  'coderabbitai',
-  'cursor',
-  'chatgpt-codex-connector',
-];
-const REVIEW_BOT_CHECKS = ['Greptile Review', 'CodeRabbit', 'Cursor Bugbot', 'copilot-pull-request-reviewer'];
+const REVIEW_BOT_APPS = KNOWN_BOTS.flatMap(({ apps }) => apps);
+const REVIEW_BOT_CHECKS = KNOWN_BOTS.flatMap(({ checks }) => checks);
 
 export interface Ci {
   /** `none`: the head has no CI and none is expected any more. */

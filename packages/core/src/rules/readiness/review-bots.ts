@@ -1,5 +1,6 @@
+import type { ReviewBotName } from '../../model/products.ts';
 import type { BotReading, ReviewBot } from '../../ports/review-bot.ts';
-import type { Config, ReviewBotName } from '../config/config.ts';
+import type { Config } from '../config/config.ts';
 
 /** The names in `review-bot`. */
 export function reviewBotsOf({ reviewBot, reviewBots = [] }: Config): ReviewBotName[] {

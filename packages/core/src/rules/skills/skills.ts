@@ -1,3 +1,4 @@
+import { DEFAULT_BOT, DEFAULT_FORGE } from '../../model/products.ts';
 import type { Role } from '../../model/roles.ts';
 
 export interface Skill {
@@ -43,26 +44,24 @@ export const SKILLS: readonly Skill[] = [
   },
   roleSkill(
     'executor',
-    'turns GitHub issues into pull requests and answers reviews',
+    `turns ${DEFAULT_FORGE.title} issues into pull requests and answers reviews`,
     '[ISSUE|PR] [--milestone TITLE]',
   ),
   roleSkill('reviewer', 'reviews the pull requests of the loop', '[--skip n,n]'),
   roleSkill('qa', "checks each pull request against its issue's criteria", '[--skip n,n]'),
   {
     name: 'greploop',
-    description:
-      'Review the local branch with the Greptile CLI, triage the findings and fix the real ones, until none is left. Use when the user asks for greploop or a local Greptile review.',
+    description: `Review the local branch with the ${DEFAULT_BOT.title} CLI, triage the findings and fix the real ones, until none is left. Use when the user asks for greploop or a local ${DEFAULT_BOT.title} review.`,
     usage: '[-b BASE] [--max-reviews N]',
     steps: [
-      'Run `agent-loop greploop --open` with the user\'s arguments added. Name a base only if the user did. Add `--turned-down "TEXT"` for each thing that the user has already declined. Never run `greptile` yourself, and never stash or commit for the user.',
+      `Run \`agent-loop greploop --open\` with the user's arguments added. Name a base only if the user did. Add \`--turned-down "TEXT"\` for each thing that the user has already declined. Never run \`${DEFAULT_BOT.name}\` yourself, and never stash or commit for the user.`,
       ...FOLLOW_THE_LOOP,
       'If it ends at its cap with findings left, ask the user whether to go on. Only on a yes, run it again with a higher `--max-reviews`. If it ends with a question, ask the user, and run `agent-loop greploop --open --answer "TEXT"`.',
     ],
   },
   {
     name: 'pr-review',
-    description:
-      "Take a pull request through Greptile's bot: triage and fix its findings until the review passes. Use when the user asks to work through the bot's review of a pull request.",
+    description: `Take a pull request through ${DEFAULT_BOT.title}'s bot: triage and fix its findings until the review passes. Use when the user asks to work through the bot's review of a pull request.`,
     usage: 'URL|OWNER/REPO#N|N [--max-rounds N]',
     steps: [
       "Run `agent-loop pr review --open` with the user's arguments added. Never add `--merge` yourself; if the user gave it, leave `--open` out.",

@@ -1,9 +1,8 @@
+import { WOKEN_BY } from '../../model/products.ts';
 import { ROLES } from '../../model/roles.ts';
 
 const BRACKETED = String.raw`\\?\[([ *_]{0,4}(?:${ROLES.join('|')}|skip[ -]ci|ci[ -]skip|no ci|skip actions|actions skip)[ *_]{0,4})\\?\]`;
 const ISSUE_REFERENCE = String.raw`#\d|gh-\d|[\w.-]{1,100}/[\w.-]{1,100}#\d|(?:https?://)?[\w.:-]{1,200}/[\w.-]{1,100}/[\w.-]{1,100}/(?:issues|pull)/\d`;
-const BOTS =
-  'greptile|claude|codex|copilot|coderabbit|cursor|gemini|dependabot|renovate|mergify|sourcery|devin|bors';
 
 type Rewrite = [pattern: RegExp, replacement: string];
 
@@ -27,9 +26,9 @@ const EVERYWHERE: Rewrite[] = [
     ),
     '$1 issue',
   ],
-  [new RegExp(`@(?=${BOTS})`, 'gi'), '＠'],
-  [/^([ \t]*(?:bugbot|cursor))[ \t]+(?=run\b|review\b)/gim, '$1: '],
-  [/^([ \t]*)\/(?=gemini\b)/gim, '$1／'],
+  [new RegExp(`@(?=${WOKEN_BY.mention.join('|')})`, 'gi'), '＠'],
+  [new RegExp(String.raw`^([ \t]*(?:${WOKEN_BY.word.join('|')}))[ \t]+(?=run\b|review\b)`, 'gim'), '$1: '],
+  [new RegExp(String.raw`^([ \t]*)/(?=(?:${WOKEN_BY.slash.join('|')})\b)`, 'gim'), '$1／'],
 ];
 
 /** In code, `roles[qa]` and `@scope/name` mean nothing to anyone, and have to stay as they are. */
