@@ -40,7 +40,7 @@ export function templateSections(template: string | null): Section[] {
 export function inTemplate(summary: string, template: string | null): string {
   const asked = partsOf(visibleText(template ?? ''), (line) => !CLOSING_BLANK.test(line));
   const written = partsOf(summary);
-  const isWritten = (part: Part): boolean =>
+  const isWritten = (part: TemplatePart): boolean =>
     part.heading === null
       ? part.lines.some((line) => lettersOf(line) !== '' && lettersOf(summary).includes(lettersOf(line)))
       : written.some(({ heading }) => heading === part.heading);
@@ -56,14 +56,14 @@ export function inTemplate(summary: string, template: string | null): string {
 }
 
 /** A heading with the lines under it. */
-interface Part {
+interface TemplatePart {
   /** Its letters only. Null for what comes before the first heading. */
   heading: string | null;
   lines: string[];
 }
 
-function partsOf(markdown: string, keeps: (line: string) => boolean = () => true): Part[] {
-  const parts: Part[] = [{ heading: null, lines: [] }];
+function partsOf(markdown: string, keeps: (line: string) => boolean = () => true): TemplatePart[] {
+  const parts: TemplatePart[] = [{ heading: null, lines: [] }];
   for (const { fence, lines } of splitAtFences(markdown)) {
     if (fence) parts.at(-1)?.lines.push(fence.marks + fence.info, ...lines, fence.marks);
     for (const line of fence ? [] : lines.filter(keeps)) {
@@ -76,7 +76,7 @@ function partsOf(markdown: string, keeps: (line: string) => boolean = () => true
   return parts.filter(({ lines }) => lines.join('').trim() !== '');
 }
 
-function asksForSummary({ heading }: Part): boolean {
+function asksForSummary({ heading }: TemplatePart): boolean {
   return heading !== null && ASKS_FOR_SUMMARY.test(heading) && !/type|kind|list|log|break/.test(heading);
 }
 
@@ -88,6 +88,6 @@ function lettersOf(text: string): string {
   return text.toLowerCase().replace(/\[x\]|\P{L}/gu, '');
 }
 
-function textOf(parts: Part[]): string {
+function textOf(parts: TemplatePart[]): string {
   return parts.map(({ lines }) => lines.join('\n').trim()).join('\n\n');
 }

@@ -13,9 +13,9 @@ import { isTrusted } from '../rules/protocol/trust.ts';
 const MAX_WATCHED = 100;
 const MAX_READS = 10;
 
-type Finding = 'approved' | 'typed' | 'no';
+type IssueApproval = 'approved' | 'typed' | 'no';
 
-const findings = new WeakMap<Forge, Map<number, { stamp: string; finding: Finding }>>();
+const findings = new WeakMap<Forge, Map<number, { stamp: string; finding: IssueApproval }>>();
 
 export interface JobQueue extends Queue {
   /** Outsiders' issues with a typed approval that has yet to be recorded. */
@@ -26,7 +26,7 @@ export interface JobQueue extends Queue {
 
 /** The queue, with the outsiders' issues that the operator has approved. */
 export async function readJobQueue(forge: Forge, config: Config, scope: QueueScope = {}): Promise<JobQueue> {
-  const known = findings.get(forge) ?? new Map<number, { stamp: string; finding: Finding }>();
+  const known = findings.get(forge) ?? new Map<number, { stamp: string; finding: IssueApproval }>();
   findings.set(forge, known);
   const watched = (await forge.openIssues())
     .filter(
@@ -51,7 +51,7 @@ export async function readJobQueue(forge: Forge, config: Config, scope: QueueSco
     const count = commentCount === undefined ? undefined : issue.comments.length;
     known.set(number, { stamp: stampOf(issue.issue, count), finding });
   }
-  const found = (wanted: Finding): number[] =>
+  const found = (wanted: IssueApproval): number[] =>
     watched.flatMap(({ number }) => (known.get(number)?.finding === wanted ? number : []));
   const queue = await readQueue(forge, config, { ...scope, approved: found('approved') });
   return {

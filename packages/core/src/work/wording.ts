@@ -15,9 +15,9 @@ import { CRITERIA_HEADING } from './description.ts';
 const MAX_PART = 12_000;
 const MAX_LINE = 2000;
 
-type Outcome<Task extends 'implement' | 'review', Name> = Extract<ResultOf<Task>, { outcome: Name }>;
-export type Approved = Outcome<'review', 'approve'>;
-export type Found = Outcome<'review', 'findings'>;
+type WordedResult<Task extends 'implement' | 'review', Name> = Extract<ResultOf<Task>, { outcome: Name }>;
+export type Approved = WordedResult<'review', 'approve'>;
+export type Found = WordedResult<'review', 'findings'>;
 
 export function paragraphs(...parts: (string | null | false)[]): string {
   return parts.filter(Boolean).join('\n\n');
@@ -78,7 +78,7 @@ export function summaryInTemplate(summary: string, template: string | null): str
   return block(inTemplate(summary, template), 2 * MAX_PART);
 }
 
-export function pullText(done: Outcome<'implement', 'done'>, facts: PullFacts): string {
+export function pullText(done: WordedResult<'implement', 'done'>, facts: PullFacts): string {
   return paragraphs(
     summaryInTemplate(done.summary, facts.template),
     CRITERIA_HEADING,

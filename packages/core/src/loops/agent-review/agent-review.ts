@@ -43,9 +43,9 @@ const journalSchema = z.object({
   isCleared: z.boolean(),
 });
 
-type Journal = z.infer<typeof journalSchema>;
+type ReviewerJournal = z.infer<typeof journalSchema>;
 
-const BLANK: Journal = {
+const BLANK: ReviewerJournal = {
   id: '',
   checkout: NEW_CHECKOUT,
   result: null,
@@ -55,7 +55,7 @@ const BLANK: Journal = {
   isCleared: false,
 };
 
-export function createAgentReview(plan: AgentReviewPlan): Loop<null, Journal, LocalReviewOutcome> {
+export function createAgentReview(plan: AgentReviewPlan): Loop<null, ReviewerJournal, LocalReviewOutcome> {
   return {
     key: ['local-review', plan.root],
     format: { version: 1, schema: journalSchema },
@@ -73,7 +73,7 @@ export function createAgentReview(plan: AgentReviewPlan): Loop<null, Journal, Lo
   };
 }
 
-function decide(plan: AgentReviewPlan, journal: Journal): Step<Journal, LocalReviewOutcome> {
+function decide(plan: AgentReviewPlan, journal: ReviewerJournal): Step<ReviewerJournal, LocalReviewOutcome> {
   const { head, base, history, config } = plan;
   const { checkout, result, repros } = journal;
   if (journal.id !== history.id || checkout.phase === 'missing') return act([], { ...BLANK, id: history.id });
@@ -87,7 +87,7 @@ function decide(plan: AgentReviewPlan, journal: Journal): Step<Journal, LocalRev
   const proving = config.proof === 'off' ? null : prove(plan, journal, checkout);
   if (proving) return proving;
 
-  const halted = (halt: LocalReviewOutcome['halt']): Act<Journal> | End<LocalReviewOutcome> =>
+  const halted = (halt: LocalReviewOutcome['halt']): Act<ReviewerJournal> | End<LocalReviewOutcome> =>
     end(journal, { findings: [], confidence: null, summary: '', warnings: [], halt });
   if (result === null) {
     const { issueBudget } = config;
@@ -110,11 +110,11 @@ function decide(plan: AgentReviewPlan, journal: Journal): Step<Journal, LocalRev
 
 function prove(
   { head, history, config }: AgentReviewPlan,
-  journal: Journal,
+  journal: ReviewerJournal,
   { workdir }: ReadyCheckout,
-): Act<Journal> | null {
+): Act<ReviewerJournal> | null {
   const { result, repros, setback } = journal;
-  const plan: ReproPlan<Journal> = {
+  const plan: ReproPlan<ReviewerJournal> = {
     state: repros,
     workdir,
     tree: { name: WORKTREE.name, head, branches: [], setUp: proofSettings(config).setUp },
@@ -136,7 +136,11 @@ function prove(
   );
 }
 
-function briefOf(plan: AgentReviewPlan, { id, setback, repros }: Journal, checkout: ReadyCheckout): Brief {
+function briefOf(
+  plan: AgentReviewPlan,
+  { id, setback, repros }: ReviewerJournal,
+  checkout: ReadyCheckout,
+): Brief {
   const { head, base, history, rules, config } = plan;
   const reruns = describeRepros(repros.earlier ?? []);
   return {
@@ -157,7 +161,10 @@ function briefOf(plan: AgentReviewPlan, { id, setback, repros }: Journal, checko
   };
 }
 
-function end(journal: Journal, review: LocalReviewOutcome): Act<Journal> | End<LocalReviewOutcome> {
+function end(
+  journal: ReviewerJournal,
+  review: LocalReviewOutcome,
+): Act<ReviewerJournal> | End<LocalReviewOutcome> {
   if (!journal.isCleared)
     return act([{ type: 'remove', request: WORKTREE }], { ...journal, isCleared: true });
   return { kind: 'end', exitCode: EXIT.done, text: '', ending: { ...review, spends: journal.spends } };

@@ -6,7 +6,7 @@ import { listFiles } from '../../rules/findings/fix-plan.ts';
 import { EMPTY_LEDGER, type Ledger, toFix } from '../../rules/findings/ledger.ts';
 import { counted } from '../../rules/text/counted.ts';
 import { type BranchState, changedAmong, changedSince } from './branch-state.ts';
-import { type Journal, keepsItsEdits, type Run } from './journal.ts';
+import { type BranchJournal, keepsItsEdits, type Run } from './journal.ts';
 import { isHeadReviewed } from './review.ts';
 
 const DEFAULT_MAX_REVIEWS = 3;
@@ -28,7 +28,11 @@ export interface GreploopRequest {
 }
 
 /** Takes a command's options in: it resumes the run that is about this very commit, or starts one. */
-export function begin(state: BranchState, journal: Journal, request: GreploopRequest): Act<Journal> {
+export function begin(
+  state: BranchState,
+  journal: BranchJournal,
+  request: GreploopRequest,
+): Act<BranchJournal> {
   const last = journal.run && isAboutSameWork(journal.run, state, request) ? journal.run : null;
   refuseDirt(state, last);
   const turnedDown = [...new Set([...journal.turnedDown, ...request.turnedDown])];

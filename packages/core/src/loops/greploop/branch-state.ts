@@ -1,26 +1,26 @@
 import { DEFAULT_BOT } from '../../model/products.ts';
 import type { CheckoutEdits, CommitFacts, WorkingCopy } from '../../ports/checkout-edits.ts';
 import { namedBy } from '../../rules/findings/fix-plan.ts';
-import type { Journal, Round, Run } from './journal.ts';
+import type { BranchJournal, BranchRound, Run } from './journal.ts';
 
 const OWN_MESSAGE = `address ${DEFAULT_BOT.name} review feedback`;
 
-export function messageOf(round: Round | null): string {
+export function messageOf(round: BranchRound | null): string {
   return round?.message ?? OWN_MESSAGE;
 }
 
-export function subjectOf(round: Round | null): string {
+export function subjectOf(round: BranchRound | null): string {
   return messageOf(round).split('\n', 1).join().trim();
 }
 
 /** The branch that a loop works on, and the clone that has it checked out. */
-export interface Place {
+export interface BranchPlace {
   root: string;
   branch: string;
 }
 
 export interface BranchState extends WorkingCopy {
-  place: Place;
+  place: BranchPlace;
   /** HEAD, when it is the loop's own commit and the ledger does not have it yet. */
   ownCommit: CommitFacts | null;
   /** The changes that the agent reported, until it is decided what becomes of them. */
@@ -29,8 +29,8 @@ export interface BranchState extends WorkingCopy {
 
 export async function readBranchState(
   edits: CheckoutEdits,
-  place: Place,
-  { run }: Journal,
+  place: BranchPlace,
+  { run }: BranchJournal,
 ): Promise<BranchState> {
   const copy = await edits.state();
   const state: BranchState = { ...copy, place, ownCommit: null, reportedDiff: '' };

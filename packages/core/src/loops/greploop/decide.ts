@@ -12,10 +12,10 @@ import { stopSignals } from '../../rules/findings/stop-signals.ts';
 import { SUMMARY_PATH, summaryFinding } from '../../work/summary-finding.ts';
 import type { BranchState } from './branch-state.ts';
 import {
-  type Journal,
+  type BranchJournal,
   keepsItsEdits,
-  type Outcome,
   type Run,
+  type RunEnding,
   type Running,
   type Stop,
   withRun,
@@ -27,9 +27,9 @@ import { hasLowConfidence, isHeadReviewed, paidReviewOf, reviewHead } from './re
 import { deliverRound, openRound, stop } from './round.ts';
 import { briefToFix, briefToTriage } from './turns.ts';
 
-type Next = Step<Journal, GreploopReport>;
+type BranchStep = Step<BranchJournal, GreploopReport>;
 
-export function decide(state: BranchState, journal: Running): Next {
+export function decide(state: BranchState, journal: Running): BranchStep {
   const { run } = journal;
   if (run.outcome !== null) return end(state, run, run.outcome);
   const disturbance = disturbanceOf(state, run);
@@ -62,32 +62,32 @@ function disturbanceOf({ branch, head, setup, place }: BranchState, run: Run): S
   return { code: 'branch-moved', message };
 }
 
-function overBudget(journal: Running): Act<Journal> | null {
+function overBudget(journal: Running): Act<BranchJournal> | null {
   const { budget, spends } = journal.run;
   if (!isUsedUp(budget, spends, DEFAULT_CONFIG.issueBudget)) return null;
   return stop(journal, { code: 'budget', message: `issue-budget (${describeBudget(budget)}) is used up` });
 }
 
 /** The reviewer may read its config from the worktree, where an edit that nobody reported would soften it. */
-function unsettledConfig({ changes }: BranchState, journal: Running): Act<Journal> | null {
+function unsettledConfig({ changes }: BranchState, journal: Running): Act<BranchJournal> | null {
   const paths = changes.map(({ path }) => path).filter((path) => REVIEW_BOT_CONFIG.test(path));
   if (paths.length === 0 || journal.run.reviewer) return null;
   const message = `a review bot's config has uncommitted changes (${listFiles(paths)}), so no review is asked for`;
   return stop(journal, { code: 'files-changed', message });
 }
 
-function turn(journal: Running, brief: Brief): Next {
+function turn(journal: Running, brief: Brief): BranchStep {
   return overBudget(journal) ?? { kind: 'turn', brief };
 }
 
-function showLedger(journal: Running): Act<Journal> {
+function showLedger(journal: Running): Act<BranchJournal> {
   const { ledger } = journal.run;
   const lines = describeLedger(ledger);
   const shown = say('ledger', [`ledger after review ${ledger.reviews}:`, ...lines].join('\n'));
   return act(lines.length > 0 ? [shown] : [], withRun(journal, { isLedgerShown: true }));
 }
 
-function withNothingToFix(state: BranchState, journal: Running): Next {
+function withNothingToFix(state: BranchState, journal: Running): BranchStep {
   const { run } = journal;
   if (run.patches.some(({ review }) => review === run.reviews.length)) {
     return stop(journal, { code: 'no-commit', message: 'the round made no commit: every fix was set aside' });
@@ -101,7 +101,7 @@ function withNothingToFix(state: BranchState, journal: Running): Next {
   return act([], withRun(journal, { ledger: addFindings(run.ledger, [summaryFinding(summary, findings)]) }));
 }
 
-function finish(state: BranchState, journal: Running, outcome: Outcome): Act<Journal> {
+function finish(state: BranchState, journal: Running, outcome: RunEnding): Act<BranchJournal> {
   const ended = withRun(journal, { outcome, knownChanges: knownChangesOf(state, journal.run) });
   const { run } = ended;
   if (outcome === 'complete' || outcome === 'discrepancy') return act([], ended);
@@ -124,7 +124,7 @@ function knownChangesOf({ changes }: BranchState, run: Run): Run['knownChanges']
   return keepsItsEdits(run) ? changes : run.knownChanges;
 }
 
-function end(state: BranchState, run: Run, outcome: Outcome): Next {
+function end(state: BranchState, run: Run, outcome: RunEnding): BranchStep {
   const report = reportOf(state, run, outcome);
   const exitCode = outcome === 'capped' || outcome === 'stopped' ? EXIT.workLeft : EXIT.done;
   return { kind: 'end', exitCode, text: describeReport(report), ending: report };

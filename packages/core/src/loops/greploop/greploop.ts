@@ -3,9 +3,9 @@ import { UsageError } from '../../model/errors.ts';
 import type { LocalPorts } from '../../ports/ports.ts';
 import { wasPaidFor } from '../../rules/budgets/budget.ts';
 import { begin, type GreploopRequest } from './begin.ts';
-import { type BranchState, type Place, readBranchState } from './branch-state.ts';
+import { type BranchPlace, type BranchState, readBranchState } from './branch-state.ts';
 import { decide } from './decide.ts';
-import { BLANK, FORMAT, type Journal, type Running, withRun } from './journal.ts';
+import { BLANK, type BranchJournal, FORMAT, type Running, withRun } from './journal.ts';
 import type { GreploopReport } from './report.ts';
 import { recordCommit } from './round.ts';
 import { acceptResult } from './turns.ts';
@@ -17,9 +17,9 @@ export type { GreploopReport, GreploopRequest };
  * with whatever the last one asked for.
  */
 export function createGreploop(
-  place: Place,
+  place: BranchPlace,
   request?: GreploopRequest,
-): Loop<BranchState, Journal, GreploopReport, LocalPorts> {
+): Loop<BranchState, BranchJournal, GreploopReport, LocalPorts> {
   return {
     key: ['greploop', place.root, place.branch],
     format: FORMAT,
@@ -39,7 +39,7 @@ export function createGreploop(
   };
 }
 
-function running(journal: Journal): Running {
+function running(journal: BranchJournal): Running {
   const { run } = journal;
   if (run === null)
     throw new UsageError('this branch has no greploop to continue: run `agent-loop greploop`');

@@ -92,15 +92,15 @@ const journalSchema = z.object({
 
 /** Why a run ended early. */
 export type Stop = z.infer<typeof stopSchema>;
-export type Round = z.infer<typeof roundSchema>;
+export type BranchRound = z.infer<typeof roundSchema>;
 /** From a first review to a report: one ledger. */
 export type Run = z.infer<typeof runSchema>;
-export type Outcome = NonNullable<Run['outcome']>;
-export type Journal = z.infer<typeof journalSchema>;
-export type Running = Journal & { run: Run };
+export type RunEnding = NonNullable<Run['outcome']>;
+export type BranchJournal = z.infer<typeof journalSchema>;
+export type Running = BranchJournal & { run: Run };
 
-export const FORMAT: StoredFormat<Journal> = { version: 1, schema: journalSchema };
-export const BLANK: Journal = { requestId: null, turnedDown: [], paid: [], run: null };
+export const FORMAT: StoredFormat<BranchJournal> = { version: 1, schema: journalSchema };
+export const BLANK: BranchJournal = { requestId: null, turnedDown: [], paid: [], run: null };
 
 export function withRun(journal: Running, change: Partial<Run>): Running {
   return { ...journal, run: { ...journal.run, ...change } };

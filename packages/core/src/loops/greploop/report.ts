@@ -10,7 +10,7 @@ import type { Ruling } from '../../rules/findings/triage.ts';
 import { claimOf } from '../../rules/findings/wording.ts';
 import { SUMMARY_PATH } from '../../work/summary-finding.ts';
 import { type BranchState, changedAmong } from './branch-state.ts';
-import type { Outcome, Run, Stop } from './journal.ts';
+import type { Run, RunEnding, Stop } from './journal.ts';
 import { hasLowConfidence } from './review.ts';
 
 interface ReportedFinding extends Omit<Finding, 'side' | 'suggestion'> {
@@ -30,7 +30,7 @@ export type ReportedRuling = ReportedFinding & Pick<Ruling, 'basis' | 'evidence'
 /** What `greploop --json` prints. */
 export interface GreploopReport {
   version: 1;
-  outcome: Outcome;
+  outcome: RunEnding;
   stops: Stop[];
   remaining: ReportedFinding[];
   branch: string;
@@ -71,7 +71,7 @@ const RECOMMENDATIONS: Record<Stop['code'], string> = {
     'Read `git config --list` and the hooks folder, and undo what you did not put there, before you run any other git command.',
 };
 
-export function reportOf(state: BranchState, run: Run, outcome: Outcome): GreploopReport {
+export function reportOf(state: BranchState, run: Run, outcome: RunEnding): GreploopReport {
   const histories = entriesByIssue(run.ledger);
   const reported = ({ finding, issue }: LedgerEntry): ReportedFinding => {
     const { id, path, startLine, endLine, severity, isSecurity, body } = finding;
@@ -149,7 +149,7 @@ function statusOf(entry: LedgerEntry, history: LedgerEntry[], run: Run): Reporte
   return entry.finding.path === SUMMARY_PATH && hasLowConfidence(run) ? 'unverified' : 'confirmed';
 }
 
-export function recommendationFor({ stops, reviews }: Run, outcome: Outcome): string | null {
+export function recommendationFor({ stops, reviews }: Run, outcome: RunEnding): string | null {
   if (outcome !== 'capped') return stops[0] ? RECOMMENDATIONS[stops[0].code] : null;
   return `To go on with the same ledger, run the same greploop command with \`--max-reviews ${reviews.length + 1}\`; or fix what remains by hand.`;
 }

@@ -5,7 +5,7 @@ import type { LocalReview, LocalReviewOutcome } from '../../ports/local-reviewer
 import { recordReview } from '../../rules/findings/ledger.ts';
 import { counted } from '../../rules/text/counted.ts';
 import { historyOf } from './history.ts';
-import { type Journal, type Run, type Running, withRun } from './journal.ts';
+import { type BranchJournal, type Run, type Running, withRun } from './journal.ts';
 
 const KEPT_REVIEWS = 8;
 const LOWEST_GOOD_CONFIDENCE = 4;
@@ -20,7 +20,7 @@ export function paidReviewOf({ paid, run }: Running): LocalReview | undefined {
   )?.review;
 }
 
-export function reviewHead(journal: Running): Act<Journal> {
+export function reviewHead(journal: Running): Act<BranchJournal> {
   const { head, base, reviewer, earlierRun, reviews, cap } = journal.run;
   const name = `review ${reviews.length + 1} of ${cap}`;
   const paid = paidReviewOf(journal);
@@ -44,7 +44,7 @@ export function reviewHead(journal: Running): Act<Journal> {
   );
 }
 
-function afterReview(journal: Running, { spends = [], halt, ...review }: LocalReviewOutcome): Journal {
+function afterReview(journal: Running, { spends = [], halt, ...review }: LocalReviewOutcome): BranchJournal {
   const { run, paid } = journal;
   const charged = withRun(journal, { spends: [...run.spends, ...spends] });
   if (halt) {
@@ -59,7 +59,7 @@ function nameOfReviewer({ reviewer }: Run): string {
   return reviewer === undefined ? DEFAULT_BOT.title : 'the reviewer';
 }
 
-function enter(journal: Running, name: string, { findings, ...review }: LocalReview): Act<Journal> {
+function enter(journal: Running, name: string, { findings, ...review }: LocalReview): Act<BranchJournal> {
   const { run } = journal;
   const reproduced = Object.values(review.repros ?? {}).filter(({ outcome }) => outcome === 'fails');
   const tally = review.repros

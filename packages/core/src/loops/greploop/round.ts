@@ -13,10 +13,10 @@ import { inspectFix } from '../../rules/findings/inspect-fix.ts';
 import { recordFix, recordRulings, toFix } from '../../rules/findings/ledger.ts';
 import { DELIVERY, MAX_SETBACKS } from '../../work/shipment.ts';
 import { type BranchState, changedAmong, changedSince, messageOf, subjectOf } from './branch-state.ts';
-import { type Journal, type Round, type Running, type Stop, withRun } from './journal.ts';
+import { type BranchJournal, type BranchRound, type Running, type Stop, withRun } from './journal.ts';
 import { describeFinding } from './ledger-lines.ts';
 
-export function openRound({ changes }: BranchState, journal: Running): Act<Journal> {
+export function openRound({ changes }: BranchState, journal: Running): Act<BranchJournal> {
   const changedBefore = changes.map(({ path }) => path);
   const round = {
     changedBefore,
@@ -31,12 +31,12 @@ export function openRound({ changes }: BranchState, journal: Running): Act<Journ
   return act([], withRun(journal, { round }));
 }
 
-export function stop(journal: Running, ...stops: Stop[]): Act<Journal> {
+export function stop(journal: Running, ...stops: Stop[]): Act<BranchJournal> {
   return act([], withRun(journal, { stops }));
 }
 
 /** From the agent's report of its fixes to their commit. It is the user's own checkout, so gates and push are theirs. */
-export function deliverRound(state: BranchState, journal: Running, round: Round): Act<Journal> {
+export function deliverRound(state: BranchState, journal: Running, round: BranchRound): Act<BranchJournal> {
   const { plan } = round;
   const changed = plan ? changedSince(plan.stamps, state) : round.changedBefore;
   const notOurs = namedBy(round.files, changed);
@@ -61,7 +61,7 @@ export function deliverRound(state: BranchState, journal: Running, round: Round)
   );
 }
 
-function planRound(state: BranchState, journal: Running, round: Round): Act<Journal> {
+function planRound(state: BranchState, journal: Running, round: BranchRound): Act<BranchJournal> {
   const { run } = journal;
   const findings = toFix(run.ledger).map((entry) => entry.finding);
   const reported = { findings, files: changedAmong(round.files, state), fixes: round.fixes };
@@ -87,7 +87,11 @@ function planRound(state: BranchState, journal: Running, round: Round): Act<Jour
   );
 }
 
-function setAside(journal: Running, round: Round, plan: NonNullable<Round['plan']>): Act<Journal> {
+function setAside(
+  journal: Running,
+  round: BranchRound,
+  plan: NonNullable<BranchRound['plan']>,
+): Act<BranchJournal> {
   const { run } = journal;
   return ask(
     [
@@ -106,7 +110,7 @@ function setAside(journal: Running, round: Round, plan: NonNullable<Round['plan'
   );
 }
 
-function afterCommit(journal: Running, round: Round, outcome: EditsCommitOutcome): Journal {
+function afterCommit(journal: Running, round: BranchRound, outcome: EditsCommitOutcome): BranchJournal {
   if (outcome.kind === 'committed') return withRun(journal, { round: { ...round, commit: outcome.head } });
   if (outcome.kind === 'changed') {
     const message = "HEAD, or git's config or hooks, changed during the commit, so it was not made";
@@ -120,7 +124,11 @@ function afterCommit(journal: Running, round: Round, outcome: EditsCommitOutcome
   });
 }
 
-export function recordCommit(state: BranchState, journal: Running, { diff }: CommitFacts): Act<Journal> {
+export function recordCommit(
+  state: BranchState,
+  journal: Running,
+  { diff }: CommitFacts,
+): Act<BranchJournal> {
   const { head, changes } = state;
   const others = changes.map(({ path }) => path);
   return act(

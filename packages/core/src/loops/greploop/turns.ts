@@ -9,12 +9,12 @@ import { fixBrief } from '../../tasks/fix.ts';
 import type { TaskResult } from '../../tasks/results.ts';
 import { triageBrief } from '../../tasks/triage.ts';
 import { SUMMARY_PATH } from '../../work/summary-finding.ts';
-import type { Place } from './branch-state.ts';
+import type { BranchPlace } from './branch-state.ts';
 import { reproSections, section, usersWords } from './history.ts';
-import { type Journal, type Run, type Running, withRun } from './journal.ts';
+import { type BranchJournal, type Run, type Running, withRun } from './journal.ts';
 import { describeLedger } from './ledger-lines.ts';
 
-export function briefToTriage(place: Place, journal: Running): Brief {
+export function briefToTriage(place: BranchPlace, journal: Running): Brief {
   const { run } = journal;
   const findings = untriaged(run.ledger);
   const isSummary = findings.some(({ path }) => path === SUMMARY_PATH);
@@ -27,7 +27,7 @@ export function briefToTriage(place: Place, journal: Running): Brief {
   return triageBrief({ ...jobFor(place, journal, title, [...verdicts, ...repros]), findings, isSummary });
 }
 
-export function briefToFix(place: Place, journal: Running): Brief {
+export function briefToFix(place: BranchPlace, journal: Running): Brief {
   const { run } = journal;
   const refusal = section(
     'A git hook refused the commit of your fixes. Put that right, and leave the hook as it is',
@@ -41,7 +41,7 @@ export function briefToFix(place: Place, journal: Running): Brief {
   });
 }
 
-function jobFor({ root }: Place, journal: Running, title: string, more: Section[]): FindingsJob {
+function jobFor({ root }: BranchPlace, journal: Running, title: string, more: Section[]): FindingsJob {
   const { run } = journal;
   const sections = [
     ...section('The base that the branch is reviewed against', run.base === null ? [] : [run.base]),
@@ -55,9 +55,9 @@ export function acceptResult(
   journal: Running,
   brief: Brief,
   { task, result }: TaskResult,
-): Acceptance<Journal> {
+): Acceptance<BranchJournal> {
   const { run } = journal;
-  const taken = (change: Partial<Run>): Acceptance<Journal> => ({
+  const taken = (change: Partial<Run>): Acceptance<BranchJournal> => ({
     journal: withRun(journal, { ...change, turn: run.turn + 1 }),
   });
   if (result.outcome === 'blocked') {

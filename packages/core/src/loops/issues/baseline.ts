@@ -24,13 +24,13 @@ const journalSchema = z.object({
   verdict: z.object({ failure: z.string().nullable(), startId: z.string(), at: z.number() }).nullable(),
 });
 
-type Journal = z.infer<typeof journalSchema>;
+type BaselineJournal = z.infer<typeof journalSchema>;
 type Snapshot = { subject: string; gates: Gate[] };
 
-const BLANK: Journal = { subject: '', checkout: NEW_CHECKOUT, passed: [], verdict: null };
+const BLANK: BaselineJournal = { subject: '', checkout: NEW_CHECKOUT, passed: [], verdict: null };
 
 /** Runs install and the gates on the default branch, so that no turn is paid for a failure that was there before. */
-export function createBaselineLoop(run: RunContext): Loop<Snapshot, Journal, null, ForgePorts> {
+export function createBaselineLoop(run: RunContext): Loop<Snapshot, BaselineJournal, null, ForgePorts> {
   return {
     key: ['baseline', run.repo.toLowerCase(), run.runner.id],
     format: { version: 1, schema: journalSchema },
@@ -52,11 +52,11 @@ export function createBaselineLoop(run: RunContext): Loop<Snapshot, Journal, nul
 function decide(
   run: RunContext,
   { subject, gates }: Snapshot,
-  journal: Journal,
+  journal: BaselineJournal,
   now: number,
-): Step<Journal, null> {
+): Step<BaselineJournal, null> {
   const { checkout, verdict } = journal;
-  const end = (failure: string | null): Step<Journal, null> => ({
+  const end = (failure: string | null): Step<BaselineJournal, null> => ({
     kind: 'end',
     exitCode: failure ? EXIT.workLeft : EXIT.done,
     text: failure ?? '',
@@ -72,7 +72,7 @@ function decide(
       WORK,
     );
 
-  const conclude = (failure: string | null): Journal => ({
+  const conclude = (failure: string | null): BaselineJournal => ({
     ...journal,
     verdict: { failure, startId: run.startId, at: now },
   });

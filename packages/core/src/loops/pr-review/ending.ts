@@ -11,7 +11,10 @@ import { HOW_TO_REPLY } from '../../work/bot/wording.ts';
 import type { Journal } from '../../work/journal.ts';
 import type { ReviewJob } from './read.ts';
 
-type ReportedFinding = Pick<BotFinding, 'id' | 'severity' | 'isSecurity'> & { place: string; title: string };
+type ReportedBotFinding = Pick<BotFinding, 'id' | 'severity' | 'isSecurity'> & {
+  place: string;
+  title: string;
+};
 
 export interface PrReviewReport extends Counts {
   version: 1;
@@ -21,8 +24,8 @@ export interface PrReviewReport extends Counts {
   head: string;
   outcome: Outcome;
   reason: string;
-  remaining: ReportedFinding[];
-  escalations: ReportedFinding[];
+  remaining: ReportedBotFinding[];
+  escalations: ReportedBotFinding[];
   flags: string[];
 }
 
@@ -42,7 +45,7 @@ function wayOn({ status, bot }: BotReview, outcome: Outcome): string | null {
 export function end({ review }: ReviewJob, outcome: Outcome, reason: string): End<PrReviewReport> {
   const { repo, pull } = review.snapshot;
   const { rounds, maxRounds, lastScore, sameScoreCount, left, escalations, flags } = review.status;
-  const reported = (finding: BotFinding): ReportedFinding => {
+  const reported = (finding: BotFinding): ReportedBotFinding => {
     const { id, severity, isSecurity } = finding;
     return { id, severity, isSecurity, place: placeOf(finding), title: titleOf(finding) };
   };

@@ -11,9 +11,9 @@ const FORMAT: StoredFormat<Pause> = { version: 1, schema: pauseSchema };
 /** An agent whose provider has turned it away. Every process on the machine obeys it. */
 export type Pause = z.infer<typeof pauseSchema>;
 
-type Refusal = Extract<LaunchEnding, { kind: 'usage-limit' | 'outage' | 'login' }>;
+type ProviderRefusal = Extract<LaunchEnding, { kind: 'usage-limit' | 'outage' | 'login' }>;
 
-export function pauseAfter(refusal: Refusal, last: Pause | null, now: number): Pause {
+export function pauseAfter(refusal: ProviderRefusal, last: Pause | null, now: number): Pause {
   const inARow = (last?.inARow ?? 0) + 1;
   const backOff = now + Math.min(FIRST_BACK_OFF_MS * 2 ** (inARow - 1), LONGEST_BACK_OFF_MS);
   if (refusal.kind === 'outage')

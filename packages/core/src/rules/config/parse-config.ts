@@ -10,7 +10,7 @@ import { unquote } from './typed-text.ts';
 /** GitHub's contents API stops at 1 MB too. */
 const MAX_AGENTS_MD_LENGTH = 1_000_000;
 
-class Refusal extends Error {
+class ConfigRefusal extends Error {
   constructor(line: Pick<Line, 'number'> | null, problem: string) {
     super(`AGENTS.md${line ? ` line ${line.number}` : ''}: ${problem}`);
   }
@@ -25,16 +25,16 @@ export function parseConfig(agentsMd: string | null): ConfigReading {
     if (!sections.hasBlock) return { kind: 'absent', config: DEFAULT_CONFIG };
     return { kind: 'read', config: configOf(settings.filter(isInBlock)) };
   } catch (error) {
-    if (error instanceof Refusal) return { kind: 'invalid', problem: error.message };
+    if (error instanceof ConfigRefusal) return { kind: 'invalid', problem: error.message };
     throw error;
   }
 }
 
 function plainText(file: string): string {
   if (file.length > MAX_AGENTS_MD_LENGTH) {
-    throw new Refusal(null, 'it is over the limit of 1 MB; move text into files named under `rules`');
+    throw new ConfigRefusal(null, 'it is over the limit of 1 MB; move text into files named under `rules`');
   }
-  if (file.includes('\0')) throw new Refusal(null, 'it is not UTF-8 text; save it as UTF-8');
+  if (file.includes('\0')) throw new ConfigRefusal(null, 'it is not UTF-8 text; save it as UTF-8');
   return withoutInvisible(file).replace(/\p{Zs}/gu, ' ');
 }
 
@@ -45,14 +45,17 @@ function isInBlock({ line, key }: Setting): boolean {
 /** Settings that would be lost without a word: all of them when there is no block, and any cap. */
 function refuseStrays({ hasBlock, nearMiss }: Sections, settings: Setting[]): void {
   if (!hasBlock && nearMiss) {
-    throw new Refusal(nearMiss, `${shown(nearMiss.text)} does not open the block; write "## Agent loop"`);
+    throw new ConfigRefusal(
+      nearMiss,
+      `${shown(nearMiss.text)} does not open the block; write "## Agent loop"`,
+    );
   }
   const stray = settings.find(({ line, key, fault }) => {
     if (line.place !== 'outside' || !key || fault === 'no-colon') return false;
     return key.isCap || (!hasBlock && !fault && !line.isFenced && key.name.includes('-'));
   });
   if (stray) {
-    throw new Refusal(
+    throw new ConfigRefusal(
       stray.line,
       `${stray.name} is outside the block; move it under the heading "## Agent loop"`,
     );
@@ -66,7 +69,7 @@ function configOf(settings: Setting[]): Config {
     if (unquote(setting.value) === '') continue;
     const value = key.kind.read(setting.value);
     if (value === undefined) {
-      throw new Refusal(
+      throw new ConfigRefusal(
         setting.line,
         `${key.name} cannot be ${shown(setting.value)}; write ${key.kind.expected}`,
       );
@@ -74,7 +77,7 @@ function configOf(settings: Setting[]): Config {
     const earlier = chosen.get(key);
     if (earlier && JSON.stringify(earlier.value) !== JSON.stringify(value)) {
       const where = `line ${earlier.setting.line.number}`;
-      throw new Refusal(setting.line, `${key.name} has another value on ${where}; keep one of the two`);
+      throw new ConfigRefusal(setting.line, `${key.name} has another value on ${where}; keep one of the two`);
     }
     chosen.set(key, { setting, value });
   }
@@ -106,12 +109,17 @@ function withoutOverruled(settings: Setting[]): Setting[] {
 
 function keyOf({ line, name, key, value, fault }: Setting): ConfigKey {
   if (!key) {
-    throw new Refusal(line, `unknown key "${name}"; remove the line, or use a key from docs/config.md`);
+    throw new ConfigRefusal(line, `unknown key "${name}"; remove the line, or use a key from docs/config.md`);
   }
-  if (fault === 'unknown-key') throw new Refusal(line, `unknown key "${name}"; did you mean "${key.name}"?`);
-  if (fault === 'no-colon') throw new Refusal(line, `no colon after the key; write "${key.name}: ${value}"`);
+  if (fault === 'unknown-key')
+    throw new ConfigRefusal(line, `unknown key "${name}"; did you mean "${key.name}"?`);
+  if (fault === 'no-colon')
+    throw new ConfigRefusal(line, `no colon after the key; write "${key.name}: ${value}"`);
   if (fault === 'too-long') {
-    throw new Refusal(line, `${key.name} is over the limit of ${MAX_SETTING_LENGTH} characters; shorten it`);
+    throw new ConfigRefusal(
+      line,
+      `${key.name} is over the limit of ${MAX_SETTING_LENGTH} characters; shorten it`,
+    );
   }
   return key;
 }
@@ -123,7 +131,7 @@ function withDistinctLabels(config: Config): Config {
   );
   const repeated = labels.find((name, index) => labels.indexOf(name) !== index);
   if (repeated)
-    throw new Refusal(null, `two label keys both name "${repeated}"; give each a label of its own`);
+    throw new ConfigRefusal(null, `two label keys both name "${repeated}"; give each a label of its own`);
   return config;
 }
 

@@ -1,4 +1,4 @@
-import { overlaps, readLineMap, type Span } from './line-map.ts';
+import { type LineSpan, overlaps, readLineMap } from './line-map.ts';
 import { LEAST_LIKENESS, likeness, tellingWords } from './wording.ts';
 
 /** The part of a finding that decides which issue it is. */
@@ -35,18 +35,18 @@ export function matchFindings(
 }
 
 interface IssueIndex {
-  add(span: Span, body: string, issue: number): void;
-  find(span: Span, body: string): number | null;
+  add(span: LineSpan, body: string, issue: number): void;
+  find(span: LineSpan, body: string): number | null;
 }
 
-interface Known extends Span {
+interface KnownFinding extends LineSpan {
   body: string;
   wordCount: number;
   issue: number;
 }
 
 interface KnownInFile {
-  all: Known[];
+  all: KnownFinding[];
   /** Positions in `all`, so that shared words are counted without comparing each pair of texts. */
   byWord: Map<string, number[]>;
 }
@@ -72,7 +72,7 @@ export function createIssueIndex(): IssueIndex {
   };
 }
 
-function mostAlike({ all, byWord }: KnownInFile, span: Span, body: string): number | null {
+function mostAlike({ all, byWord }: KnownInFile, span: LineSpan, body: string): number | null {
   const words = tellingWords(body);
   const shared = new Uint16Array(all.length);
   for (const word of words) {

@@ -5,7 +5,7 @@ import { TEST_FILE } from './flag-patterns.ts';
 
 export type Gates = Pick<Config, 'preGate' | 'qualityGates' | 'gate'>;
 
-interface ChangedFile {
+interface ChangedLines {
   /** Null for a new file. */
   before: string | null;
   added: string[];
@@ -29,7 +29,7 @@ const USUAL_SCRIPT =
 const EARLY_EXIT = /\b(?:exit|_exit)[ (]+0?\)?;?$/;
 
 /** Gives the test of whether a change is to a script that one of the gates runs. */
-export function gateScriptTest({ preGate, qualityGates, gate }: Gates): (file: ChangedFile) => boolean {
+export function gateScriptTest({ preGate, qualityGates, gate }: Gates): (file: ChangedLines) => boolean {
   const started = [preGate, qualityGates, gate].flatMap((command) =>
     command === null ? [] : readLine(command, { folder: '/', isLost: false }, '/').invocations,
   );

@@ -1,7 +1,7 @@
 import * as z from 'zod';
 import { type Finding, findingSchema, inTriageOrder, isGraver } from '../../model/finding.ts';
 import { createIssueIndex } from './dedup.ts';
-import { type LineMap, overlaps, readLineMap, type Span, spanSchema } from './line-map.ts';
+import { type LineMap, type LineSpan, overlaps, readLineMap, spanSchema } from './line-map.ts';
 import { type Ruling, type Rulings, rulingSchema } from './triage.ts';
 import { claimOf } from './wording.ts';
 
@@ -136,7 +136,7 @@ export function followDiff(ledger: Ledger, diff: string): Ledger {
 
 function follow(ledger: Ledger, lineMap: LineMap): Ledger {
   const entries = ledger.entries.map((entry) => {
-    const moved: Span = lineMap.move(entry.span);
+    const moved: LineSpan = lineMap.move(entry.span);
     if (entry.finding.side === 'old') return { ...entry, span: { ...entry.span, path: moved.path } };
     return { ...entry, span: moved, isTouched: entry.isTouched || lineMap.touches(entry.span) };
   });

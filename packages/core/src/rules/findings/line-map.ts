@@ -4,7 +4,7 @@ import * as z from 'zod';
 export const spanSchema = z.object({ path: z.string(), startLine: z.number(), endLine: z.number() });
 
 /** Lines of one file, counted from 1, both ends included. */
-export type Span = z.infer<typeof spanSchema>;
+export type LineSpan = z.infer<typeof spanSchema>;
 
 /** `removed` lines from `oldLine` on gave way to `added` lines from `newLine` on. Either count may be 0. */
 interface Edit {
@@ -17,23 +17,23 @@ interface Edit {
 /** What a diff did to line numbers and paths. */
 export interface LineMap {
   /** Where these lines are now. Replaced lines become their replacement, deleted ones their two neighbours. */
-  move(span: Span): Span;
+  move(span: LineSpan): LineSpan;
   /** Exactly those of the lines that the diff left as they were, where they are now. */
-  survivors(span: Span): Span[];
+  survivors(span: LineSpan): LineSpan[];
   /** Whether the diff changed one of the lines, or put something between them. */
-  touches(span: Span): boolean;
+  touches(span: LineSpan): boolean;
   /** The lines that the diff wrote. */
-  added: Span[];
+  added: LineSpan[];
 }
 
-export function overlaps(left: Span, right: Span): boolean {
+export function overlaps(left: LineSpan, right: LineSpan): boolean {
   return left.startLine <= right.endLine && right.startLine <= left.endLine && left.path === right.path;
 }
 
 /** Reads the output of `git diff`, with any amount of context. */
 export function readLineMap(diff: string): LineMap {
   const files = new Map<string, { path: string; edits: Edit[] }>();
-  const added: Span[] = [];
+  const added: LineSpan[] = [];
   for (const file of parsePatch(diff)) {
     const oldPath = pathIn(file.oldFileName);
     const path = pathIn(file.newFileName) ?? oldPath;
@@ -44,7 +44,7 @@ export function readLineMap(diff: string): LineMap {
       added.push({ path, startLine: edit.newLine, endLine: edit.newLine + edit.added - 1 });
     }
   }
-  const fileOf = (span: Span): { path: string; edits: Edit[] } =>
+  const fileOf = (span: LineSpan): { path: string; edits: Edit[] } =>
     files.get(span.path) ?? { path: span.path, edits: [] };
 
   return {
@@ -113,12 +113,12 @@ function moveLine(line: number, edits: Edit[]): { first: number; last: number } 
   return { first: Math.max(1, edit.newLine - 1), last: edit.newLine };
 }
 
-function cuts(edit: Edit, span: Span): boolean {
+function cuts(edit: Edit, span: LineSpan): boolean {
   return edit.oldLine <= span.endLine && edit.oldLine + edit.removed > span.startLine;
 }
 
-function untouchedParts(span: Span, edits: Edit[]): Span[] {
-  const parts: Span[] = [];
+function untouchedParts(span: LineSpan, edits: Edit[]): LineSpan[] {
+  const parts: LineSpan[] = [];
   let startLine = span.startLine;
   for (const edit of edits.filter((each) => cuts(each, span))) {
     parts.push({ path: span.path, startLine, endLine: edit.oldLine - 1 });

@@ -17,7 +17,7 @@ const MAX_GIT_CALLS = 200;
 const GH_VALUED = '-R --repo --hostname -b --body -F --body-file -t --subject -A --author-email';
 
 /** One line being judged. */
-interface Trial {
+interface JudgedLine {
   facts: GuardFacts;
   /** True when the line starts inside a clone with a role. Then no `cd` leaves the guard. */
   isGuarded: boolean;
@@ -29,7 +29,7 @@ export function judgeLine(line: string, folder: string, isGuarded: boolean, fact
   return judgeText(line, { folder, isLost: false }, { facts, isGuarded, gitCalls: [], aliases: 0 });
 }
 
-function judgeText(line: string, location: Location, trial: Trial): Refusal {
+function judgeText(line: string, location: Location, trial: JudgedLine): Refusal {
   const { invocations, problem } = readLine(line, location, trial.facts.home);
   const refusal = firstRefusal(invocations, (invocation) => judgeInvocation(invocation, trial));
   if (refusal !== null || problem === null) return refusal;
@@ -37,11 +37,11 @@ function judgeText(line: string, location: Location, trial: Trial): Refusal {
   return unreadable(`this line (${problem})`, 'Correct it, or split it into simpler commands.');
 }
 
-function isGuardedAt({ folder }: Location, trial: Trial): boolean {
+function isGuardedAt({ folder }: Location, trial: JudgedLine): boolean {
   return trial.isGuarded || trial.facts.roleCloneOf(folder) !== null;
 }
 
-function judgeInvocation(invocation: Invocation, trial: Trial): Refusal {
+function judgeInvocation(invocation: Invocation, trial: JudgedLine): Refusal {
   const { program, args, location } = invocation;
   if (program === 'git') return judgeGitCall(readGitCall(invocation), trial);
   if (!isGuardedAt(location, trial)) return null;
@@ -54,7 +54,7 @@ function judgeInvocation(invocation: Invocation, trial: Trial): Refusal {
   return firstRefusal(requests, (request) => judgeRequest(request, branchJudge(location, trial)));
 }
 
-function judgeGitCall(call: GitCall, trial: Trial): Refusal {
+function judgeGitCall(call: GitCall, trial: JudgedLine): Refusal {
   const earlier = [...trial.gitCalls];
   trial.gitCalls.push(call);
   if (!mayPushOrBeAlias(call)) return null;
@@ -70,7 +70,7 @@ function judgeGitCall(call: GitCall, trial: Trial): Refusal {
   return judgeText(line, call.location, trial);
 }
 
-function judgeGh(invocation: Invocation, trial: Trial): Refusal {
+function judgeGh(invocation: Invocation, trial: JudgedLine): Refusal {
   const args = readArguments(invocation.args, GH_VALUED);
   const [group = '', action = '', ...rest] = args.operands;
   const judgeBranch = branchJudge(invocation.location, trial);
@@ -130,7 +130,7 @@ function judgeOwnCommand(words: string[]): Refusal {
   return isReview && hasOption(args, '--merge') && !hasOption(args, '-h --help') ? MERGE : null;
 }
 
-function branchJudge({ folder }: Location, { facts }: Trial): (ref: string) => Refusal {
+function branchJudge({ folder }: Location, { facts }: JudgedLine): (ref: string) => Refusal {
   return (ref) => judgeDestination(ref, facts.repositoryAt(folder));
 }
 

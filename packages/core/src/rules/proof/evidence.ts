@@ -29,7 +29,7 @@ export interface RunNeeded {
   command: string;
 }
 
-export interface Seen {
+export interface SeenRun {
   outcome: RunOutcome | 'flaky' | 'no-such-tree';
   output: string;
 }
@@ -38,7 +38,7 @@ export interface Seen {
 export function seenIn(
   runs: readonly CheckRun[] | undefined,
   wanted: (first: RunOutcome) => number,
-): Seen | undefined {
+): SeenRun | undefined {
   if (runs === undefined) return undefined;
   const [first] = runs;
   if (first === undefined) return { outcome: 'no-such-tree', output: '' };
@@ -59,7 +59,7 @@ interface Inquiry {
 }
 
 /** A flaky check shows by being repeated: always when its answer speaks against it, and otherwise if it is quick. */
-export function look({ evidence, command, keeps, canRepeat }: Inquiry, trial: Trial): Seen | RunNeeded {
+export function look({ evidence, command, keeps, canRepeat }: Inquiry, trial: Trial): SeenRun | RunNeeded {
   const runs = evidence.get(command) ?? {};
   const isQuick = canRepeat && (runs.head?.[0]?.durationMs ?? 0) < QUICK_MS;
   function wanted(first: RunOutcome): number {

@@ -2,7 +2,7 @@
 import type { GivenCheck, JudgedCheck, ProofVerdict } from '../../model/proof.ts';
 import { addedLines, bringsTests, type ChangedFile } from './change.ts';
 import { filesOnlyRead } from './commands.ts';
-import { type Evidence, look, type RunNeeded, type Seen, seenIn, type Trial } from './evidence.ts';
+import { type Evidence, look, type RunNeeded, type SeenRun, seenIn, type Trial } from './evidence.ts';
 import type { InlineTests } from './inline-tests.ts';
 import { crashedAFile, failsAnAssertion, lacksAPackage, missingNames } from './outcome.ts';
 
@@ -18,11 +18,11 @@ export interface ProofCase {
 }
 
 type Hearing = ProofCase & { command: string; keeps: boolean };
-type Ruling = Omit<JudgedCheck, keyof GivenCheck>;
-type Step = Ruling | RunNeeded;
+type CheckRuling = Omit<JudgedCheck, keyof GivenCheck>;
+type ProofStep = CheckRuling | RunNeeded;
 
 const NOT_RUN = 'not run';
-const CELLS: Record<Seen['outcome'], string> = {
+const CELLS: Record<SeenRun['outcome'], string> = {
   passed: 'passes',
   failed: 'fails',
   flaky: 'varies',
@@ -34,7 +34,7 @@ const CELLS: Record<Seen['outcome'], string> = {
   'not-built': 'cannot build',
   'no-such-tree': NOT_RUN,
 };
-const NO_ANSWER: Partial<Record<Seen['outcome'], string>> = {
+const NO_ANSWER: Partial<Record<SeenRun['outcome'], string>> = {
   flaky: 'it changes its answer when it is repeated',
   'timed-out': 'it does not end in time',
 };
@@ -51,7 +51,7 @@ export function unproven(criterion: string): JudgedCheck {
   return { criterion, command: null, keeps: false, ...unrun('unproven', 'no check was given') };
 }
 
-function judge(hearing: Hearing): Step {
+function judge(hearing: Hearing): ProofStep {
   const read = filesOnlyRead(hearing.command, hearing.files);
   const code = read.find(({ kind }) => kind !== 'docs-or-config');
   if (code) return unrun('refuted', `it only reads ${code.path} as text, and runs nothing`);
@@ -61,8 +61,8 @@ function judge(hearing: Hearing): Step {
   return head.outcome === 'passed' ? withoutTheChange(hearing) : failingOnHead(hearing, head);
 }
 
-function failingOnHead(hearing: Hearing, { outcome, output }: Seen): Step {
-  const rule = (verdict: ProofVerdict, reason: string): Ruling => ({
+function failingOnHead(hearing: Hearing, { outcome, output }: SeenRun): ProofStep {
+  const rule = (verdict: ProofVerdict, reason: string): CheckRuling => ({
     ...unrun(verdict, reason),
     withChange: CELLS[outcome],
     output,
@@ -90,7 +90,7 @@ function failingOnHead(hearing: Hearing, { outcome, output }: Seen): Step {
   return rule('refuted', outcome === 'no-test' ? 'it runs no test' : 'it fails with the change');
 }
 
-function withoutTheChange(hearing: Hearing): Step {
+function withoutTheChange(hearing: Hearing): ProofStep {
   const base = look(hearing, 'base');
   if ('needs' in base) return base;
   if (NO_ANSWER[base.outcome])
@@ -120,7 +120,7 @@ function mayRunInlineTests({ inlineTests, command, files }: Hearing): boolean {
 }
 
 /** False where it only missed something that the change adds, which a test that asserts nothing does too. */
-function failsOfItself({ files }: Hearing, { outcome, output }: Seen): boolean {
+function failsOfItself({ files }: Hearing, { outcome, output }: SeenRun): boolean {
   if (outcome === 'not-built') return !files.some(bringsTests);
   if (outcome !== 'failed') return false;
   if (failsAnAssertion(output)) return true;
@@ -139,13 +139,13 @@ function failsOfItself({ files }: Hearing, { outcome, output }: Seen): boolean {
 }
 
 /** It cannot load without the change, so the change is taken away in ways that let it load. */
-function forNewCode(hearing: Hearing, base: Seen): Step {
+function forNewCode(hearing: Hearing, base: SeenRun): ProofStep {
   const ways = [
     ['base-with-dependencies', "given only the change's dependencies"],
     ['zeroed', 'when the added functions do nothing'],
     ['reverted', 'when the changed functions are undone'],
   ] as const;
-  let hollow: { trial: Trial; how: string; seen: Seen } | undefined;
+  let hollow: { trial: Trial; how: string; seen: SeenRun } | undefined;
   for (const [trial, how] of ways) {
     const seen = look(hearing, trial);
     if ('needs' in seen) return seen;
@@ -170,7 +170,7 @@ function forNewCode(hearing: Hearing, base: Seen): Step {
   };
 }
 
-function failsOnceLoaded({ outcome, output }: Seen): boolean {
+function failsOnceLoaded({ outcome, output }: SeenRun): boolean {
   if (outcome !== 'failed' || crashedAFile(output)) return false;
   return failsAnAssertion(output) || !/ReferenceError|NameError/.test(output);
 }
@@ -185,12 +185,12 @@ function othersPass(hearing: Hearing, trial: Trial): boolean | RunNeeded {
   return true;
 }
 
-function unrun(verdict: ProofVerdict, reason: string): Ruling {
+function unrun(verdict: ProofVerdict, reason: string): CheckRuling {
   return { verdict, reason, withoutChange: NOT_RUN, withChange: NOT_RUN };
 }
 
 /** For a check that passes on the head. */
-function ruled(verdict: ProofVerdict, reason: string, { outcome, output }: Seen): Ruling {
+function ruled(verdict: ProofVerdict, reason: string, { outcome, output }: SeenRun): CheckRuling {
   const isGood = verdict === 'shown' || verdict === 'kept';
   return {
     verdict,

@@ -6,7 +6,7 @@ import { parsePrefix } from './prefix.ts';
 const MAX_LINE = 2000;
 const MAX_CONTEXT = 12_000;
 
-interface Question {
+interface AskedQuestion {
   outcome?: 'question';
   question: string;
   context: string;
@@ -14,7 +14,7 @@ interface Question {
 }
 
 /** A question is a comment of its own, and ends with the replies that it accepts. */
-export function questionText(role: Role, { question, context, replyWith }: Question): string {
+export function questionText(role: Role, { question, context, replyWith }: AskedQuestion): string {
   const parts = [
     `[${role}] Question: ${agentSentence(clip(question, MAX_LINE))}`,
     agentText(clip(context, MAX_CONTEXT)),

@@ -63,7 +63,7 @@ export function splitBlocks(markdown: string): Block[] {
     const marks = content.slice(0, content.length - rest.length);
     const canContinue: boolean = isInParagraph && opened.length === 0;
     const isUnderline: boolean = canContinue && isInside && UNDERLINE.test(rest);
-    const start: Start = isUnderline ? ONE_LINE : startOf(rest, canContinue);
+    const start: BlockStart = isUnderline ? ONE_LINE : startOf(rest, canContinue);
 
     if (last && canContinue && start.leaf?.kind === 'text') {
       append(last, line, marks);
@@ -81,16 +81,16 @@ export function splitBlocks(markdown: string): Block[] {
   return blocks;
 }
 
-interface Start {
+interface BlockStart {
   kind: Block['kind'];
   /** Null when the block ends with its first line. */
   leaf: Leaf | null;
 }
 
-const ONE_LINE: Start = { kind: 'text', leaf: null };
-const PARAGRAPH: Start = { kind: 'text', leaf: { kind: 'text', end: null } };
+const ONE_LINE: BlockStart = { kind: 'text', leaf: null };
+const PARAGRAPH: BlockStart = { kind: 'text', leaf: { kind: 'text', end: null } };
 
-function startOf(line: string, isInParagraph: boolean): Start {
+function startOf(line: string, isInParagraph: boolean): BlockStart {
   if (BLANK.test(line) || HEADING.test(line) || RULE.test(line)) return ONE_LINE;
   if (line.startsWith('    ')) return isInParagraph ? PARAGRAPH : { kind: 'indented', leaf: null };
   const fence = fenceOn(line);

@@ -24,7 +24,7 @@ const OTHERS_TRUSTED_FOR_MS = 300_000;
 /** How many jobs a program's question has read again, the soonest due first. */
 const JOBS_PER_QUESTION = 10;
 
-interface Known extends JobReading {
+interface KnownJob extends JobReading {
   stamp: string;
   dueAt: number;
 }
@@ -36,7 +36,7 @@ interface Basis {
 
 /** Keeps a status up to date with a fixed, small number of requests while nothing happens. */
 export class StatusWatcher {
-  private readonly known = new Map<number, Known>();
+  private readonly known = new Map<number, KnownJob>();
   /** Issues and pull requests that have changed. They go before the jobs that only may have. */
   private named = new Set<number>();
   private readonly doubted = new Set<number>();

@@ -28,7 +28,7 @@ export interface InRound {
   turn: RoundTurn;
 }
 
-interface Setting extends Omit<BotRules, 'config'> {
+interface BotSetting extends Omit<BotRules, 'config'> {
   bot: ReviewBot;
   snapshot: PullSnapshot;
   patienceMs: number;
@@ -37,7 +37,7 @@ interface Setting extends Omit<BotRules, 'config'> {
 export async function withBotReview(
   { store, clock }: ForgePorts,
   job: Job,
-  setting: Setting,
+  setting: BotSetting,
 ): Promise<ReviewedJob> {
   const { bot, snapshot, patienceMs } = setting;
   const { config, now } = job;
@@ -48,7 +48,7 @@ export async function withBotReview(
   return { ...job, review: { ...facts, status, patienceMs, noCredit } };
 }
 
-type Particulars<Each = Entry> = Each extends Entry
+type NewEntry<Each = Entry> = Each extends Entry
   ? Omit<Each, 'head' | 'maxRounds'> & { head?: string }
   : never;
 
@@ -57,7 +57,7 @@ export function recordPost(
   { snapshot, status }: BotReview,
   text: string,
   marker: Marker,
-  entry: Particulars,
+  entry: NewEntry,
 ): Effect {
   const bot = { head: snapshot.pull.head, maxRounds: status.maxRounds, ...entry };
   return { type: 'comment', number: snapshot.pull.number, body: withMarker(text, { ...marker, bot }) };

@@ -20,7 +20,7 @@ import { stageOfJob } from '../proposals.ts';
 import type { AtWork, InWorktree, Move, TurnSteps } from '../step.ts';
 import type { Turn } from '../turn-state.ts';
 
-type Outcome<Name extends Task> = Exclude<ResultOf<Name>, { outcome: 'blocked' | 'question' }>;
+type OwnResult<Name extends Task> = Exclude<ResultOf<Name>, { outcome: 'blocked' | 'question' }>;
 
 export function worktreeName(role: Role, job: number): string {
   return `${role}-${job}`;
@@ -68,7 +68,7 @@ export const roleSteps: Pick<TurnSteps, 'dropIfOvertaken' | 'worktree'> = {
 /** A turn that is one task. A question and `blocked` end it alike for every task; `finish` gets the rest. */
 export function taskSteps<Name extends Task>(
   task: Name,
-  finish: (at: InWorktree, result: Outcome<Name>) => Move,
+  finish: (at: InWorktree, result: OwnResult<Name>) => Move,
 ): TurnSteps {
   return {
     ...roleSteps,
@@ -80,7 +80,7 @@ export function taskSteps<Name extends Task>(
     finish(at) {
       const result = at.turn.result?.result;
       if (result?.outcome === 'blocked') return parkFor(at.journal, result.reason);
-      return result?.outcome === 'question' ? askOperator(at, result) : finish(at, result as Outcome<Name>);
+      return result?.outcome === 'question' ? askOperator(at, result) : finish(at, result as OwnResult<Name>);
     },
   };
 }

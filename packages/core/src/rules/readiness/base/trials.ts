@@ -17,7 +17,7 @@ const trialSchema = z.object({
 
 /** The `trial` field of a marker. */
 export type TrialMark = z.infer<typeof trialSchema>;
-export type Trial = TrialMark & { post: Post };
+export type BaseTrial = TrialMark & { post: Post };
 
 interface BaseFacts {
   snapshot: PullSnapshot;
@@ -27,13 +27,13 @@ interface BaseFacts {
 
 export interface BaseStanding {
   /** The head's trial on today's base, else its newest. */
-  trial: Trial | null;
+  trial: BaseTrial | null;
   /** The commit of the base on which a trial is due. */
   due: string | null;
 }
 
 /** Oldest first. A post whose text somebody has changed holds for no commit. */
-export function postedTrials({ timeline }: Conversation): Trial[] {
+export function postedTrials({ timeline }: Conversation): BaseTrial[] {
   return timeline.flatMap((post) => {
     const mark = post.place === 'comment' ? trialSchema.safeParse(post.marker?.trial).data : undefined;
     const isIntact = mark && post.marker?.hash === hashText(post.text);
