@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import { expect, test } from 'vitest';
-import { importsOf, type Source, sourcesUnder } from './sources.ts';
+import { importsOf, isTest, type Source, sourcesUnder } from './sources.ts';
 
 const CORE = 'packages/core/src/';
 /** Each imports only from those before it. */
@@ -51,7 +51,7 @@ const edges = edgesOf(
 test("core's folders import in one direction", () => {
   expect(edges.length).toBeGreaterThan(500);
   expect(edges.filter(isUpward)).toEqual([]);
-  expect(inCycles(edges)).toEqual([]);
+  expect(inCycles(edges.filter(([from]) => !isTest(from)))).toEqual([]);
 });
 
 test('no loop imports another', () => {

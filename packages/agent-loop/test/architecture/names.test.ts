@@ -3,6 +3,8 @@ import { expect, test } from 'vitest';
 import { isTest, nodesOf, type Source, sourcesUnder } from './sources.ts';
 
 const TABLE = 'packages/core/src/model/products.ts';
+/** It reads the forges' own commands, and imports nothing so that it starts at once. */
+const GUARD = 'packages/core/src/rules/guard/';
 const PRODUCT = /github|gitea|forgejo|greptile|coderabbit|copilot|codex|bugbot|claude|gemini|kiro/i;
 
 const core = sourcesUnder('packages/core/src').filter(({ path }) => !isTest(path));
@@ -30,7 +32,9 @@ function repeatedTypes(sources: Source[]): string[] {
 }
 
 test('core names forges, review bots and agent tools in one table', () => {
-  expect(core.filter(({ path }) => path !== TABLE).flatMap(productsIn)).toEqual([]);
+  expect(core.filter(({ path }) => path !== TABLE && !path.startsWith(GUARD)).flatMap(productsIn)).toEqual(
+    [],
+  );
 });
 
 test('no two types of core share a name', () => {

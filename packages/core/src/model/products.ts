@@ -1,4 +1,4 @@
-// The one place where core names a forge, a review bot or an agent tool. Rules read these rows, and ask no more.
+// The one place where core names a forge, a review bot or an agent tool, apart from the commands that the guard reads.
 
 interface KnownForge {
   /** What the `forge` key takes. */

@@ -1,4 +1,3 @@
-import { DEFAULT_FORGE } from '../../model/products.ts';
 import { judgePost } from './operator-commands.ts';
 import { FORGED_STATUS, firstRefusal, MERGE, type Refusal, unreadable } from './refusals.ts';
 import { isKnown } from './shell/invocation.ts';
@@ -64,7 +63,7 @@ function judgeQuery(query: string, url: string): Refusal {
   }
   // Unknown text is harmless in a read, or as an argument's value. Other servers have GraphQL too.
   const isRead = /^\s*(query\b|\{)/.test(code) && !/\bmutation\b/.test(code);
-  const isForge = url.toLowerCase().includes(DEFAULT_FORGE.name) || /^graphql$|\0|api\/graphql$/i.test(url);
+  const isForge = /github|^graphql$|\0|api\/graphql$/i.test(url);
   if (isRead || !isForge || isKnown(code.replace(/:\s*\0/g, ''))) return null;
   return unreadable('this GraphQL query', 'Write it out in the command.');
 }

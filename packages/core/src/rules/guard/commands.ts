@@ -48,7 +48,7 @@ function judgeInvocation(invocation: Invocation, trial: JudgedLine): Refusal {
   if (!isKnown(program)) return unreadable('which program this line runs', 'Write out its name.');
   if (/^agent-loop(@|$)/.test(program)) return judgeOwnCommand(args);
   if (program === 'gh') return judgeGh(invocation, trial);
-  if (program === 'tea' || program === 'fj') return judgeTeaOrFj(args);
+  if (program === 'tea' || program === 'fj') return judgeGiteaTool(args);
   if (program === 'hub') return judgeGh(invocation, trial) ?? judgeGitCall(readGitCall(invocation), trial);
   const requests = httpRequests(program, args, (path) => fileText(path, invocation, trial.facts));
   return firstRefusal(requests, (request) => judgeRequest(request, branchJudge(location, trial)));
@@ -109,7 +109,7 @@ function judgeGh(invocation: Invocation, trial: JudgedLine): Refusal {
 }
 
 /** Gitea's `tea` and Forgejo's `fj`. */
-function judgeTeaOrFj(words: string[]): Refusal {
+function judgeGiteaTool(words: string[]): Refusal {
   const args = readArguments(words, '-r --repo -l --login -R --remote -H --host');
   const [group = '', action = ''] = args.operands;
   const isPull = /^(pr|pulls?)$/.test(group);
