@@ -2,7 +2,7 @@ import { expect, test } from 'vitest';
 import { startBoard } from '../../test/board/board.ts';
 import { createProject, QUESTION, run, runArgs, said, WILLING } from '../../test/run/project.ts';
 import { until } from '../../test/support/world.ts';
-import { inspect, openCard, openPage, SCREENS } from './page.ts';
+import { inspect, inspectOnEachScreen, openCard, openPage, SCREENS } from './page.ts';
 
 const HOSTILE =
   '<img src=x onerror="throw 1"> ![a](http://127.0.0.1:9/a.png) [b](javascript:throw) <script>throw 2</script>';
@@ -20,8 +20,8 @@ test.each(SCREENS)('on a $name, each action has its effect on the forge', async 
 
   const ready = await openCard(page, 'Greet people');
   await ready.getByText('issue-1.txt').waitFor();
+  await ready.getByText('<img').waitFor();
   expect(await ready.locator('img, script, a[href^="javascript"]').count()).toBe(0);
-  await inspect(page, 'plain');
 
   await (await openCard(page, 'Paint the door')).getByRole('button', { name: 'blue' }).dblclick();
   await page.getByText('Your comment is on #2.').waitFor();
@@ -35,6 +35,7 @@ test.each(SCREENS)('on a $name, each action has its effect on the forge', async 
   expect(await ready.getByRole('textbox').inputValue()).toBe('Rename b');
   await inspect(page, 'failed-action');
   await press(page, 'Dismiss');
+  await ready.getByRole('textbox').clear();
 
   await press(ready, 'Park');
   await ready.getByText('Parked', { exact: true }).waitFor();
@@ -43,7 +44,8 @@ test.each(SCREENS)('on a $name, each action has its effect on the forge', async 
   await ready.getByText('Ready to merge', { exact: true }).waitFor();
   expect(repo.issue(1).labels).not.toContain('is-blocked');
 
-  await press(await openCard(page, 'Greet people'), 'Ask for a change');
+  await (await openCard(page, 'Greet people')).getByRole('textbox').fill('Rename b');
+  await press(ready, 'Ask for a change');
   await ready.waitFor({ state: 'detached' });
   expect(said(world, number)).toContain('Rename b');
   await run(world, script, ['1']);
@@ -69,6 +71,12 @@ test.each(SCREENS)("on a $name, an outsider's issue is approved and its turn can
   await (await openCard(page, 'It crashes')).getByRole('button', { name: 'Cancel the turn' }).click();
   await until(() => world.repo.issue(2).labels.includes('is-blocked'));
   expect(world.turns.map(({ brief }) => brief.issue)).toEqual([2]);
+
+  await page.getByRole('link', { name: /Needs you/ }).click();
+  await (await openCard(page, 'It crashes')).getByRole('textbox').fill('Try the other branch');
+  await card.getByRole('button', { name: 'Reply and resume' }).click();
+  await until(() => world.turns.length > 1);
+  expect(JSON.stringify(world.turns[1].brief)).toContain('Try the other branch');
 });
 
 test('a page that is out of date merges nothing, and says when the forge or the server is gone', async () => {
@@ -86,12 +94,19 @@ test('a page that is out of date merges nothing, and says when the forge or the 
   await page.getByText(/which you have not seen/).waitFor();
   await page.getByText('Nothing needs you').waitFor();
   expect(world.repo.pull(2).state).toBe('open');
+  await inspectOnEachScreen(page, 'stale-and-empty');
   await page.getByRole('button', { name: 'Dismiss' }).click();
-  await inspect(page, 'empty');
 
+  await run(world);
+  const merge = (await openCard(page, 'Greet people')).getByRole('button', { name: 'Merge', exact: true });
+  await card.getByText('unseen.txt').waitFor();
+  expect(await merge.isEnabled()).toBe(true);
   world.standIn.fault({ status: 404, times: Number.POSITIVE_INFINITY });
   await page.getByText(/operator\/widgets cannot be read/).waitFor();
-  await inspect(page, 'forge-gone');
+  await card.getByText('Was ready').waitFor();
+  expect(await merge.isEnabled()).toBe(false);
+  await inspectOnEachScreen(page, 'forge-gone');
   await command.kill();
   await page.getByText(/server is gone/).waitFor();
+  await inspect(page, 'server-gone');
 });

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { startBoard } from '../../test/board/board.ts';
 import { createWorld } from '../../test/support/world.ts';
-import { inspect, openCard, openPage, SCREENS } from './page.ts';
+import { inspectOnEachScreen, openCard, openPage } from './page.ts';
 
 const NO_ACCOUNT = { GH_TOKEN: undefined, GITHUB_API_URL: undefined };
 
@@ -16,7 +16,7 @@ test('the demo shows a job in every state, and can be acted on', { timeout: 600_
     .waitFor();
   const ready = await openCard(page, 'early payment');
   for (const text of [
-    'shown',
+    'Proof: 1 shown',
     'The tenth day gets no discount',
     'No check notices the change',
     'The printed invoice',
@@ -24,6 +24,8 @@ test('the demo shows a job in every state, and can be acted on', { timeout: 600_
     await ready.getByText(text).first().waitFor();
   await (await openCard(page, 'Round the tax')).getByRole('button', { name: 'On the total' }).waitFor();
   await (await openCard(page, 'Convert totals')).getByText(/needs a key/).waitFor();
+  await page.getByRole('article', { name: 'e-mail' }).getByText('Stuck').waitFor();
+  await (await openCard(page, 'e-mail')).getByText('SMTP_PASSWORD').waitFor();
   const toApprove = {
     'credit notes': 'module of its own',
     accountant: 'Sum up a year',
@@ -33,17 +35,20 @@ test('the demo shows a job in every state, and can be acted on', { timeout: 600_
     await (await openCard(page, title)).getByText(text).first().waitFor();
 
   const views = {
-    'Needs you': 'Round the tax',
-    'At work': 'Reading src/format.js',
-    History: 'Spend by agent',
+    'Needs you': ['Round the tax'],
+    'At work': [
+      'Reading src/format.js',
+      'print-tests is still running',
+      'scripted-a is paused',
+      'Nobody is taking the reviewer’s turns',
+      'It waits for #6',
+    ],
+    History: ['Spend by agent', 'scripted-b'],
   };
-  for (const [view, text] of Object.entries(views)) {
+  for (const [view, texts] of Object.entries(views)) {
     await page.getByRole('link', { name: view }).click();
-    await page.getByText(text).first().waitFor();
-    for (const { viewport } of SCREENS.toReversed()) {
-      await page.setViewportSize(viewport);
-      await inspect(page, view.toLowerCase().replace(' ', '-'));
-    }
+    for (const text of texts) await page.getByText(text).first().waitFor();
+    await inspectOnEachScreen(page, view.toLowerCase().replace(' ', '-'));
   }
 
   await page.getByRole('link', { name: 'Needs you' }).click();

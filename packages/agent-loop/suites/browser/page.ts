@@ -33,9 +33,17 @@ export async function openPage(url: URL, { viewport } = SCREENS[0]): Promise<Pag
 export async function openCard(page: Page, title: string) {
   const card = page.getByRole('article', { name: title });
   const heading = card.getByRole('heading', { level: 2 }).getByRole('button');
-  if ((await heading.getAttribute('aria-expanded')) === 'false') await heading.press('Enter');
+  // It may unfold by itself meanwhile, and the key then folds it.
+  while ((await heading.getAttribute('aria-expanded')) === 'false') await heading.press('Enter');
   await card.getByText('Timeline').waitFor();
   return card;
+}
+
+export async function inspectOnEachScreen(page: Page, state: string): Promise<void> {
+  for (const { viewport } of SCREENS.toReversed()) {
+    await page.setViewportSize(viewport);
+    await inspect(page, state);
+  }
 }
 
 /** In light and dark: accessible, and no wider than the screen. */

@@ -28,6 +28,7 @@ export function Actions({ job, number, shownHead, onRefused }: ActionsProps): Re
   const [draft, setDraft] = useState(() => sessionStorage.getItem(key) ?? '');
   const [isBusy, setBusy] = useState(false);
   const isSending = useRef(false);
+  const isBlank = draft.trim() === '';
 
   function type(text: string): void {
     setDraft(text);
@@ -39,6 +40,11 @@ export function Actions({ job, number, shownHead, onRefused }: ActionsProps): Re
     isSending.current = true;
     setBusy(true);
     try {
+      // The agent that a resume starts should have what was typed for it.
+      if (action === 'resume' && !isBlank) {
+        await send({ repo, number, action: 'comment', text: draft });
+        type('');
+      }
       const done = await send({ repo, number, action, text, head: shownHead, seen: item.approval?.seen });
       if (text === draft) type('');
       tell({ text: sentence(done), isFailure: false });
@@ -70,10 +76,10 @@ export function Actions({ job, number, shownHead, onRefused }: ActionsProps): Re
     );
   }
 
-  const isProposed = item.state === 'ready' || (item.approval && !job.isOutsiders);
-  const sendLabel = isProposed ? 'Ask for a change' : 'Reply';
+  const isProposed = item.state === 'ready' || ['plan', 'split', 'proof'].includes(item.approval?.kind ?? '');
   const replies = item.approval ? [] : offeredReplies(item.replyWith ?? '');
-  const isBlank = draft.trim() === '';
+  const isAsked = item.state === 'question' && !item.approval && !job.isOutsiders;
+  const isUnseen = isOutOfDate || (item.pr !== null && shownHead === null);
   return (
     <div className="actions">
       {replies.length > 0 && (
@@ -84,7 +90,7 @@ export function Actions({ job, number, shownHead, onRefused }: ActionsProps): Re
       <textarea
         rows={1}
         aria-label={`Your comment on #${number}`}
-        placeholder={item.state === 'question' && !item.approval ? 'Your answer…' : 'Write to the agent…'}
+        placeholder={isAsked ? 'Your answer…' : `Comment on #${number}…`}
         value={draft}
         onChange={(event) => type(event.target.value)}
         onKeyDown={(event) => {
@@ -93,13 +99,13 @@ export function Actions({ job, number, shownHead, onRefused }: ActionsProps): Re
         }}
       />
       <div className="buttons">
-        {button(sendLabel, 'comment', { text: draft, isOff: isBlank })}
+        {button(isProposed ? 'Ask for a change' : 'Reply', 'comment', { text: draft, isOff: isBlank })}
         {item.state === 'working' && button('Cancel the turn', 'cancel')}
         {item.state !== 'working' && item.state !== 'parked' && button('Park', 'park')}
-        {item.state === 'parked' && button('Resume', 'resume', { isMain: true })}
-        {item.approval && button('Approve', 'approve', { isMain: true, isOff: isOutOfDate })}
-        {item.state === 'ready' &&
-          button('Merge', 'merge', { isMain: true, isOff: isOutOfDate || shownHead === null })}
+        {item.state === 'parked' &&
+          button(isBlank ? 'Resume' : 'Reply and resume', 'resume', { isMain: true })}
+        {item.approval && button('Approve', 'approve', { isMain: true, isOff: isUnseen })}
+        {item.state === 'ready' && button('Merge', 'merge', { isMain: true, isOff: isUnseen })}
       </div>
     </div>
   );

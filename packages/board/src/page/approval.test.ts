@@ -44,3 +44,7 @@ test('a plan is rendered, and a split is a list of its parts', () => {
     'Part 2 (after part 1): Sum\nB.',
   ]);
 });
+
+test.each(['>', '- ', '1. ', '[a](', '*a '])('a text full of %j is shown plain', (mark) => {
+  expect(render('issue', `Title\n\n${mark.repeat(10_000)}`)).toContain('<pre tabindex="0">Title');
+});

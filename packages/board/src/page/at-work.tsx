@@ -31,24 +31,35 @@ export function AtWork({
         <section key={repo} className="panel" aria-label={`Queue of ${repo}`}>
           <h2>Queue of {repo}</h2>
           <ul className="rows">
-            {queue.map(({ issue, title, url, heldBy }) => (
-              <li key={issue}>
-                <span className="title">
-                  <Link href={url}>#{issue}</Link> {title}
-                </span>
-                {heldBy !== null && <span className="quiet">It {heldBy}.</span>}
-                {heldBy === null ? (
-                  <Badge tone="busy">Can start</Badge>
-                ) : toApprove.includes(issue) ? (
-                  <Badge tone="ask">To approve</Badge>
-                ) : (
-                  <Badge tone="calm">Held</Badge>
-                )}
-              </li>
+            {queue.map((row) => (
+              <QueueRow key={row.issue} {...row} isToApprove={toApprove.includes(row.issue)} />
             ))}
           </ul>
         </section>
       ))}
     </>
+  );
+}
+
+function QueueRow({
+  issue,
+  title,
+  url,
+  heldBy,
+  isToApprove,
+}: Status['queue'][number] & { isToApprove: boolean }): ReactNode {
+  const held = isToApprove ? <Badge tone="ask">To approve</Badge> : <Badge tone="calm">Held</Badge>;
+  return (
+    <li>
+      <div className="title">
+        <Link href={url}>#{issue}</Link> {title}
+        {heldBy !== null && (
+          <p className="quiet">
+            {isToApprove ? 'An outsider wrote it, so it waits for you.' : `It ${heldBy}.`}
+          </p>
+        )}
+      </div>
+      {heldBy === null ? <Badge tone="busy">Can start</Badge> : held}
+    </li>
   );
 }

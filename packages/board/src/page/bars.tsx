@@ -42,7 +42,7 @@ export function Bars(props: BarsProps): ReactNode {
         animation: false,
         maintainAspectRatio: false,
         plugins: {
-          legend: { display: series.length > 1, position: 'bottom', labels: { boxWidth: 10, boxHeight: 10 } },
+          legend: { position: 'bottom', labels: { boxWidth: 10, boxHeight: 10 } },
         },
         scales: {
           x: { stacked: true, grid: { display: false }, ticks: { maxRotation: 0 } },

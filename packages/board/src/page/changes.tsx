@@ -2,14 +2,19 @@ import type { HunkPlace } from '@agent-loop/core/internal';
 import { Fragment, type ReactNode, useMemo, useState } from 'react';
 import { Decoration, Diff, type FileData, Hunk, type HunkData, parseDiff } from 'react-diff-view';
 import 'react-diff-view/style/index.css';
-import { Badge } from './parts.tsx';
+import { Badge, Wide } from './parts.tsx';
 
 /** A longer file starts folded. */
 const OPEN_LINES = 150;
 const OPEN_FILES = 12;
+/** They reorder a line on the screen, so that it reads as other code than it is. */
+const DIRECTION_MARKS = /[\u202a-\u202e\u2066-\u2069]/g;
 
 export function Changes({ diff, unguarded }: { diff: string; unguarded: HunkPlace[] }): ReactNode {
-  const files = useMemo(() => parseDiff(diff), [diff]);
+  const files = useMemo(
+    () => parseDiff(diff.replace(DIRECTION_MARKS, (mark) => `<U+${mark.charCodeAt(0).toString(16)}>`)),
+    [diff],
+  );
   return files.map((file, index) => (
     <File
       key={pathOf(file)}
@@ -47,16 +52,18 @@ function File({
       </summary>
       {isOpen && file.hunks.length === 0 && <p className="quiet">No lines of text changed.</p>}
       {isOpen && (
-        <Diff viewType="unified" diffType={file.type} hunks={file.hunks}>
-          {(hunks) =>
-            hunks.map((hunk) => (
-              <Fragment key={hunk.content}>
-                <HunkHeading hunk={hunk} unguarded={unguarded} />
-                <Hunk hunk={hunk} />
-              </Fragment>
-            ))
-          }
-        </Diff>
+        <Wide>
+          <Diff viewType="unified" diffType={file.type} hunks={file.hunks}>
+            {(hunks) =>
+              hunks.map((hunk) => (
+                <Fragment key={hunk.content}>
+                  <HunkHeading hunk={hunk} unguarded={unguarded} />
+                  <Hunk hunk={hunk} />
+                </Fragment>
+              ))
+            }
+          </Diff>
+        </Wide>
       )}
     </details>
   );

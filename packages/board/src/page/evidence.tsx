@@ -4,6 +4,8 @@ import type { ReactNode } from 'react';
 import { Changes } from './changes.tsx';
 import type { Tone } from './jobs.ts';
 import { Markdown } from './markdown.tsx';
+import { notesOf } from './messages.ts';
+import { OrPlain } from './or-plain.tsx';
 import { Badge, Folded, Line, Output, Part } from './parts.tsx';
 import { dateAndTime, findingTitles, sentence } from './words.ts';
 
@@ -31,17 +33,18 @@ export function Evidence({ item, detail }: { item: StatusItem; detail: JobDetail
           </Part>
         )}
       </div>
-      {detail.head !== null && (
+      {detail.head !== null && item.approval?.kind !== 'contribution' && (
         <Part title="Proof">
           {proof ? (
             <ProofTable proof={proof} />
           ) : (
             <p className="quiet">Code has run no check for the criteria of this head.</p>
           )}
+          {item.baseTested && <p className="quiet">{sentence(item.baseTested)}</p>}
         </Part>
       )}
       <Lines title="Flagged changes" lines={item.flags} tone="bad" />
-      <Lines title="Before you merge" lines={item.beforeMerge} tone="ask" />
+      <Lines title="Before you merge" lines={notesOf(item)} tone="ask" />
       {findings.length > 0 && (
         <Part title="Findings and their fixes">
           {findings.map(({ key, text, answer }) => (
@@ -66,7 +69,9 @@ export function Evidence({ item, detail }: { item: StatusItem; detail: JobDetail
           {diff === null ? (
             <p className="quiet">The diff is too large or could not be read. Read it on the forge.</p>
           ) : (
-            <Changes diff={diff} unguarded={proof?.unguarded ?? []} />
+            <OrPlain text={diff}>
+              <Changes diff={diff} unguarded={proof?.unguarded ?? []} />
+            </OrPlain>
           )}
         </Part>
       )}

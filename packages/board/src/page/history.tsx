@@ -1,20 +1,14 @@
-import type { Figures, JobDetail, PastJob } from '@agent-loop/core/internal';
+import type { Figures, JobDetail } from '@agent-loop/core/internal';
 import { type ReactNode, useState } from 'react';
 import type { RepoReport } from '../api.ts';
-import { Bars } from './bars.tsx';
+import { Charts } from './charts.tsx';
 import { pathOf, useAnswer } from './client.ts';
 import { Timeline } from './evidence.tsx';
-import type { Tone } from './jobs.ts';
-import { Awaited, Badge, Empty, Folded, Wide } from './parts.tsx';
+import { OUTCOME_TONES } from './jobs.ts';
+import { Awaited, Badge, Choice, Empty, Folded, Wide } from './parts.tsx';
 import { cost, span } from './words.ts';
 
 const PERIODS = [1, 7, 30];
-const OUTCOME_TONES: Record<PastJob['outcome'], Tone> = {
-  merged: 'good',
-  closed: 'bad',
-  parked: 'ask',
-  open: 'busy',
-};
 const FIGURES: [name: string, show: (figures: Figures) => string | number][] = [
   ['Merged', ({ merged }) => merged],
   ['Closed', ({ closed }) => closed],
@@ -30,13 +24,12 @@ export function History({ stamp }: { stamp: string }): ReactNode {
   const loaded = useAnswer<RepoReport[]>(pathOf('reports', { days }), stamp);
   return (
     <>
-      <div className="periods">
-        {PERIODS.map((period) => (
-          <button key={period} type="button" aria-pressed={period === days} onClick={() => setDays(period)}>
-            {period === 1 ? '24 hours' : `${period} days`}
-          </button>
-        ))}
-      </div>
+      <Choice
+        options={PERIODS}
+        chosen={days}
+        nameOf={(period) => (period === 1 ? '24 hours' : `${period} days`)}
+        onChoose={setDays}
+      />
       <Awaited loaded={loaded}>
         {(reports) => {
           const active = reports.filter(({ report }) => report.jobs.length > 0);
@@ -53,10 +46,7 @@ export function History({ stamp }: { stamp: string }): ReactNode {
 }
 
 function RepoHistory({ repo, report }: RepoReport): ReactNode {
-  const { total, days, agents, jobs, isPartial } = report;
-  const dayNames = days.map(({ day }) =>
-    new Date(`${day}T12:00`).toLocaleDateString(undefined, { month: 'short', day: 'numeric' }),
-  );
+  const { total, agents, jobs, isPartial } = report;
   return (
     <section className="panel" aria-label={repo}>
       <h2>{repo}</h2>
@@ -69,10 +59,9 @@ function RepoHistory({ repo, report }: RepoReport): ReactNode {
           </div>
         ))}
       </dl>
-      <Charts by="day" labels={dayNames} rows={days} total={total} />
-      <Charts by="agent" labels={agents.map(({ agent }) => agent)} rows={agents} total={total} />
+      <Charts report={report} />
       <Wide>
-        <table>
+        <table className="agents">
           <thead>
             <tr>
               <th>Agent</th>
@@ -113,37 +102,6 @@ function RepoHistory({ repo, report }: RepoReport): ReactNode {
         ))}
       </div>
     </section>
-  );
-}
-
-function Charts({
-  by,
-  labels,
-  rows,
-  total,
-}: {
-  by: string;
-  labels: string[];
-  rows: Figures[];
-  total: Figures;
-}): ReactNode {
-  const unit = (['dollars', 'tokens'] as const).find((name) => total.spend[name] > 0) ?? 'turns';
-  const spent = rows.map(({ spend }) => Number(spend[unit].toFixed(2)));
-  const outcomes = (['merged', 'closed', 'parked'] as const).map((label) => ({
-    label,
-    colour: `${OUTCOME_TONES[label]}-fill`,
-    values: rows.map((row) => row[label]),
-  }));
-  return (
-    <div className="pair">
-      <Bars title={`Outcomes by ${by}`} labels={labels} series={outcomes} isCount />
-      <Bars
-        title={`Spend by ${by}, in ${unit}`}
-        labels={labels}
-        series={[{ label: unit, colour: 'busy-fill', values: spent }]}
-        isCount={unit !== 'dollars'}
-      />
-    </div>
   );
 }
 

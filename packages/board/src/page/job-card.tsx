@@ -30,7 +30,9 @@ export function JobCard({ job, isDue }: { job: Job; isDue: boolean }): ReactNode
         <button type="button" aria-expanded={isOpen} onClick={() => setOpen(!isOpen)}>
           <span className="title">{item.title}</span>
           <Badge tone={tone}>{label}</Badge>
-          <span className="facts">{facts.filter(Boolean).join(' · ')}</span>
+          <span className="facts">
+            {facts.flatMap((fact) => (fact ? fact.replaceAll(' ', '\u00a0') : [])).join(' · ')}
+          </span>
         </button>
       </h2>
       <p className="message">
@@ -64,7 +66,11 @@ function JobBody({ job, number }: { job: Job; number: number }): ReactNode {
               {item.state === 'question' && !item.approval && detail.question && (
                 <Markdown text={detail.question} />
               )}
-              {item.state === 'stuck' && <LastWord detail={detail} />}
+              {item.state === 'stuck' && detail.lastAnswer && (
+                <Part title="The executor’s last answer">
+                  <Markdown text={detail.lastAnswer} />
+                </Part>
+              )}
               {isToJudge && <Evidence item={item} detail={detail} />}
               {!isToJudge && hasEvidence && (
                 <Folded title="The pull request so far">
@@ -88,18 +94,6 @@ function JobBody({ job, number }: { job: Job; number: number }): ReactNode {
         shownHead={loaded.error ? null : (loaded.value?.head ?? null)}
       />
     </>
-  );
-}
-
-/** It usually says why the agents went no further. */
-function LastWord({ detail }: { detail: JobDetail }): ReactNode {
-  const last = detail.timeline.findLast(({ isTurn }) => !isTurn);
-  return (
-    last && (
-      <Part title={`The last word, by ${last.who}`}>
-        <Markdown text={last.text} />
-      </Part>
-    )
   );
 }
 

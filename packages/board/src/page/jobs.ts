@@ -1,4 +1,4 @@
-import type { StatusItem } from '@agent-loop/core/internal';
+import type { PastJob, StatusItem } from '@agent-loop/core/internal';
 import type { RepoView } from '../api.ts';
 
 const MAX_OUTSIDERS = 10;
@@ -16,6 +16,13 @@ export interface Job {
 }
 
 export type Tone = 'good' | 'ask' | 'bad' | 'busy' | 'calm';
+
+export const OUTCOME_TONES: Record<PastJob['outcome'], Tone> = {
+  merged: 'good',
+  closed: 'bad',
+  parked: 'ask',
+  open: 'busy',
+};
 
 /** Most urgent first: a question holds an agent up, and a ready pull request goes stale. */
 const STATES: Record<StatusItem['state'], { label: string; tone: Tone }> = {

@@ -2,6 +2,7 @@ import { memo, type ReactNode } from 'react';
 import ReactMarkdown, { type Components } from 'react-markdown';
 import rehypeSanitize from 'rehype-sanitize';
 import remarkGfm from 'remark-gfm';
+import { OrPlain } from './or-plain.tsx';
 import { Link, Output, Wide } from './parts.tsx';
 
 /** As much of a node of Markdown's syntax tree as is needed here. */
@@ -17,6 +18,9 @@ interface Node {
 /** Rendered, each keeps some of its words from the reader: an address, a title or a label. */
 const PARTLY_SHOWN = /^(?:link|image|definition|footnote)/;
 const HOLDS_BLOCKS = ['root', 'blockquote', 'listItem'];
+/** Parsing takes the square of either, so a text full of them would freeze the page for minutes. */
+const DEEP_NESTING = /^(?:[ \t]*(?:>|(?:[-+*]|\d{1,9}[.)])[ \t])){16}/m;
+const MAX_MARKS = 3000;
 
 const heading = ({ children }: { children?: ReactNode }): ReactNode => <p className="heading">{children}</p>;
 
@@ -57,17 +61,20 @@ function showAsTyped(parent: Node, text: string, isTyped: (node: Node) => boolea
 
 /** HTML shows as it was typed. With `isWhole`, so does all else of which rendering would leave a word out. */
 export const Markdown = memo(({ text, isWhole = false }: { text: string; isWhole?: boolean }) => {
+  if (DEEP_NESTING.test(text) || text.split(/[[\]*_~]/).length > MAX_MARKS) return <Output>{text}</Output>;
   const isTyped = (node: Node): boolean => node.type === 'html' || (isWhole && hidesWords(node));
   const keepWords = () => (tree: Node) => showAsTyped(tree, text, isTyped);
   return (
     <div className="markdown">
-      <ReactMarkdown
-        remarkPlugins={[remarkGfm, keepWords]}
-        rehypePlugins={[rehypeSanitize]}
-        components={AS_TEXT}
-      >
-        {text}
-      </ReactMarkdown>
+      <OrPlain text={text}>
+        <ReactMarkdown
+          remarkPlugins={[remarkGfm, keepWords]}
+          rehypePlugins={[rehypeSanitize]}
+          components={AS_TEXT}
+        >
+          {text}
+        </ReactMarkdown>
+      </OrPlain>
     </div>
   );
 });

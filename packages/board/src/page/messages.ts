@@ -27,13 +27,19 @@ export function messageOf(item: StatusItem): string {
   if (state === 'parked') return sentence(message.replace(TO_RESUME, ''));
   // These may start with the name of a check or a branch, which keeps its case.
   if (state === 'stuck') return sentence(`no agent can go on: ${message}`);
-  if (state !== 'question')
+  if (state !== 'question' && !message.startsWith(`the ${role} `))
     return sentence(`${turn === 'wait' ? 'it waits' : `it is the ${role}’s turn`}: ${message}`);
   return APPROVALS[approval?.kind ?? ''] ?? sentence(message);
 }
 
-function readyMessage({ message, proof, beforeMerge = [], flags = [], behind }: StatusItem): string {
-  const toRead = beforeMerge.length + flags.length;
+/** Those that ask something of the operator. */
+export function notesOf({ beforeMerge = [], baseTested }: StatusItem): string[] {
+  return beforeMerge.filter((note) => note !== baseTested);
+}
+
+function readyMessage(item: StatusItem): string {
+  const { message, proof, flags = [], behind } = item;
+  const toRead = notesOf(item).length + flags.length;
   const facts = [
     proof ?? message,
     toRead > 0 ? `${counted(toRead, 'note')} to read before you merge` : null,

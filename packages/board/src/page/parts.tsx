@@ -64,6 +64,30 @@ export function Folded({ title, children }: { title: ReactNode; children: ReactN
   );
 }
 
+interface ChoiceProps<Option> {
+  options: Option[];
+  chosen: Option;
+  nameOf(option: Option): string;
+  onChoose(option: Option): void;
+}
+
+export function Choice<Option>({ options, chosen, nameOf, onChoose }: ChoiceProps<Option>): ReactNode {
+  return (
+    <div className="choice">
+      {options.map((option) => (
+        <button
+          key={nameOf(option)}
+          type="button"
+          aria-pressed={option === chosen}
+          onClick={() => onChoose(option)}
+        >
+          {nameOf(option)}
+        </button>
+      ))}
+    </div>
+  );
+}
+
 export function Empty({ title, isGood, children }: Parent & { title: string; isGood?: boolean }): ReactNode {
   return (
     <div className={isGood ? 'empty done' : 'empty'}>

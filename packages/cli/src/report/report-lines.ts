@@ -22,11 +22,11 @@ export function reportLines({ repo, since, isPartial, total, days, agents, jobs 
     ...section('In all', [outcomesOf(total), ...averagesOf(total)]),
     ...section(
       'By day',
-      busyDays.map((row) => `${row.day}: ${outcomesOf(row)}`),
+      busyDays.map((row) => `${row.day}: ${figuresOf(row)}`),
     ),
     ...section(
       'By agent',
-      agents.map((row) => `${row.agent}: ${[outcomesOf(row), ...averagesOf(row)].join('; ')}`),
+      agents.map((row) => `${row.agent}: ${figuresOf(row)}`),
     ),
     ...section(
       'Jobs',
@@ -36,6 +36,10 @@ export function reportLines({ repo, since, isPartial, total, days, agents, jobs 
       ),
     ),
   ];
+}
+
+function figuresOf(row: Figures): string {
+  return [outcomesOf(row), ...averagesOf(row)].join('; ');
 }
 
 function outcomesOf({ merged, closed, parked, spend }: Figures): string {

@@ -167,7 +167,7 @@ export const STORIES: Story[] = [
       'average(0, 0)',
       0,
     ]),
-    as: 'outsider',
+    as: 'a-customer',
   },
   {
     title: 'Give the e-mail a subject',

@@ -34,13 +34,15 @@ export interface JobDetail {
   description: string | null;
   /** What the open question says after its first line. */
   question: string | null;
+  /** The executor's newest answer to what was open. It may say why it went no further. */
+  lastAnswer: string | null;
   /** What `approve` would approve, and the hash of that. It may be an outsider's text. */
   approval: ShownApprovable | null;
   proof: Proof | null;
   findings: { key: string; text: string; answer: string | null }[];
   /** Null where the forge gives none, as for a very large one. */
   diff: string | null;
-  timeline: { key: string; at: string; who: string; text: string; isTurn?: boolean }[];
+  timeline: { key: string; at: string; who: string; text: string }[];
 }
 
 /** `number` is the pull request's where there is one. */
@@ -57,6 +59,7 @@ export async function readJobDetail(forge: Forge, config: Config, number: number
       : null;
   const approvable = findApprovable({ issue, snapshot, config });
   const [question] = conversation.questions;
+  const answer = conversation.timeline.findLast(({ marker }) => marker?.kind === 'summary');
   return {
     head: snapshot?.pull.head ?? null,
     asked: trusted(issue?.issue),
@@ -67,6 +70,7 @@ export async function readJobDetail(forge: Forge, config: Config, number: number
           .replace(/\n\W*Reply with\b.*$/i, '')
           .trim()
       : null,
+    lastAnswer: answer ? wordsOf(answer) : null,
     approval: approvable && asShown(approvable),
     proof: (snapshot && proofOfHead({ snapshot, conversation, config })?.record) ?? null,
     findings: findingsOf(conversation),
@@ -111,7 +115,7 @@ function timelineOf({ timeline, threads }: Conversation): JobDetail['timeline'] 
   const turns = allLaunches(readLaunchLogs(timeline)).map(({ id, at, role, task, head, spend }) => {
     const cost = spend && describeSpend(spend);
     const text = `Took a turn: ${task}${head ? ` on ${shortSha(head)}` : ''}${cost ? `, for ${cost}` : ''}.`;
-    return { key: id, at, who: roleName(role), text, isTurn: true };
+    return { key: id, at, who: roleName(role), text };
   });
   return [...posts, ...turns]
     .sort((left, right) => left.at - right.at)

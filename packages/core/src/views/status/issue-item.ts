@@ -134,6 +134,7 @@ function readyState({ conversation, snapshot, notes }: OpenPull): ItemState {
         ...approvals.flatMap(handChecksIn),
       ]),
     ],
+    baseTested: notes.find(({ code }) => code === 'base-tested')?.message,
     flags: flagsOf(conversation, snapshot.pull.head),
   };
 }

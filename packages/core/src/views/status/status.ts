@@ -26,6 +26,8 @@ export interface StatusItem {
   /** The tally of its checks: `proof: 2 shown, 1 kept`. */
   proof?: string;
   beforeMerge?: string[];
+  /** That one of `beforeMerge` which says that the gates pass on the merge with its base. */
+  baseTested?: string;
   flags?: string[];
   /** How many commits of its base it lacks; null when the forge does not say. */
   behind?: number | null;
