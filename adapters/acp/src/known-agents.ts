@@ -37,11 +37,12 @@ export const KNOWN_AGENTS: readonly KnownAgent[] = [
     args: () => ['acp'],
     installLine: 'npm install -g opencode-ai',
     keys: ['OPENCODE_API_KEY', 'OPENROUTER_API_KEY'],
-    env: ({ env }) => ({
+    env: ({ env, withoutShell }) => ({
       OPENCODE_DISABLE_PROJECT_CONFIG: '1',
       // By default it runs any command unasked.
-      OPENCODE_PERMISSION:
-        env.OPENCODE_PERMISSION ?? JSON.stringify({ bash: { '*': 'ask' }, webfetch: 'ask' }),
+      OPENCODE_PERMISSION: withoutShell
+        ? JSON.stringify({ bash: 'deny', webfetch: 'deny', websearch: 'deny' })
+        : (env.OPENCODE_PERMISSION ?? JSON.stringify({ bash: { '*': 'ask' }, webfetch: 'ask' })),
     }),
     reach: (env) => ({
       login: [`${env.XDG_DATA_HOME || '~/.local/share'}/opencode/auth.json`],

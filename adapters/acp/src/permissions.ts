@@ -7,10 +7,10 @@ export function refusalOf(
   turn: TurnRequest,
   { mayRun }: Pick<Dialogue, 'mayRun'>,
 ): string | null {
-  if (turn.isContained || call.kind === 'think') return null;
+  if ((turn.isContained && !turn.withoutShell) || call.kind === 'think') return null;
   const title = call.title ?? 'a tool with no name';
   const command = commandOf(call) ?? (call.kind === 'execute' ? title : null);
-  if (command !== null) return mayRun(command) ? null : command;
+  if (command !== null) return !turn.withoutShell && mayRun(command) ? null : command;
 
   const paths = pathsOf(call);
   if (call.kind === 'fetch' || paths.length === 0) return title;

@@ -25,6 +25,7 @@ export function command(turn: TurnRequest): TurnCommand {
     ['--permission-mode', 'acceptEdits', '--add-dir', turn.turnFolder],
     // The branch under review must not bring its own hooks, permissions or servers.
     ['--setting-sources', 'user', '--strict-mcp-config', '--settings', `${turn.turnFolder}/${SETTINGS_FILE}`],
+    turn.withoutShell ? ['--tools', 'Read,Write,Edit,Glob,Grep'] : [],
     turn.model ? ['--model', turn.model] : [],
     turn.effort ? ['--effort', turn.effort] : [],
     turn.maxDollars ? ['--max-budget-usd', String(turn.maxDollars)] : [],

@@ -1,5 +1,5 @@
 import type { TurnCommand, TurnRequest } from '@agent-loop/core';
-import { allowRule, denyRule, fileCommandRules } from './policy.ts';
+import { allowRule, denyRule, fileCommandRules, noShellRule } from './policy.ts';
 import { KEYS, userFolder } from './reach.ts';
 
 const POLICY_FILE = 'gemini-policy.toml';
@@ -10,7 +10,12 @@ const SHELL = `[ -z "$USER_BASH_ENV" ] || . "$USER_BASH_ENV"\nunset ${KEYS.join(
 /** Gemini CLI has no flag for effort. */
 export function command(turn: TurnRequest): TurnCommand {
   const args = [
-    ['--output-format', 'stream-json', '--approval-mode', turn.isContained ? 'yolo' : 'auto_edit'],
+    [
+      '--output-format',
+      'stream-json',
+      '--approval-mode',
+      turn.isContained && !turn.withoutShell ? 'yolo' : 'auto_edit',
+    ],
     // With no allow rule it has no shell at all, and still exits with 0.
     ['--policy', `${turn.turnFolder}/${POLICY_FILE}`],
     // The flag replaces the user's own policies, unless it names them too.
@@ -38,7 +43,8 @@ export function command(turn: TurnRequest): TurnCommand {
   };
 }
 
-function policyOf({ isContained, allowedCommands }: TurnRequest): string {
+function policyOf({ isContained, withoutShell, allowedCommands }: TurnRequest): string {
+  if (withoutShell) return noShellRule();
   const commands = allowedCommands.flatMap((line) => [line, `CI=1 ${line}`, `CI=true ${line}`]);
   return [...(isContained ? [] : [allowRule(commands), fileCommandRules()]), denyRule()].join('\n');
 }

@@ -30,6 +30,12 @@ export function denyRule(): string {
   return shellRule({ commandPrefix: DENIED_COMMANDS, decision: 'deny', priority: 900, denyMessage });
 }
 
+/** It outranks the user's own rules. */
+export function noShellRule(): string {
+  const tools = JSON.stringify(['run_shell_command', 'web_fetch', 'google_web_search']);
+  return `[[rule]]\ntoolName = ${tools}\ndecision = "deny"\npriority = 999\n`;
+}
+
 /** Merging through the loop is the operator's decision, so a person confirms the flag. */
 export function askRule(): string {
   return shellRule({ commandRegex: 'agent-loop pr review .*--merge', decision: 'ask_user', priority: 900 });

@@ -11,11 +11,16 @@ const CACHES = [
   'go/pkg/mod',
 ];
 
+const NO_SHELL = ['features.shell_tool=false', 'features.unified_exec=false', 'web_search="disabled"'];
+const LAST_MESSAGE =
+  'Do not write the result file yourself. Your last message is saved as that file, so make it the JSON object and nothing else.';
+
 /** Codex limits what a command can write, not which commands run, so `allowedCommands` has no part here. */
 export function command(turn: TurnRequest): TurnCommand {
   const args = [
     ['exec', '--json', '--ephemeral'],
     turn.isContained ? ['--sandbox', 'danger-full-access'] : ownSandbox(turn),
+    turn.withoutShell ? withoutShell(turn) : [],
     // The brief has the default branch's AGENTS.md. The branch's own must not instruct its reviewer.
     ['-c', 'project_doc_max_bytes=0'],
     // Emptied one by one, because a list of names to leave out would replace the user's.
@@ -28,7 +33,14 @@ export function command(turn: TurnRequest): TurnCommand {
   const hidden = turn.role === 'executor' ? ['.codex'] : ['.codex', '.agents/skills'];
   // It opens no folder that is missing, and a new machine has not even the usual two.
   const folders = turn.isContained ? [] : cachesOf(turn).slice(0, 2);
-  return { args: args.flat(), stdin: turn.prompt, hidden, folders };
+  const stdin = turn.withoutShell ? `${turn.prompt}\n${LAST_MESSAGE}\n` : turn.prompt;
+  return { args: args.flat(), stdin, hidden, folders };
+}
+
+/** With some models the shell is its only way to write a file. */
+function withoutShell({ env }: TurnRequest): string[] {
+  const saving = env.AGENT_LOOP_RESULT ? ['--output-last-message', env.AGENT_LOOP_RESULT] : [];
+  return [...NO_SHELL.flatMap((setting) => ['-c', setting]), ...saving];
 }
 
 function cachesOf({ env }: TurnRequest): string[] {

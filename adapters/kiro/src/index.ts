@@ -29,7 +29,7 @@ export const kiro: Adapter = {
 /** Its flags trust whole tools, so the shell cannot be narrowed to `allowedCommands`. */
 function command(turn: TurnRequest): TurnCommand {
   const args = [
-    ['chat', '--no-interactive', '--trust-tools=fs_read,fs_write,execute_bash'],
+    ['chat', '--no-interactive', `--trust-tools=fs_read,fs_write${turn.withoutShell ? '' : ',execute_bash'}`],
     turn.model ? ['--model', turn.model] : [],
     turn.effort ? ['--effort', turn.effort] : [],
   ];

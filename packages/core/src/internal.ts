@@ -190,6 +190,7 @@ export {
   approvalPost,
   hashOfApprovable,
 } from './rules/protocol/approvable.ts';
+export { NEEDS_CONTAINMENT, whyUnapproved } from './rules/protocol/contribution.ts';
 export { closedIssues } from './rules/protocol/links.ts';
 export { hashText, markerSchema, readMarker, withMarker } from './rules/protocol/marker.ts';
 export { readPost } from './rules/protocol/post.ts';

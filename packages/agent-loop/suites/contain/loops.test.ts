@@ -1,22 +1,16 @@
 // The built command, with an agent that tries dummy files and servers of the test's own.
-import { execFileSync } from 'node:child_process';
-import { readFileSync, symlinkSync } from 'node:fs';
+
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { write } from '../../../runtime/test/project.ts';
 import { createProject } from '../../test/run/project.ts';
-import { agentsFile, createWorld, type World } from '../../test/support/world.ts';
+import { agentsFile, createWorld } from '../../test/support/world.ts';
+import { addBubblewrap } from './bubblewrap.ts';
 import { serve } from './servers.ts';
 
 const trespass = (step: string) => `node ${join(import.meta.dirname, 'trespasser.cjs')} ${step}`;
 const RUN = ['run', '--until-idle', '--interval', '0.1', '--agent-command', trespass('agent')];
-
-function addBubblewrap(world: World) {
-  symlinkSync(
-    execFileSync('sh', ['-c', 'command -v bwrap'], { encoding: 'utf8' }).trim(),
-    join(world.bin, 'bwrap'),
-  );
-}
 
 async function besieged(contain: string) {
   const world = await createProject();

@@ -21,6 +21,8 @@ interface Setting {
   brief?: Partial<Brief>;
   config?: Partial<Config>;
   files?: Files;
+  /** The last message of Codex's model. */
+  closingWords?: string;
   prepare?(world: World, mock: ModelMock): unknown;
 }
 
@@ -61,7 +63,7 @@ export async function launchRunning(
     const result = { write: /^Result file: (.+)$/m.exec(text)[1], content: JSON.stringify(RESULT) };
     const script = moves.map((move) => (typeof move === 'string' ? { shell: move } : move(world)));
     return [...script, result][results.length] ?? null;
-  });
+  }, setting.closingWords);
   installTool(world, tool, mock);
   await setting.prepare?.(world, mock);
   const outcome = await launch(world, tool, setting);

@@ -6,7 +6,7 @@ interface Dialect {
   route: RegExp;
   resultsIn(request: unknown): unknown[];
   /** The streamed events of a tool call, or of the closing words. */
-  reply(move: Move | null, id: string): object[];
+  reply(move: Move | null, id: string, closingWords: string): object[];
 }
 
 function findAll(value: unknown, isWanted: (item: Record<string, unknown>) => boolean): unknown[] {
@@ -78,11 +78,11 @@ const google: Dialect = {
 const openAi: Dialect = {
   route: /^\/v1\/responses$/,
   resultsIn: (request) => findAll(request, (item) => item.type === 'function_call_output'),
-  reply(move, id) {
+  reply(move, id, closingWords) {
     let item: object = {
       type: 'message',
       role: 'assistant',
-      content: [{ type: 'output_text', text: 'Finished.' }],
+      content: [{ type: 'output_text', text: closingWords }],
     };
     if (move) {
       const cmd = asShell(move);

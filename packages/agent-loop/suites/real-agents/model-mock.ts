@@ -29,6 +29,7 @@ export interface ModelMock {
 /** A stand-in for the model behind every tool. The script gives its next move, or null to finish. */
 export async function startModelMock(
   script: (conversation: Conversation) => Move | Refusal | null,
+  closingWords = 'Finished.',
 ): Promise<ModelMock> {
   const conversations: Conversation[] = [];
   const strayHosts: string[] = [];
@@ -46,7 +47,7 @@ export async function startModelMock(
       return void response.end(JSON.stringify({ type: 'error', error: move.error }));
     }
     response.writeHead(200, { 'content-type': 'text/event-stream' });
-    for (const event of dialect.reply(move, `call_${conversation.results.length}`)) {
+    for (const event of dialect.reply(move, `call_${conversation.results.length}`, closingWords)) {
       response.write(`${'type' in event ? `event: ${event.type}\n` : ''}data: ${JSON.stringify(event)}\n\n`);
     }
     response.end();

@@ -14,7 +14,7 @@ const REFUSALS: Record<Hideable, Fault> = {
   everything: { status: 503 },
   credentials: { status: 401 },
 };
-const LOCAL_COMMANDS = ['session', 'pull'];
+const LOCAL_COMMANDS = ['session', 'pull', 'greploop'];
 
 let repos = 0;
 
@@ -66,6 +66,7 @@ export function cliStage(standIn: StandIn, root: string): Stage & { close(): Pro
         mkdirSync(dirname(pathOf(path)), { recursive: true });
         writeFileSync(pathOf(path), text);
       },
+      git: (args) => machine().git(...args),
       untilExists: async (path) => void (await until(() => existsSync(pathOf(path)))),
       async start(args) {
         standIn.requests.length = 0;

@@ -1,5 +1,6 @@
 import { acp } from '@agent-loop/acp';
 import { findAdapter, parseConfig } from '@agent-loop/core/internal';
+import { kiro } from '@agent-loop/kiro';
 import { installedAdapters } from '@agent-loop/runtime';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { APPROVED, createProject, IMPLEMENTED } from '../run/project.ts';
@@ -108,6 +109,17 @@ test('an ACP agent is permitted the allowed commands and its own files, once eac
     ...Array(3).fill('allow_once'),
     ...Array(4).fill('reject_once'),
   ]);
+});
+
+test("on a contributor's change an ACP agent is refused even the allowed commands, and Kiro trusts no shell", async () => {
+  const agent = acpAgent(
+    { ask: { kind: 'execute', rawInput: { command: 'make check' } } },
+    { ask: { kind: 'edit', locations: [{ path: 'test/a.js' }] } },
+    { result: {} },
+  );
+  const { agents, brief } = await openLaunch({ agent }, { allowCommands: ['make check'] });
+  expect((await agents.launch({ ...brief, withoutShell: true })).refusedCommands).toEqual(['make check']);
+  expect(kiro.command({ withoutShell: true }).args).toContain('--trust-tools=fs_read,fs_write');
 });
 
 test('a model that an ACP agent does not offer stops the run', async () => {

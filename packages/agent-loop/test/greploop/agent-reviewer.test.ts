@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { nextBrief } from '../open-agent/steps.ts';
 import { APPROVED } from '../run/project.ts';
 import type { Turn } from '../support/world.ts';
 import { createBranch, edited, fixAll, fixing, SOURCE } from './branch.ts';
@@ -83,4 +84,13 @@ test('an unknown reviewer or base is refused before any turn', async () => {
   const baseless = await branch.greploop(guarding, ...flags, '-b', 'trunk');
   expect([baseless.exitCode, baseless.stderr]).toEqual([1, expect.stringContaining('git knows no trunk')]);
   expect(branch.turns).toEqual([]);
+});
+
+test('with --open the reviewer is launched, and the open agent triages what it found', async () => {
+  const { branch, flags } = await reviewedBy([finding]);
+  expect(await branch.cli(['greploop', '--open', ...flags])).toMatchObject({ exitCode: 0 });
+  const brief = await nextBrief(branch);
+  expect([brief.task, branch.tasks()]).toEqual(['triage', ['review']]);
+  expect(brief.output).toContain('no guard');
+  await branch.cli(['stop']);
 });

@@ -63,13 +63,10 @@ test("prove takes a trusted pull request's number, and gives its checks no token
   const open = (as: string, fork: boolean) => String(world.repo.openPull({ files, as, fork }));
   const proved = await world.cli(['prove', open('operator', false), '--command', 'sh test/new.sh']);
   expect(proved).toMatchObject({ exitCode: 0, stdout: expect.stringContaining('1 shown') });
-  expect(await world.cli(['prove', open('teammate', true), '--command', 'sh test/new.sh'])).toMatchObject({
-    stderr: '',
-    stdout: expect.stringContaining('1 shown'),
-  });
-  const refused = await world.cli(['prove', open('outsider', true), '--command', 'sh test/new.sh']);
-  expect(refused).toMatchObject({
-    exitCode: 1,
-    stderr: expect.stringContaining('not from a trusted author'),
-  });
+  for (const number of [open('teammate', true), open('outsider', false)]) {
+    expect(await world.cli(['prove', number, '--command', 'sh test/new.sh'])).toMatchObject({
+      exitCode: 1,
+      stderr: expect.stringMatching(/from a fork or not from a trusted author.*`contain: on`/),
+    });
+  }
 });

@@ -63,31 +63,34 @@ export function jobsIn(
 /** A public repository can have hundreds, so they come last and only the first few. */
 export function outsidersIn(repos: RepoView[], isLive: boolean): Job[] {
   return repos.flatMap(({ repo, status, problem }) =>
-    (status?.queue ?? [])
-      .filter(({ issue }) => status?.toApprove.includes(issue))
-      .slice(0, MAX_OUTSIDERS)
-      .map(
-        ({ issue, title, url }): Job => ({
-          key: `${repo}#${issue}`,
-          repo,
-          number: issue,
-          item: {
-            loop: 'issues',
-            issue,
-            pr: null,
-            title,
-            url,
-            state: 'question',
-            turn: 'operator',
-            since: null,
-            message: 'an outsider wrote this issue, so no agent reads it until you approve it',
-            rounds: 0,
-            maxRounds: 0,
-            spend: { turns: 0, dollars: 0, tokens: 0, isEstimate: false },
-          },
-          isOutOfDate: !isLive || problem !== null,
-          isOutsiders: true,
-        }),
-      ),
+    [
+      ...(status?.queue ?? [])
+        .filter(({ issue }) => status?.toApprove.includes(issue))
+        .slice(0, MAX_OUTSIDERS)
+        .map((row) => ({ ...row, pr: null })),
+      ...(status?.contributions ?? []).slice(0, MAX_OUTSIDERS).map((row) => ({ ...row, issue: null })),
+    ].map(
+      ({ issue, pr, title, url }): Job => ({
+        key: `${repo}#${issue ?? pr}`,
+        repo,
+        number: issue ?? pr,
+        item: {
+          loop: 'issues',
+          issue,
+          pr,
+          title,
+          url,
+          state: 'question',
+          turn: 'operator',
+          since: null,
+          message: `${pr ? "this is a contributor's pull request" : 'an outsider wrote this issue'}, so no agent reads it until you approve it`,
+          rounds: 0,
+          maxRounds: 0,
+          spend: { turns: 0, dollars: 0, tokens: 0, isEstimate: false },
+        },
+        isOutOfDate: !isLive || problem !== null,
+        isOutsiders: true,
+      }),
+    ),
   );
 }

@@ -2,8 +2,11 @@ import {
   type Approvable,
   type ApprovalSubject,
   approvalPost,
+  type Config,
   closedIssues,
   findApprovable,
+  mayCheckOut,
+  NEEDS_CONTAINMENT,
   UsageError,
 } from '@agent-loop/core/internal';
 import type { Context } from '../context.ts';
@@ -20,7 +23,11 @@ export async function findWaiting(
   session: Session,
   number: number,
 ): Promise<Waiting | null> {
-  const subject = { ...(await readThreads(session, number)), config: await requireConfig(context, session) };
+  const config = await requireConfig(context, session);
+  const subject = { ...(await readThreads(session, number, config)), config };
+  const pull = subject.snapshot?.pull;
+  if (pull?.state === 'open' && !mayCheckOut(pull, config) && !config.contain)
+    throw new UsageError(`#${number} is from a fork or an untrusted author, and ${NEEDS_CONTAINMENT}`);
   const approvable = findApprovable(subject);
   if (approvable === null) return null;
   const thread = approvable.number === subject.snapshot?.pull.number ? subject.snapshot : subject.issue;
@@ -35,13 +42,14 @@ export async function findWaiting(
 async function readThreads(
   { forge, repo }: Session,
   number: number,
+  config: Config,
 ): Promise<Omit<ApprovalSubject, 'config'>> {
   const issue = await forge.issue(number);
   const [pull] =
     issue === null
       ? [{ number }]
       : (await forge.openPulls()).filter(
-          ({ body, isFork }) => !isFork && closedIssues(body, repo)[0] === number,
+          (each) => mayCheckOut(each, config) && closedIssues(each.body, repo)[0] === number,
         );
   const snapshot = pull ? await forge.snapshot(pull.number) : null;
   if (issue === null && snapshot === null)

@@ -3,6 +3,7 @@ import {
   cancelBody,
   isParked,
   type Job,
+  mayCheckOut,
   readAsOnlooker,
   readPost,
   roleName,
@@ -70,7 +71,8 @@ export async function readOpenJob(context: Context, session: Session, number: nu
   if (state === null)
     throw new UsageError(`${repo} has no issue or pull request #${number}: check the number`);
   if (state === 'closed') return null;
-  const ref = { number: named?.linkedIssue?.issue.number ?? number, pull: named && number };
+  const linked = named && mayCheckOut(named.pull, onlooker.config()) ? named.linkedIssue : null;
+  const ref = { number: linked?.issue.number ?? number, pull: named && number };
   return readAsOnlooker(forge, onlooker, ref);
 }
 

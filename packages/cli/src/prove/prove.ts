@@ -3,7 +3,7 @@ import {
   configOf,
   EXIT,
   type GivenCheck,
-  isTrusted,
+  mayCheckOut,
   OutsideCallError,
   type Proof,
   type ProofRequest,
@@ -11,6 +11,7 @@ import {
   proofJson,
   proofSettings,
   UsageError,
+  whyUnapproved,
 } from '@agent-loop/core/internal';
 import {
   type Checkout,
@@ -68,25 +69,24 @@ async function provePull(context: Context, number: number, flags: ProveFlags): P
   const session = await openSession(context, flags);
   const checkout = requireCheckout(session.checkout);
   const { forge, repo, token } = session;
-  const [config, pull, { defaultBranch }] = await Promise.all([
+  const [config, snapshot, { defaultBranch }] = await Promise.all([
     requireConfig(context, session),
-    forge.pull(number),
+    forge.snapshot(number),
     forge.repository(),
   ]);
-  if (pull === null) throw new UsageError(`${repo}#${number} is not a pull request`);
-  if (!isTrusted(pull.author, config)) {
-    throw new UsageError(
-      `#${number} is not from a trusted author, and proving it would run its code: read it, check it out, and run prove with no number`,
-    );
-  }
-  const { head, isFork, branch } = pull;
+  if (snapshot === null) throw new UsageError(`${repo}#${number} is not a pull request`);
+  const { pull } = snapshot;
+  const isContribution = !mayCheckOut(pull, config);
+  const why = isContribution ? whyUnapproved(snapshot, config) : null;
+  if (why !== null) throw new UsageError(`#${number} is from a fork or not from a trusted author: ${why}`);
+  const { head, branch } = pull;
   const base = flags.base?.trim().replace(/^origin\//, '') ?? pull.base;
   const request = {
-    ...requestFor(config, flags),
+    ...requestFor(config, flags, isContribution),
     name: `pull-${number}`,
     head,
     base,
-    branches: isFork ? [] : [branch],
+    branches: isContribution ? [] : [branch],
   };
   const prover = await openProver(context, checkout, config, { defaultBranch, secrets: [token] });
   const proof = await prover.prove(request);
@@ -101,8 +101,9 @@ async function provePull(context: Context, number: number, flags: ProveFlags): P
 function requestFor(
   config: Config,
   flags: ProveFlags,
+  isContribution = false,
 ): Omit<ProofRequest, 'name' | 'head' | 'base' | 'branches'> {
-  const settings = proofSettings({ ...config, install: flags.install ?? config.install });
+  const settings = proofSettings({ ...config, install: flags.install ?? config.install }, isContribution);
   const checksOf = (commands: string[] = [], keeps: boolean): GivenCheck[] =>
     commands.map((command) => ({ criterion: command, command, keeps }));
   const checks = [...checksOf(flags.command, false), ...checksOf(flags.keeps, true)];
@@ -111,7 +112,8 @@ function requestFor(
       "there is nothing to run: give --command, or set quality-gates in the base's AGENTS.md",
     );
   }
-  return { ...settings, checks, provesGates: checks.length === 0 };
+  const ownCommands = [settings.setUp.ownCommands, flags.command, flags.keeps].flatMap((own) => own ?? []);
+  return { ...settings, setUp: { ...settings.setUp, ownCommands }, checks, provesGates: checks.length === 0 };
 }
 
 async function openProver(

@@ -6,6 +6,7 @@ import {
   type QueueScope,
   type Role,
   UsageError,
+  whyUnapproved,
 } from '@agent-loop/core/internal';
 import { botFor } from '@agent-loop/review-bots';
 import type { Context } from '../context.ts';
@@ -37,6 +38,7 @@ export async function describeRun(
     startId: randomUUID(),
     assess: session.assess,
     reviewBot: botFor,
+    isContained: config.contain === true,
     config,
     scope,
   };
@@ -63,8 +65,9 @@ export async function checkStart(
     if (state === null)
       throw new UsageError(`${repo} has no issue or pull request #${number}: check the number`);
     const pull = await forge.pull(number);
+    const contribution = pull && !mayCheckOut(pull, config) ? await forge.snapshot(number) : null;
+    const why = contribution && whyUnapproved(contribution, config);
     if (state === 'closed') warn('closed', 'is closed', number);
-    else if (pull && !mayCheckOut(pull, config))
-      warn('untrusted', 'is from a fork or an untrusted author, so no agent checks it out', number);
+    else if (why) warn('untrusted', `is from a fork or an untrusted author: ${why}`, number);
   }
 }

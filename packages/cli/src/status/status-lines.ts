@@ -37,7 +37,10 @@ export function statusLines(status: Status): Line[] {
   return [
     { text: `${status.repo} at ${localClock(status.takenAt)}`, style: 'dim' },
     ...section('Needs you', needsYou, needsYou.length),
-    ...numbersLine('By outsiders, for `agent-loop approve`', status.toApprove),
+    ...numbersLine('By outsiders, for `agent-loop approve`', [
+      ...status.toApprove,
+      ...(status.contributions ?? []).map(({ pr }) => pr),
+    ]),
     ...section('In progress', inProgress, MAX_OTHERS),
     ...numbersLine('Queued', queued),
     ...numbersLine('Not read, to spare the quota', unread),

@@ -35,6 +35,8 @@ export const briefSchema = z.object({
   threads: z.array(z.object({ id: z.number() })).optional(),
   /** The issue is a part of a split one, so it cannot be split again. */
   isPart: z.boolean().optional(),
+  /** It holds a contributor's change, which must not run where the model's key is. So the agent may run nothing. */
+  withoutShell: z.boolean().optional(),
   /** Why the last result for this work was refused. */
   retry: z.string().optional(),
   /** For an open agent: the command that hands the result in. */

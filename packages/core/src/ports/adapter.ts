@@ -62,6 +62,8 @@ export interface TurnRequest {
   env: Environment;
   /** It runs in our sandbox, so any command may run, and the tool's own sandbox must be off. */
   isContained?: boolean;
+  /** The agent may only read and write files, contained or not. Switch off its shell and its web tools. */
+  withoutShell?: boolean;
   /** The smallest budget in dollars, for a tool that can stop itself there. */
   maxDollars?: number;
 }

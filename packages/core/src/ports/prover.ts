@@ -8,6 +8,10 @@ export interface TreeSetUp {
   preGate: string | null;
   /** Of each command. */
   timeoutMs: number;
+  /** The operator's own commands besides. In the sandbox only the files that those name are opened, never an agent's. */
+  ownCommands?: string[];
+  /** The code is a contributor's: it runs in the sandbox or not at all, with no secret and no shared cache. */
+  isContribution?: boolean;
 }
 
 export interface TreeRequest {
@@ -49,6 +53,6 @@ export interface Prover {
   /** Null when the head or the base is not there: it moved while we looked. */
   prove(request: ProofRequest): Promise<Proof | null>;
   readReproFiles(request: ReproFilesRequest): Promise<ReproFiles>;
-  /** One run for each repro, in order. Null when the head is not there. */
-  reproduce(request: TreeRequest & { repros: Repro[] }): Promise<ReproRun[] | null>;
+  /** One run for each repro, in order. Null when the head is not there. Gates run afresh, and go by their exit code. */
+  reproduce(request: TreeRequest & { repros: Repro[]; areGates?: boolean }): Promise<ReproRun[] | null>;
 }

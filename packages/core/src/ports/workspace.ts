@@ -29,6 +29,8 @@ export interface WorktreeRequest {
   merge?: string;
   /** Merge this commit of that branch instead of its tip. */
   mergeAt?: string;
+  /** A commit to fetch by its id, for `diff`. Nothing of it is checked out. */
+  alsoFetch?: string;
 }
 
 export type WorktreeOutcome =

@@ -5,15 +5,18 @@ import { isPart } from '../rules/proposals/parts.ts';
 import { approvedPlan } from '../rules/proposals/stage.ts';
 import type { Conversation } from '../rules/protocol/conversation.ts';
 import { issueText } from '../rules/protocol/outsider.ts';
+import { isOperators } from '../rules/protocol/post.ts';
 import { keyOfCheck } from '../rules/readiness/ci.ts';
 import { keyOfConflict } from '../rules/readiness/reasons/mergeability.ts';
 import { tail } from '../rules/text/excerpts.ts';
+import { contributionInstructions } from '../tasks/contribution.ts';
 import { baseFacts, failingCheckSection, pullSection, withheldSections } from '../tasks/pull-sections.ts';
 import { templateSections } from '../tasks/pull-template.ts';
 import { TASKS } from '../tasks/tasks.ts';
 import { threadSections } from '../tasks/thread-sections.ts';
 import { baseSections } from './base/base-need.ts';
 import type { ReadyCheckout } from './checkout.ts';
+import { contributionSections } from './contribution/reading.ts';
 import { gatesOf } from './gates.ts';
 import { type Job, type OpenPull, threadOf } from './job.ts';
 import type { Materials } from './materials.ts';
@@ -50,13 +53,14 @@ export function composeBrief(
     issue: (issue ?? open?.snapshot.linkedIssue)?.issue.number,
     pr: open?.snapshot.pull.number,
     head: turn.head ?? undefined,
-    instructions: TASKS[task].instructions,
+    instructions: turn.isContribution
+      ? contributionInstructions(task === 'qa' ? task : 'review')
+      : TASKS[task].instructions,
+    withoutShell: turn.isContribution,
     sections: [
       ...issueSection(job, conversation),
       ...scopeSections(job, conversation),
-      open
-        ? pullSection(open.snapshot.pull, factsOf(open, turn))
-        : { title: 'The base', text: baseFacts(turn.base) },
+      ...changeSections(at, materials),
       ...thread.sections,
       ...withheldSections(open?.snapshot.linkedIssue ?? issue, open?.snapshot ?? null, config),
       ...materials.surroundings,
@@ -77,16 +81,30 @@ export function composeBrief(
   return { brief, answers, template: materials.template };
 }
 
+function changeSections(at: InWorktree, { diff }: Materials): Section[] {
+  const { open } = at.job;
+  if (open === null) return [{ title: 'The base', text: baseFacts(at.turn.base) }];
+  const facts = factsOf(open, at.turn);
+  return diff === null
+    ? [pullSection(open.snapshot.pull, facts)]
+    : contributionSections(at, open, facts, diff);
+}
+
 /** A claim is the one post that our executors leave unmarked. One that lands after the brief answers nothing. */
 function claimKeys({ timeline }: Conversation): string[] {
   return timeline.filter(({ role, marker }) => role === 'executor' && !marker).map(({ key }) => key);
 }
 
 function openKeys(
-  { role }: Turn,
+  { role, isContribution }: Turn,
   { operatorText, findings, threads }: Conversation,
   open: OpenPull | null,
 ): Set<string> {
+  // There is no executor to hear the operator.
+  if (isContribution) {
+    const inThreads = threads.flatMap(({ unanswered }) => unanswered.filter(isOperators));
+    return new Set([...operatorText.map(({ post }) => post), ...inThreads].map(({ key }) => key));
+  }
   // What was said on the issue before the pull request existed is part of what a verdict judges by.
   const opened = open?.snapshot.pull.createdAt ?? Number.POSITIVE_INFINITY;
   const isOwed = ({ post, owner }: Conversation['operatorText'][number]): boolean => {

@@ -10,18 +10,26 @@ import type { Turn } from './turn-state.ts';
 const MAX_FLAGS = 20;
 const MAX_FLAG_LENGTH = 200;
 
-export function changeOf(diff: string, config: Config): NonNullable<Turn['change']> {
-  const all = flagChanges(diff, config).map(({ kind, path }) =>
-    `${describeKind(kind)}: ${path}`.slice(0, MAX_FLAG_LENGTH),
-  );
+export function changeOf(
+  diff: string,
+  config: Config,
+  moreFlags: string[] = [],
+): NonNullable<Turn['change']> {
+  const found = flagChanges(diff, config).map(({ kind, path }) => `${describeKind(kind)}: ${path}`);
+  const all = [...found, ...moreFlags].map((flag) => flag.slice(0, MAX_FLAG_LENGTH));
   const flags =
     all.length > MAX_FLAGS ? [...all.slice(0, MAX_FLAGS), `and ${all.length - MAX_FLAGS} more`] : all;
   return { isEmpty: diff.trim() === '', flags };
 }
 
+/** The commit that a verdict is about. A contributor's is not the one in the worktree. */
+export function judgedHead({ turn, checkout }: Pick<InWorktree, 'turn' | 'checkout'>): string {
+  return turn.head ?? checkout.start;
+}
+
 /** What a commit changes against the turn's base. */
 export function diffOfChange(
-  { turn, checkout }: InWorktree,
+  { turn, checkout }: Pick<InWorktree, 'turn' | 'checkout'>,
   commit: string,
 ): { type: 'diff'; request: DiffRequest } {
   const request = {

@@ -6,7 +6,7 @@ import type { Config, ConfigReading } from '../rules/config/config.ts';
 import type { Claim } from '../rules/protocol/claims.ts';
 import type { Conversation } from '../rules/protocol/conversation.ts';
 import type { Post } from '../rules/protocol/post.ts';
-import { includesName } from '../rules/protocol/trust.ts';
+import { includesName, mayCheckOut } from '../rules/protocol/trust.ts';
 import type { Assessment } from '../rules/readiness/assess.ts';
 import type { AssessOptions } from '../rules/readiness/facts.ts';
 import type { BotReview } from './bot/review.ts';
@@ -28,6 +28,8 @@ export interface RunContext {
   intervalMs?: number;
   /** When this command last saw the default branch move, by the forge's clock. */
   baseMovedAt?: number;
+  /** Set where every turn is launched in the sandbox. No other command takes a turn on a contribution. */
+  isContained?: boolean;
   config(): Config;
   assess(snapshot: PullSnapshot, reading: ConfigReading, options: AssessOptions): Assessment;
 }
@@ -111,6 +113,11 @@ export function threadOf({ open, review, ref }: Job): number {
 
 export function urlOf({ open, review, issue, ended }: Job): string | null {
   return (open ?? review)?.snapshot.pull.url ?? issue?.issue.url ?? ended?.url ?? null;
+}
+
+/** Whether its pull request is a fork's or an outsider's. */
+export function isContribution({ open, config }: Job): boolean {
+  return open !== null && !mayCheckOut(open.snapshot.pull, config);
 }
 
 /** Without it, `gate` stands in. */

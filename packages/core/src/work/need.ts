@@ -8,7 +8,7 @@ import { needsTrial, needsUpdate, updateNeed } from './base/base-need.ts';
 import { leadOf } from './bot/lead.ts';
 import { isBotsTurn } from './bot/reasons.ts';
 import { findHindrance } from './hold-lease.ts';
-import { isParked, type Job, type OpenPull, threadOf } from './job.ts';
+import { isContribution, isParked, type Job, type OpenPull, threadOf } from './job.ts';
 import type { Journal } from './journal.ts';
 import type { LaunchRecord } from './launch-records.ts';
 import { isInProgress, ownershipOf, wouldLoseRace } from './ownership.ts';
@@ -174,7 +174,10 @@ function turnOf(job: Job, { reasons, conversation, snapshot }: OpenPull): Owner 
   return hasJudged ? turn : next;
 }
 
-function stalemate({ conversation, period }: Job): string | null {
+function stalemate(job: Job): string | null {
+  const { conversation, period } = job;
+  // The operator has asked for each of those reviews.
+  if (isContribution(job)) return null;
   for (const { role } of conversation?.findings ?? []) {
     const verdicts = verdictsOf(conversation?.timeline ?? [], role ?? 'reviewer').filter(
       ({ marker }) => marker?.period === period,

@@ -5,7 +5,7 @@ import { shortSha } from '../model/reason.ts';
 import { placesInDiff, settledBy } from '../rules/findings/on-lines.ts';
 import { withMarker } from '../rules/protocol/marker.ts';
 import { counted } from '../rules/text/counted.ts';
-import { diffOfChange } from './change.ts';
+import { diffOfChange, judgedHead } from './change.ts';
 import { threadOf } from './job.ts';
 import { type Journal, withTurn } from './journal.ts';
 import type { AtWork, InWorktree } from './step.ts';
@@ -16,7 +16,7 @@ export function postOnLines(at: InWorktree, { findings }: Found): Act<Journal> |
   const { job, journal, turn, checkout } = at;
   if (turn.onLines === undefined) {
     if (!findings.some(({ path, line }) => path && line)) return null;
-    return ask([diffOfChange(at, checkout.start)], (diff) =>
+    return ask([diffOfChange(at, judgedHead(at))], (diff) =>
       withTurn(journal, turn, {
         onLines: { places: placesInDiff(findings, diff, checkout.workdir), arePosted: false },
       }),
@@ -25,7 +25,7 @@ export function postOnLines(at: InWorktree, { findings }: Found): Act<Journal> |
   const { places, arePosted } = turn.onLines;
   if (arePosted || places.length === 0) return null;
   const { id, role } = turn;
-  const head = checkout.start;
+  const head = judgedHead(at);
   const comments = places.flatMap(({ index, path, line }) => {
     const finding = findings[index];
     const marker = { id: `${id}-${index + 1}`, kind: 'finding', head };

@@ -2,16 +2,15 @@
 
 import { type Act, act } from '../engine/loop.ts';
 import type { Section } from '../model/brief.ts';
+import { isSteering, steeringIn } from '../rules/protocol/acknowledgement.ts';
 import { withMarker } from '../rules/protocol/marker.ts';
 import type { Post } from '../rules/protocol/post.ts';
 import { visibleText } from '../rules/text/visible-text.ts';
+import { lacksApproval } from './contribution/approval.ts';
 import { isParked, type Job, REVIEW_PERIOD } from './job.ts';
 import { type Journal, parkFor, withTurn } from './journal.ts';
 import { allLaunches, type RunnersLaunch } from './launch-records.ts';
 import type { Turn } from './turn-state.ts';
-
-/** It has no marker, so it can be typed, and every release reads it as the operator's text. */
-const STEERING = /^\W{0,5}agent-loop\s+steer\b[`*_]*:?\s*/i;
 
 /** A launch can start this long after a cancel that its runner had not seen. */
 const STALE_READ_MS = 60_000;
@@ -51,6 +50,7 @@ export function reasonToCallOff(job: Job, { turn, launches }: Journal): string |
   if (isParked(job) && job.conversation?.timeline.some(isCancel)) return CANCELLED;
   if (turn.head !== null && job.open === null) return 'its pull request was closed';
   if (wasIssueClosed(job, turn)) return closedIssue(job);
+  if (lacksApproval(job, turn)) return 'what it reads is no longer approved';
   return unheardSteering(job, turn).length > 0 ? 'the operator steered it' : null;
 }
 
@@ -60,9 +60,12 @@ export function followOrders(job: Job, journal: Journal, turn: Turn): Act<Journa
   const posts = unheardSteering(job, turn);
   if (turn.brief === null || posts.length === 0) return null;
   const brief = { ...turn.brief, sections: [...turn.brief.sections, ...posts.map(steeringSection)] };
-  // A reviewer hears it too, but only the executor's work can settle it.
+  // A reviewer hears it too, but where there is an executor only its work can settle it.
   const answers = [
-    ...new Set([...turn.answers, ...(turn.role === 'executor' ? posts.map(({ key }) => key) : [])]),
+    ...new Set([
+      ...turn.answers,
+      ...(turn.role === 'executor' || turn.isContribution ? posts.map(({ key }) => key) : []),
+    ]),
   ];
   // The launch that was cut short is no round. The one that starts it again takes its place.
   const last = journal.launches.at(-1);
@@ -90,12 +93,12 @@ function unheardSteering({ conversation }: Job, { brief, answers, round }: Turn)
     );
   };
   const posts = conversation?.operatorText.map(({ post }) => post) ?? [];
-  return posts.filter((post) => STEERING.test(post.text) && !isHeard(post));
+  return posts.filter((post) => isSteering(post.text) && !isHeard(post));
 }
 
 function steeringSection({ id, text }: Post): Section {
   return {
     title: `Open: the operator interrupted this task with comment ${id}. Follow it, and build on what is in the folder`,
-    text: visibleText(text.replace(STEERING, '')),
+    text: visibleText(steeringIn(text)),
   };
 }

@@ -5,34 +5,21 @@ import { type Act, act } from '../engine/loop.ts';
 import { type IssueStage, stageOf } from '../rules/proposals/stage.ts';
 import { findTypedApproval } from '../rules/proposals/typed.ts';
 import { approvalPost } from '../rules/protocol/approvable.ts';
-import { hashText, withMarker } from '../rules/protocol/marker.ts';
+import { hashText } from '../rules/protocol/marker.ts';
 import { voidedApproval } from '../rules/protocol/outsider.ts';
+import { tellOfLapse } from './contribution/approval.ts';
 import type { Job } from './job.ts';
 import type { Journal } from './journal.ts';
-import { notification } from './notify.ts';
+import { notice } from './notice.ts';
 
 /** The next write that settles a typed approval, tells of a void one, or keeps a split issue up to date. */
 export function followProposals(job: Job, journal: Journal): Act<Journal> | null {
-  const effects = recordTyped(job) ?? tellOfVoid(job) ?? followParts(job);
+  const effects = recordTyped(job) ?? tellOfVoid(job) ?? tellOfLapse(job) ?? followParts(job);
   return effects && act(effects, journal);
 }
 
 export function stageOfJob({ issue, open, conversation, config }: Job): IssueStage | null {
   return issue && conversation && !open ? stageOf(issue.issue, conversation, config) : null;
-}
-
-/** A notice on the issue, after the notification that goes with it. Null once it is there. */
-function notice(
-  job: Job,
-  id: string,
-  text: string,
-  more: { answers?: string[]; isUrgent?: true },
-): Effect[] | null {
-  const { conversation, ref } = job;
-  if (conversation?.markers.some((marker) => marker.id === id)) return null;
-  const body = withMarker(`[executor] ${text}`, { id, kind: 'notice', answers: more.answers });
-  const urgent = more.isUrgent ? [notification(job, 'question', id, text)] : [];
-  return [...urgent, { type: 'comment', number: ref.number, body }, say('notice', text, ref.number)];
 }
 
 function recordTyped(job: Job): Effect[] | null {

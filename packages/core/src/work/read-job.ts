@@ -2,6 +2,7 @@ import type { IssueSnapshot, Pull, PullSnapshot } from '../model/snapshot.ts';
 import type { Forge } from '../ports/forge.ts';
 import type { Config } from '../rules/config/config.ts';
 import { readClaims } from '../rules/protocol/claims.ts';
+import { isTakenUp } from '../rules/protocol/contribution.ts';
 import { readIssueConversation } from '../rules/protocol/conversation.ts';
 import { type Post, readPosts } from '../rules/protocol/post.ts';
 import { mayCheckOut } from '../rules/protocol/trust.ts';
@@ -52,7 +53,10 @@ export function jobFrom(
 ): Job {
   const { issue, snapshot, pulls } = threads;
   const config = run.config();
-  const isOpen = snapshot?.pull.state === 'open' && mayCheckOut(snapshot.pull, config);
+  const isOpen =
+    snapshot?.pull.state === 'open' &&
+    (mayCheckOut(snapshot.pull, config) ||
+      (snapshot.pull.number === ref.number && isTakenUp(snapshot, config)));
   const open = isOpen
     ? { snapshot, ...run.assess(snapshot, { kind: 'read', config }, { laggingSince: journal.laggingSince }) }
     : null;

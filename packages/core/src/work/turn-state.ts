@@ -7,7 +7,7 @@ import { linePlaceSchema } from '../rules/findings/on-lines.ts';
 import { parseResult, type TaskResult } from '../tasks/results.ts';
 import { onBaseSchema } from './base/state.ts';
 import { checkoutSchema, NEW_CHECKOUT } from './checkout.ts';
-import type { Job } from './job.ts';
+import { isContribution, type Job } from './job.ts';
 import { turnReprosSchema } from './proof/state.ts';
 
 const paths = z.array(z.string());
@@ -66,6 +66,8 @@ export const turnSchema = z.object({
   /** The operator asked for it, so it is no round. */
   isRequested: z.boolean(),
   wasIssueOpen: z.boolean().optional(),
+  /** Its worktree is then the default branch, and only the prover has the head. */
+  isContribution: z.boolean().optional(),
   /** Null before there is a pull request. */
   head: z.string().nullable(),
   branch: z.string(),
@@ -150,6 +152,7 @@ export function newTurn(job: Job, role: Role, task: string, name = `${job.ref.nu
     task,
     head: open?.snapshot.pull.head ?? null,
     wasIssueOpen: job.issue?.issue.state === 'open',
+    ...(isContribution(job) && { isContribution: true }),
     branch: job.branch,
     base: open?.snapshot.pull.base ?? run.defaultBranch,
   };

@@ -6,6 +6,7 @@ import type { Brief, Task } from '../model/brief.ts';
 import { agentCommitMessage } from '../rules/text/commit-text.ts';
 import type { TaskResult } from '../tasks/results.ts';
 import { advanceCheckout } from './checkout.ts';
+import { lacksApproval } from './contribution/approval.ts';
 import { holdLease } from './hold-lease.ts';
 import { endTurn, type Journal, withTurn } from './journal.ts';
 import { followOrders } from './orders.ts';
@@ -20,7 +21,7 @@ export function startTurn(journal: Journal, turn: Turn, effects: Effect[] = []):
 export function advanceTurn(at: AtWork): Move {
   const { job, journal, turn } = at;
   const steps = STEPS[turn.task];
-  if (steps === undefined) return endTurn(journal);
+  if (steps === undefined || lacksApproval(job, turn)) return endTurn(journal);
   const { checkout } = turn;
   const task = taskDue(turn);
   const overtaken = steps.dropIfOvertaken(at);
@@ -32,7 +33,9 @@ export function advanceTurn(at: AtWork): Move {
     (steps.takesLease ? holdLease(at, turn.task) : steps.agent && holdLease(at, task)) ?? steps.begin?.(at);
   if (early) return early;
   if (checkout.phase !== 'ready') {
-    const plan = { worktree: steps.worktree(at), config: job.config, work: workOf(turn) };
+    // A turn that may run nothing needs neither.
+    const config = turn.isContribution ? { ...job.config, install: null, copyFiles: [] } : job.config;
+    const plan = { worktree: steps.worktree(at), config, work: workOf(turn) };
     return advanceCheckout(checkout, plan, (next) =>
       withTurn(journal, turn, { checkout: next, isTouched: false }),
     );

@@ -110,6 +110,7 @@ export interface VerdictFacts {
   flags: string[];
   /** The last line of the gate that passed on the head. */
   gateLine: string | null;
+  hasCi?: boolean;
 }
 
 function against({ head, issue }: VerdictFacts): string {
@@ -151,7 +152,7 @@ function handChecksOf({ criteria, beforeMerge = [] }: Approved): string[] {
 }
 
 export function approvalText(approved: Approved, facts: VerdictFacts): string {
-  const ci = facts.gateLine === null ? facts.ci : 'none, gate passed';
+  const ci = facts.gateLine === null || facts.hasCi ? facts.ci : 'none, gate passed';
   const opening =
     facts.role === 'qa' ? `[qa] PASS — ${against(facts)}.` : `[reviewer] LGTM — ${against(facts)}, CI ${ci}.`;
   return paragraphs(

@@ -100,6 +100,7 @@ function turnRequest({ brief, folder }: Turn, options: AgentsOptions): TurnReque
       AGENT_LOOP_RESULT: folder.resultPath,
     },
     isContained: config.contain === true,
+    withoutShell: brief.withoutShell,
     maxDollars: smallestDollarBudget(config),
   };
 }

@@ -20,15 +20,17 @@ const CACHES = {
 const PNPM_CACHES = { npm_config_store_dir: 'pnpm', pnpm_config_store_dir: 'pnpm' };
 /** They lead to what is not there in the sandbox. */
 const OUTSIDE_ONLY = /^((https?|all|no)_proxy|npm_config_(\w*proxy|cache)|XDG_RUNTIME_DIR|DBUS_\w+|TE?MP)$/i;
+const SECRET = /TOKEN|SECRET|PASSW|CREDENTIAL|WEBHOOK|(^|_)(AUTH|PAT|PASS|DSN)(_|$)|KEY(_ID)?$/i;
 
 export function environmentInside(
-  { agentKeys = [] }: Sandbox,
+  { agentKeys = [], ownCaches }: Sandbox,
   request: ProcessRequest,
   { keys = [] }: Access,
   cacheFolder: string,
 ): Environment {
-  const isWithheld = (name: string): boolean =>
-    keys !== 'all' && !keys.includes(name) && (agentKeys.includes(name) || name.endsWith('_API_KEY'));
+  const isSecret = (name: string): boolean =>
+    agentKeys.includes(name) || name.endsWith('_API_KEY') || (ownCaches !== undefined && SECRET.test(name));
+  const isWithheld = (name: string): boolean => keys !== 'all' && !keys.includes(name) && isSecret(name);
   const kept = Object.entries(request.env).filter(([name]) => !OUTSIDE_ONLY.test(name) && !isWithheld(name));
   const caches = { ...CACHES, ...(existsSync(join(request.cwd, 'pnpm-lock.yaml')) && PNPM_CACHES) };
   return Object.fromEntries([

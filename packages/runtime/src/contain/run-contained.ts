@@ -47,7 +47,9 @@ export async function runContained(
   if (isMissing(request)) return neverStarted('missing');
 
   const folder = await mkdtemp(join(tmpdir().length > MAX_TEMP_PATH ? '/tmp' : tmpdir(), 'agent-loop-'));
-  const caches = join(sandbox.checkout ? cloneFolder(sandbox.home, sandbox.checkout.root) : folder, 'caches');
+  const caches =
+    sandbox.ownCaches ??
+    join(sandbox.checkout ? cloneFolder(sandbox.home, sandbox.checkout.root) : folder, 'caches');
   const rules = [...REGISTRIES, ...sandbox.hosts, ...(access.hosts ?? [])].flatMap(
     (host) => parseHost(host) ?? [],
   );

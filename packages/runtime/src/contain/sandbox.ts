@@ -16,7 +16,11 @@ export interface SandboxOptions {
 }
 
 /** What all the contained commands of one run have in common. */
-export type Sandbox = Omit<SandboxOptions, 'config'> & Record<'read' | 'write' | 'hosts', readonly string[]>;
+export type Sandbox = Omit<SandboxOptions, 'config'> &
+  Record<'read' | 'write' | 'hosts', readonly string[]> & {
+    /** Set for a contributor's code, which gets no secret of the environment either: package caches that nothing else uses. */
+    ownCaches?: string;
+  };
 
 /** What one command gets besides its folder, the system, the toolchains and the package registries. */
 export interface Access {
@@ -27,6 +31,8 @@ export interface Access {
   hosts?: readonly string[];
   /** An agent wrote the command, so the files that it names are not opened to it. */
   isAgentsCommand?: boolean;
+  /** The files that these commands of the operator's name are opened to it all the same. */
+  ownCommands?: readonly string[];
   /** No network at all, which makes the start quicker. */
   isOffline?: boolean;
   /** The agent keys that stay in its environment. */

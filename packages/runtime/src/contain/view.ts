@@ -1,5 +1,5 @@
 // Which files a contained command sees. It is the same on every system; only the way to enforce it differs.
-import { readFileSync } from 'node:fs';
+import { existsSync, lstatSync, readFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { isAbsolute, join, resolve } from 'node:path';
 import type { ProcessRequest } from '../processes/run-process.ts';
@@ -69,6 +69,7 @@ export function viewOf(sandbox: Sandbox, request: ProcessRequest, access: Access
   const named = resolveAll([
     ...withInstallation(process.execPath, userHome),
     ...(access.isAgentsCommand ? [] : namedFiles(request, userHome)),
+    ...(access.ownCommands ?? []).flatMap((shell) => namedFiles({ ...request, shell }, userHome)),
   ]);
   const readable = resolveAll([
     ...sandbox.read,
@@ -109,10 +110,17 @@ export function viewOf(sandbox: Sandbox, request: ProcessRequest, access: Access
 function repositoryOf({ home, checkout }: Sandbox, cwd: string): string[] {
   const own = join(cwd, '.git');
   if (!checkout) return [own];
-  if (cwd !== checkout.root) return [own, join(cloneFolder(home, checkout.root), 'mirror.git')];
+  if (cwd !== checkout.root) return [own, join(cloneFolder(home, checkout.root), mirrorOf(own))];
   // In a checkout that `git worktree` made, it is a file that names a folder inside the main one's.
   const named = resolveLinks(own)?.isFolder === false && /^gitdir: (.+)/.exec(readFileSync(own, 'utf8'))?.[1];
   return named ? [own, resolve(cwd, named).replace(/\/worktrees\/[^/]+$/, '')] : [own];
+}
+
+/** The two that hold the checkout's unpushed commits are opened only to a worktree that borrows from them. */
+function mirrorOf(gitFolder: string): string {
+  const file = join(gitFolder, 'objects/info/alternates');
+  const borrowed = existsSync(file) && lstatSync(file).isFile() ? readFileSync(file, 'utf8') : '';
+  return /\/((?:local|checkout)\.git)\/objects\n$/.exec(borrowed)?.[1] ?? 'mirror.git';
 }
 
 /** The program, and each word of the command that is the absolute path of a file. */

@@ -63,7 +63,12 @@ export class ProofFolder {
     const { clone } = this.place;
     const started = performance.now();
     const timeoutMs = Math.min(options.timeoutMs ?? Number.POSITIVE_INFINITY, this.setUp.timeoutMs);
-    const { exitCode, timedOut, output } = await runCommand(clone, { workdir, command, timeoutMs });
+    const { install, preGate, ownCommands = [] } = this.setUp;
+    const access = {
+      isAgentsCommand: true,
+      ownCommands: [install, preGate, ...ownCommands].flatMap((own) => own ?? []),
+    };
+    const { exitCode, timedOut, output } = await runCommand(clone, { workdir, command, timeoutMs }, access);
     const durationMs = Math.round(performance.now() - started);
     const clean = await outputCleaner(clone, workdir, this.current?.worktree.record.copied ?? []);
     return { exitCode, timedOut, output: clean(output), durationMs, isSetUp: true };

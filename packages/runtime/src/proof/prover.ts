@@ -1,25 +1,28 @@
 import { basename, join } from 'node:path';
 import {
   failureExcerpt,
+  NEEDS_CONTAINMENT,
   OutsideCallError,
   type Proof,
   type ProofRequest,
   type Prover,
   proofOfChecks,
   type TreeRequest,
+  UsageError,
 } from '@agent-loop/core/internal';
 import { tryGit } from '../git/git.ts';
+import { removeAll } from '../state/files.ts';
 import { withLock } from '../state/lock.ts';
 import { explainingFileErrors } from '../state/store.ts';
 import { type Clone, openClone, type WorkspaceOptions } from '../workspace/clone.ts';
-import { fetchBranches, fetchInto } from '../workspace/fetch.ts';
+import { fetchBranches, fetchCommit, fetchInto } from '../workspace/fetch.ts';
 import { findCommit, inMirror, refOf, restoreMirror } from '../workspace/mirror.ts';
 import { readRecord } from '../workspace/record.ts';
 import { worktreeFolder } from '../workspace/worktree.ts';
 import { findChangedExpectations } from './changed-expectations.ts';
 import { ProofFolder } from './folder.ts';
 import { judgeChecks } from './judge-checks.ts';
-import { readReproFiles, runRepro } from './repros.ts';
+import { readReproFiles, runGate, runRepro } from './repros.ts';
 import { openResults } from './results.ts';
 import { Runner } from './runner.ts';
 import { changedFiles } from './trees.ts';
@@ -49,8 +52,7 @@ export function createProver(options: WorkspaceOptions): GitProver {
     prove: (request) =>
       atClone(async (clone) => {
         const base = (await fetchBranches(clone, [...request.branches, request.base])).tips.get(request.base);
-        // The head of a fork's pull request is on no branch of origin.
-        if (request.branches.length === 0) await fetchInto(clone, 'origin', [request.head]);
+        if (request.branches.length === 0) await fetchCommit(clone, request.head);
         return base && (await findCommit(clone, request.head)) ? prove(clone, { ...request, base }) : null;
       }),
     // A mirror of its own, since the checkout may be shallow and have commits that origin lacks.
@@ -73,12 +75,13 @@ export function createProver(options: WorkspaceOptions): GitProver {
       }),
     reproduce: (request) =>
       atClone(async (clone) => {
+        if (request.branches.length === 0 && !clone.localBase) await fetchCommit(clone, request.head);
         if (!(await findCommit(clone, request.head))) await fetchBranches(clone, request.branches);
         if (!(await findCommit(clone, request.head))) return null;
         return withRunner(clone, request, async (runner) => {
           const runs = [];
           for (const repro of request.repros)
-            runs.push(shortened(await runRepro(runner, request.head, repro)));
+            runs.push(shortened(await (request.areGates ? runGate : runRepro)(runner, request.head, repro)));
           return runs;
         });
       }),
@@ -112,10 +115,12 @@ async function prove(clone: Clone, request: ProofRequest): Promise<Proof> {
 
 /** The folder is never under the user's checkout, where a module could be found one level up. */
 function withRunner<Value>(
-  clone: Clone,
+  shared: Clone,
   { name, setUp }: TreeRequest,
   work: (runner: Runner) => Promise<Value>,
 ): Promise<Value> {
+  const ownCaches = join(shared.folder, 'proof-caches', name);
+  const clone = setUp.isContribution ? setApart(shared, ownCaches) : shared;
   const place = worktreeFolder({ ...clone, worktreeRoot: join(clone.folder, 'proof') }, name);
   return withLock(join(clone.folder, 'locks', `${place.id}.lock`), clone.signal, async () => {
     const { copyFiles, install, preGate } = setUp;
@@ -125,8 +130,15 @@ function withRunner<Value>(
       return await work(new Runner(clone, folder, results));
     } finally {
       await folder.close();
+      await removeAll(ownCaches);
     }
   });
+}
+
+/** What a contributor's code wrote into the shared caches would run in later turns, beside the model's key. */
+function setApart(clone: Clone, ownCaches: string): Clone {
+  if (clone.sandbox === null) throw new UsageError(`${NEEDS_CONTAINMENT}: set that, and start again`);
+  return { ...clone, sandbox: { ...clone.sandbox, ownCaches } };
 }
 
 function shortened<Value extends { output?: string }>(value: Value): Value {

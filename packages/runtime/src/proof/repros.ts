@@ -68,3 +68,12 @@ export async function runRepro(runner: Runner, head: string, { command, files }:
     output: run.output,
   };
 }
+
+export async function runGate(
+  { clone, folder }: Runner,
+  head: string,
+  { command }: Repro,
+): Promise<ReproRun> {
+  const { exitCode, output } = await folder.run(await editTree(clone, head), command);
+  return { outcome: exitCode === 0 ? 'passes' : 'fails', output };
+}

@@ -1,7 +1,7 @@
 import { UsageError } from '@agent-loop/core/internal';
 import { git } from '../git/git.ts';
 import type { Clone } from './clone.ts';
-import { inMirror, refOf, withMirrorLock } from './mirror.ts';
+import { findCommit, inMirror, refOf, withMirrorLock } from './mirror.ts';
 
 export const FETCH_TIMEOUT_MS = 30 * 60_000;
 export const FETCH_FLAGS = [
@@ -62,6 +62,12 @@ async function fetchCheckout(clone: Clone, base: string): Promise<Fetched> {
     tips: new Map([[clone.defaultBranch, base]]),
     tags: new Map(await listRefs(clone, ['refs/tags'])),
   };
+}
+
+/** For the head of a contributor's pull request, which may be on no branch of `origin`. */
+export async function fetchCommit(clone: Clone, commit: string): Promise<void> {
+  if (!/^[\da-f]{40,64}$/.test(commit) || (await findCommit(clone, commit))) return;
+  await fetchInto(clone, 'origin', [commit]);
 }
 
 /** `source` is `origin`, or the path of a repository. */

@@ -4,7 +4,7 @@ import { git, tryGit } from '../git/git.ts';
 import { removeAll } from '../state/files.ts';
 import type { Clone } from './clone.ts';
 import { copyFiles } from './copy-files.ts';
-import { fetchBranches } from './fetch.ts';
+import { fetchBranches, fetchCommit } from './fetch.ts';
 import { copyOfHooks } from './hooks.ts';
 import { carryOver, findLeftovers, finishReset, mergeIn } from './leftovers.ts';
 import { fetchLfs, warnOfMissingLfs } from './lfs.ts';
@@ -27,6 +27,7 @@ export async function prepare(folder: WorktreeFolder, request: WorktreeRequest):
   const toMerge =
     merge === undefined ? null : await wantedCommit(clone, { branches: [merge], commit: mergeAt }, tips);
   if (wanted === undefined || toMerge === undefined) return { kind: 'missing' };
+  if (request.alsoFetch) await fetchCommit(clone, request.alsoFetch);
   if (!request.isUnpushed) await fetchLfs(clone, toMerge ? [wanted, toMerge] : [wanted]);
 
   const fetched = [...new Set([wanted, ...tips.values()])];

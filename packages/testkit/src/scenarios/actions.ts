@@ -181,5 +181,6 @@ export const ACTIONS: Record<string, (world: World, words: Words) => unknown> = 
   },
   show: (world, words) => known(world.undo.get(words.next()), 'the step that hid it')(),
   write: ({ stage }, words) => known(stage.process, 'the tag (process)').write(words.next(), words.next()),
+  git: ({ stage }, words) => known(stage.process, 'the tag (process)').git(words.rest()),
   until: ({ stage }, words) => known(stage.process, 'the tag (process)').untilExists(words.next()),
 };

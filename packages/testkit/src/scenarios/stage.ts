@@ -55,6 +55,7 @@ export interface CommandResult {
 export interface ProcessStage {
   /** A path in the clone, or in the state folder when it starts with `~/`. */
   write(path: string, text: string): unknown;
+  git(args: string[]): unknown;
   untilExists(path: string): Promise<void>;
   /** Resolves once the command has asked the forge something. */
   start(args: string[]): Promise<{ finish(signal?: string): Promise<CommandResult> }>;

@@ -12,7 +12,7 @@ import { eventually } from './repo.ts';
 import { StageClock } from './stage-clock.ts';
 import type { CreateWorld } from './world.ts';
 
-const LOCAL_COMMANDS = ['session', 'pull'];
+const LOCAL_COMMANDS = ['session', 'pull', 'greploop'];
 const REFUSALS: Record<Hideable, Interceptor> = {
   checks: refusing(/\/commits\/\w+\/status/, 403),
   block: refusing(/\/contents\/AGENTS\.md/, 403),
@@ -115,6 +115,7 @@ export async function giteaStage(createWorld: CreateWorld, needsProcess: boolean
         mkdirSync(dirname(await pathOf(path)), { recursive: true });
         writeFileSync(await pathOf(path), text);
       },
+      git: async (args) => (await machine()).git(...args),
       untilExists: async (path) => void (await until(async () => existsSync(await pathOf(path)))),
       async start(args) {
         const [words, { spawnCli }] = [await prepare(args), await machine()];

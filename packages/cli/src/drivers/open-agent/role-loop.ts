@@ -34,6 +34,7 @@ export async function openRoleLoop(context: Context, options: unknown, startId: 
     // Not the runner of `run`, whose unfinished jobs are in worktrees that this agent may not write.
     runner: await findRunner(context, checkout, `open ${role}`),
     startId,
+    isContained: false,
     intervalMs: DEFAULT_INTERVAL_MS,
     isOneShot: false,
   });

@@ -199,7 +199,10 @@ export class IssueAgenda implements Agenda {
       this.stale.config = false;
     }
     if (!this.stale.lists) return;
-    this.schedule.update(await readOverview(forge, this.run.repo, this.config), this.stale.isFirst);
+    this.schedule.update(
+      await readOverview(forge, this.run.repo, this.config, this.options.scope.only),
+      this.stale.isFirst,
+    );
     if (this.stale.isFirst) for (const number of await this.journalled()) this.schedule.ensure(number);
     this.stale = { config: false, lists: false, isFirst: false };
   }

@@ -8,7 +8,7 @@ import { tellOfStall } from '../../work/bot/outcome.ts';
 import { patienceFor } from '../../work/bot/pace.ts';
 import { withBotReview } from '../../work/bot/review.ts';
 import { nextBotMove } from '../../work/bot/rounds.ts';
-import type { Job, JobRef, RunContext } from '../../work/job.ts';
+import { isContribution, type Job, type JobRef, type RunContext } from '../../work/job.ts';
 import { createJobLoop, keepBooks, resolveThreads } from '../../work/job-loop.ts';
 import { endTurn, type Journal, parkFor } from '../../work/journal.ts';
 import { describeRival, findNeed, type Need } from '../../work/need.ts';
@@ -27,6 +27,8 @@ const LAG_CODES = ['mergeability-unknown', 'head-moving'];
 const MOMENT_MS = 5000;
 const MISS_PAUSE_MS = 3000;
 const MAX_MISSES = 4;
+const FOR_CONTAINED_RUN =
+  "a contributor's pull request is reviewed only by an `agent-loop run` that started with `contain: on`";
 
 export function issuesKey({ repo, runner }: Pick<RunContext, 'repo' | 'runner'>): StoreKey {
   return ['issues', repo.toLowerCase(), runner.id];
@@ -40,7 +42,7 @@ export function createIssueLoop(run: RunContext, ref: JobRef): Loop<Job, Journal
       const job = await readJob(ports.forge, run, ref, journal);
       const { intervalMs = 0 } = run;
       const bot = run.reviewBot?.(job.config);
-      if (!bot || !job.open || reviewBotsOf(job.config).length === 0) return job;
+      if (!bot || !job.open || isContribution(job) || reviewBotsOf(job.config).length === 0) return job;
       return withBotReview(ports, job, {
         bot,
         snapshot: job.open.snapshot,
@@ -79,6 +81,8 @@ function decide(job: Job, journal: Journal): Step<Journal, null> {
     : (botMove(job, journal, need) ?? resolveThreads(job, journal));
   if (move) return follow(job, journal, move);
   if (need.kind === 'wait') return wait(job, journal, need);
+  if (isContribution(job) && !job.run.isContained)
+    return { kind: 'wait', reason: FOR_CONTAINED_RUN, until: null, isBusy: false };
   const retryAt = journal.misses ? journal.misses.at + MISS_PAUSE_MS * journal.misses.count : 0;
   if (job.now < retryAt)
     return { kind: 'wait', reason: 'the head is not on origin yet', until: retryAt, isBusy: true };

@@ -5,6 +5,7 @@ import { needsPlan } from '../../rules/proposals/stage.ts';
 import { closedIssues } from '../../rules/protocol/links.ts';
 import { readMarker } from '../../rules/protocol/marker.ts';
 import { includesName, mayCheckOut } from '../../rules/protocol/trust.ts';
+import { readTakenUp } from '../../work/contribution/taken-up.ts';
 
 /** A job as the lists show it, without a snapshot. */
 export interface ListedJob {
@@ -18,7 +19,12 @@ export interface ListedJob {
 }
 
 /** Everything that has been started and is not cleared away, lowest number first. */
-export async function readOverview(forge: Forge, repo: string, config: Config): Promise<ListedJob[]> {
+export async function readOverview(
+  forge: Forge,
+  repo: string,
+  config: Config,
+  named: readonly number[] = [],
+): Promise<ListedJob[]> {
   const [issues, pulls, closed] = await Promise.all([
     forge.openIssues(),
     forge.openPulls(),
@@ -30,7 +36,8 @@ export async function readOverview(forge: Forge, repo: string, config: Config): 
   const entries = new Map<number, ListedJob>();
   const add = (number: number, issue: Issue | undefined, pull: Pull | undefined): void => {
     const isExecutors =
-      has(issue, config.inProgressLabel) || readMarker(pull?.body ?? '')?.marker?.kind === 'pull';
+      has(issue, config.inProgressLabel) ||
+      (pull !== undefined && mayCheckOut(pull, config) && readMarker(pull.body)?.marker?.kind === 'pull');
     const isParked = has(issue, config.blockedLabel) || has(pull, config.blockedLabel);
     const isPlanned =
       issue?.state === 'open' && needsPlan(issue, config) && has(issue, config.needsOperatorLabel);
@@ -57,6 +64,8 @@ export async function readOverview(forge: Forge, repo: string, config: Config): 
     const issue = entries.has(linked) ? undefined : issuesByNumber.get(linked);
     add(issue?.number ?? pull.number, issue, pull);
   }
+  // A contributor can name any issue, and must not get its job by that.
+  for (const pull of await readTakenUp(forge, pulls, config, named)) add(pull.number, undefined, pull);
   const withoutPull = [...issuesByNumber.values()].filter(
     (issue) =>
       !entries.has(issue.number) &&

@@ -24,7 +24,7 @@ export async function previewIssues(
   const { config, scope } = options;
   const run = { ...options, config: () => config };
   const [entries, queue] = await Promise.all([
-    readOverview(forge, run.repo, config),
+    readOverview(forge, run.repo, config, scope.only),
     readJobQueue(forge, config, scope),
   ]);
   const underWay = entries

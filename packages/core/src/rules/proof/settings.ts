@@ -5,11 +5,16 @@ import { allOf } from './commands.ts';
 const DEFAULT_BUDGET_MS = 5 * 60_000;
 
 /** What the block says about proving. */
-export function proofSettings(config: Config): { setUp: TreeSetUp; gates: string | null; budgetMs: number } {
+export function proofSettings(
+  config: Config,
+  isContribution = false,
+): { setUp: TreeSetUp; gates: string | null; budgetMs: number } {
   const { copyFiles, install, preGate, turnTimeoutMs } = config;
+  const gates = allOf([preGate, config.qualityGates, config.gate]);
+  const setUp = { copyFiles, install, preGate, timeoutMs: turnTimeoutMs, ownCommands: gates ? [gates] : [] };
   return {
-    setUp: { copyFiles, install, preGate, timeoutMs: turnTimeoutMs },
-    gates: allOf([preGate, config.qualityGates, config.gate]),
+    setUp: isContribution ? { ...setUp, copyFiles: [], isContribution } : setUp,
+    gates,
     budgetMs: config.proofBudgetMs ?? DEFAULT_BUDGET_MS,
   };
 }

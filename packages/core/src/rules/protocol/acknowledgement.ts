@@ -46,6 +46,17 @@ export function typedApproval(text: string): { commit: string | null } | null {
   return typed && { commit: typed[1]?.toLowerCase() ?? null };
 }
 
+/** It has no marker, so it can be typed, and every release reads it as the operator's text. */
+const STEERING = /^\W{0,5}agent-loop\s+steer\b[`*_]*:?\s*/i;
+
+export function isSteering(text: string): boolean {
+  return STEERING.test(text);
+}
+
+export function steeringIn(text: string): string {
+  return text.replace(STEERING, '');
+}
+
 export function needsNoAnswer(text: string): boolean {
   if (typedApproval(text)) return true;
   return (text.length <= MAX_LENGTH && CONFIRMATION.test(text)) || isPraise(text) || isBotCommand(text);

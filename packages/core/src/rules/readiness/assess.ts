@@ -5,6 +5,7 @@ import { type Conversation, readConversation } from '../protocol/conversation.ts
 import { mayCheckOut } from '../protocol/trust.ts';
 import { type BaseStanding, baseStanding } from './base/trials.ts';
 import { type Ci, judgeCi } from './ci.ts';
+import { onContribution } from './contribution.ts';
 import type { AssessOptions, Facts } from './facts.ts';
 import { notesOn } from './notes.ts';
 import { RULES } from './reasons/index.ts';
@@ -43,7 +44,7 @@ export function assess(
   const base = baseStanding({ snapshot, conversation, config });
   const facts: Facts = { snapshot, reading, config, conversation, ci, base, moment, options };
   const all = RULES.reduce<Reason[]>((earlier, rule) => earlier.concat(rule(facts, earlier)), []);
-  const reasons = mayCheckOut(snapshot.pull, config) ? all : all.map(leaveToOperator);
+  const reasons = mayCheckOut(snapshot.pull, config) ? all : onContribution(facts, all);
   return {
     ready: reasons.length === 0,
     turn: snapshot.pull.state === 'merged' ? 'none' : whoseTurn(reasons),
@@ -65,13 +66,4 @@ export function assess(
 export function assessReadiness(snapshot: PullSnapshot, reading: ConfigReading, now: number): Readiness {
   const { ready, turn, reasons } = assess(snapshot, reading, now);
   return { ready, turn, reasons };
-}
-
-function leaveToOperator(reason: Reason): Reason {
-  if (reason.owner === 'wait' || reason.owner === 'operator') return reason;
-  return {
-    ...reason,
-    owner: 'operator',
-    message: `${reason.message} (no agent checks out a fork's or an untrusted author's code)`,
-  };
 }

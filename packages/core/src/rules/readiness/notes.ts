@@ -2,10 +2,11 @@ import type { Note } from '../../model/reason.ts';
 import { proofNotes } from '../proof/reasons.ts';
 import { counted } from '../text/counted.ts';
 import { baseNotes } from './base/reasons.ts';
+import { contributionNotes } from './contribution.ts';
 import type { Facts } from './facts.ts';
 import { missingApprovals } from './reviews.ts';
 
-const NOTES: ((facts: Facts) => Note[])[] = [proofNotes, baseNotes, requiredReview];
+const NOTES: ((facts: Facts) => Note[])[] = [contributionNotes, proofNotes, baseNotes, requiredReview];
 
 export function notesOn(facts: Facts): Note[] {
   return facts.snapshot.pull.state === 'open' ? NOTES.flatMap((note) => note(facts)) : [];

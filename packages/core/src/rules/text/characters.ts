@@ -22,6 +22,16 @@ export function withoutInvisible(text: string): string {
   return terminalText(text).replace(INVISIBLE, '');
 }
 
+/** For code, where leaving such a character out would hide it from its reader. */
+export function withInvisibleShown(text: string): string {
+  const shown = (character: string): string => `\\u{${character.codePointAt(0)?.toString(16)}}`;
+  return text
+    .replaceAll('\r\n', '\n')
+    .replace(CONTROL, shown)
+    .replace(/[\u2028\u2029]/g, shown)
+    .replace(INVISIBLE, shown);
+}
+
 /** Printable text on one line. */
 export function oneLine(text: string): string {
   return terminalText(text)

@@ -6,7 +6,7 @@ import { sumOf, totalOf } from '../../rules/budgets/budget.ts';
 import { readDailySpend } from '../../rules/budgets/daily-spend.ts';
 import { readPauses } from '../../rules/budgets/pauses.ts';
 import type { Queue } from '../../rules/picking/queue.ts';
-import { includesName } from '../../rules/protocol/trust.ts';
+import { includesName, mayCheckOut } from '../../rules/protocol/trust.ts';
 import { visibleText } from '../../rules/text/visible-text.ts';
 import { readJobQueue } from '../../work/approved-issues.ts';
 import { leadOf } from '../../work/bot/lead.ts';
@@ -47,6 +47,7 @@ export interface StatusPorts extends Pick<ForgePorts, 'forge' | 'store' | 'clock
 export interface Lists {
   jobs: (JobRef & { stamp: string })[];
   queue: Queue;
+  contributions?: Status['contributions'];
 }
 
 export interface JobReading {
@@ -72,11 +73,18 @@ export async function readStatus(
 
 export async function readLists(forge: Forge, onlooker: Onlooker): Promise<Lists> {
   const config = onlooker.config();
-  const [entries, queue] = await Promise.all([
+  const [entries, queue, pulls] = await Promise.all([
     readOverview(forge, onlooker.repo, config),
     readJobQueue(forge, config),
+    config.contain ? forge.openPulls() : undefined,
   ]);
-  return { jobs: mostUrgentFirst(entries, queue), queue };
+  const contributions = pulls
+    ?.filter((pull) => !pull.isDraft && !mayCheckOut(pull, config))
+    .filter(({ number }) => !entries.some((entry) => entry.pull === number))
+    .slice(-MAX_QUEUE_ROWS)
+    .reverse()
+    .map(({ number, title, url }) => ({ pr: number, title: visibleText(title), url }));
+  return { jobs: mostUrgentFirst(entries, queue), queue, contributions };
 }
 
 export async function statusFrom(
@@ -85,6 +93,7 @@ export async function statusFrom(
   {
     jobs,
     queue,
+    contributions,
     readings,
     clone,
   }: Lists & { readings: ReadonlyMap<number, JobReading>; clone: Clone | null },
@@ -123,6 +132,7 @@ export async function statusFrom(
           (config.pickLabel === null || includesName(issue.labels, config.pickLabel)),
       )
       .map(({ issue }) => issue.number),
+    contributions,
     unread: jobs.map(({ number }) => number).filter((number) => !readings.has(number)),
     spend: {
       listed: sumOf(items.map(({ spend }) => spend)),

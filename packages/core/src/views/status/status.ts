@@ -50,6 +50,8 @@ export interface Status {
   queue: { issue: number; title: string; url: string; heldBy: string | null }[];
   /** Outsiders' issues that wait for `approve`. With a `pick-label`, only those that have it. */
   toApprove: number[];
+  /** Contributors' pull requests that were never approved, newest first. Only with `contain: on`. */
+  contributions?: { pr: number; title: string; url: string }[];
   /** Work that is under way too, beyond what one look reads. */
   unread: number[];
   spend: { listed: Total; thisMachineToday: Total; dailyBudget: Budget };

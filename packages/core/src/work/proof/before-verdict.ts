@@ -1,4 +1,5 @@
 // What code runs of a reviewer's result before that is posted.
+
 import { warn } from '../../engine/effects.ts';
 import type { Act } from '../../engine/loop.ts';
 import type { JudgedCheck } from '../../model/proof.ts';
@@ -7,6 +8,7 @@ import { proverOf } from '../../rules/proof/reasons.ts';
 import { firstCriteria, verdictsOnHead } from '../../rules/proof/record.ts';
 import { areSameChecks, checksIn, hasCommand, withReviewersChecks } from '../../rules/proof/revision.ts';
 import { isRefutationWaived } from '../../rules/proof/waiver.ts';
+import { judgedHead } from '../change.ts';
 import { threadOf } from '../job.ts';
 import { endTurn, type Journal, withTurn } from '../journal.ts';
 import type { AtWork, InWorktree } from '../step.ts';
@@ -39,7 +41,7 @@ function proveApproval(at: InWorktree, { criteria }: Approved): Act<Journal> | n
   const checks = withReviewersChecks(before, checksIn(criteria, checkout.workdir));
   if (hasCommand(checks) && !areSameChecks(checks, before) && journal.proof?.madeFor !== tryOf(turn)) {
     return prove(at, {
-      head: checkout.start,
+      head: judgedHead(at),
       checks,
       flags: earlier?.flags ?? [],
       lacksCommands: earlier?.lacksCommands === true && checks.some(({ command }) => command === null),
@@ -72,11 +74,11 @@ function reproPlan(at: InWorktree): ReproPlan<Journal> {
   return {
     state: turn.repros ?? {},
     workdir: checkout.workdir,
-    tree: treeRequest(at, checkout.start),
+    tree: treeRequest(at, judgedHead(at)),
     work: { role: turn.role, stage: 'finish' },
     store: (repros) => withTurn(journal, turn, { repros }),
     sendBack: turn.setbacks.length > 0 ? null : (problem, output) => sendBack(at, problem, output),
-    headMissing: () => notOnOrigin(journal, checkout.start),
+    headMissing: () => notOnOrigin(journal, judgedHead(at)),
   };
 }
 

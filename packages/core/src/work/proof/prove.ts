@@ -30,8 +30,8 @@ export function treeRequest({ job, turn }: AtWork, head: string): TreeRequest {
   return {
     name: `job-${job.ref.number}`,
     head,
-    branches: [turn.branch],
-    setUp: proofSettings(job.config).setUp,
+    branches: turn.isContribution ? [] : [turn.branch],
+    setUp: proofSettings(job.config, turn.isContribution).setUp,
   };
 }
 

@@ -57,8 +57,12 @@ export const roleSteps: Pick<TurnSteps, 'dropIfOvertaken' | 'worktree'> = {
     return hasLostItsPull || wasTakenOver || wasSettledMeanwhile(job, turn) ? endTurn(journal) : null;
   },
 
-  worktree({ job, turn: { role, branch, base, head } }) {
+  worktree({ job, turn: { role, branch, base, head, isContribution } }) {
     const own = { name: worktreeName(role, job.ref.number), branches: [branch, base] };
+    if (isContribution) {
+      const branches = [job.run.defaultBranch, base];
+      return { ...own, branches, leftovers: 'discard', alsoFetch: head ?? undefined };
+    }
     return role === 'executor'
       ? { ...own, leftovers: 'keep', merge: job.open && needsBase(job.open) ? base : undefined }
       : { ...own, leftovers: 'discard', commit: head ?? undefined };

@@ -4,10 +4,12 @@ import { say } from '../../engine/effects.ts';
 import type { Act } from '../../engine/loop.ts';
 import { shortSha } from '../../model/reason.ts';
 import { roleName } from '../../model/roles.ts';
+import { proofSettings } from '../../rules/proof/settings.ts';
 import { withMarker } from '../../rules/protocol/marker.ts';
 import { findApproval } from '../../rules/readiness/approval.ts';
 import { fenceAsData } from '../../rules/text/excerpts.ts';
-import { inspectChange } from '../change.ts';
+import { inspectChange, judgedHead } from '../change.ts';
+import { examineContribution } from '../contribution/reading.ts';
 import { hasCi, threadOf } from '../job.ts';
 import { endTurn, type Journal } from '../journal.ts';
 import { acceptFixes, postOnLines } from '../on-lines.ts';
@@ -21,7 +23,8 @@ import { roleSteps, taskSteps } from './role-turn.ts';
 const HAND_CHECK = /^[\s>*_-]*Before you merge:[*_]*\s*(.+)$/gim;
 
 const judgingSteps: Pick<TurnSteps, 'prepare'> = {
-  prepare: (at) => inspectChange(at, at.checkout.start) ?? rerunRepros(at),
+  prepare: (at) =>
+    (at.turn.isContribution ? examineContribution : inspectChange)(at, judgedHead(at)) ?? rerunRepros(at),
 };
 
 export function verdictSteps(task: 'review' | 'qa'): TurnSteps {
@@ -49,12 +52,11 @@ export function handChecksIn(text: string): string[] {
 }
 
 function deliverVerdict(at: InWorktree, verdict: Approved | Found): Act<Journal> {
-  const { job, turn } = at;
+  const { turn } = at;
   const first =
     proveVerdict(at, verdict) ?? (verdict.outcome === 'findings' ? postOnLines(at, verdict) : null);
   if (first) return first;
-  const command =
-    verdict.outcome === 'approve' && turn.role === 'reviewer' && !hasCi(job) ? job.config.gate : null;
+  const command = verdict.outcome === 'approve' ? gateBeforeApproval(at) : null;
   if (command === null) return post(at, verdict, null);
   if (!turn.gate?.isScanned) return runGateOnHead(at, command);
   if (turn.gate.passed) return post(at, verdict, turn.gate.output.trim().split('\n').at(-1) || 'passed');
@@ -66,6 +68,12 @@ function deliverVerdict(at: InWorktree, verdict: Approved | Found): Act<Journal>
   );
 }
 
+function gateBeforeApproval({ job, turn }: AtWork): string | null {
+  // That reviewer could run nothing, and a fork's CI runs the fork's own workflows.
+  if (turn.isContribution) return turn.gate && proofSettings(job.config).gates;
+  return turn.role === 'reviewer' && !hasCi(job) ? job.config.gate : null;
+}
+
 function post(at: AtWork, verdict: Approved | Found, gateLine: string | null): Act<Journal> {
   const { job, journal, turn } = at;
   const { open, period } = job;
@@ -74,7 +82,15 @@ function post(at: AtWork, verdict: Approved | Found, gateLine: string | null): A
   const head = turn.head ?? '';
   const flags = turn.change?.flags ?? [];
   const issue = open?.snapshot.linkedIssue?.issue.number ?? null;
-  const facts: VerdictFacts = { role, head, issue, ci: open?.ci.state ?? 'unknown', flags, gateLine };
+  const facts: VerdictFacts = {
+    role,
+    head,
+    issue,
+    ci: open?.ci.state ?? 'unknown',
+    flags,
+    gateLine,
+    hasCi: hasCi(job),
+  };
   const marker = { id: turn.id, kind: verdict.outcome, head, base, answers, period };
   if (verdict.outcome === 'findings') {
     const { findings } = verdict;
