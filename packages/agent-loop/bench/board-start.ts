@@ -42,7 +42,15 @@ export async function startWithAndWithoutBoard(): Promise<{ ratio: number; ms: n
 async function buildInto(outDir: string, esbuildPlugins: Plugin[]): Promise<string> {
   const at = (path: string): string => fileURLToPath(new URL(path, import.meta.url));
   const entry = { main: at('../src/bin.ts'), load: at('../../../scripts/load.ts') };
-  await build({ ...command()[0], config: false, entry, outDir, esbuildPlugins, outExtension: () => ({ js: '.cjs' }), onSuccess: undefined });
+  await build({
+    ...command()[0],
+    config: false,
+    entry,
+    outDir,
+    esbuildPlugins,
+    outExtension: () => ({ js: '.cjs' }),
+    onSuccess: undefined,
+  });
   const start = `require(${JSON.stringify(join(outDir, 'load.cjs'))})`;
   run(`process.on('exit', ${start}.saveCompiled)`, ['--help']);
   return start;
@@ -54,7 +62,11 @@ function cpuMs(start: string): number {
 
 function run(script: string, args: string[]): string {
   const options = { env: { PATH: process.env.PATH }, cwd: tmpdir(), encoding: 'utf8' } as const;
-  const { status, stderr } = spawnSync(process.execPath, ['--eval', script, '--', 'agent-loop', ...args], options);
+  const { status, stderr } = spawnSync(
+    process.execPath,
+    ['--eval', script, '--', 'agent-loop', ...args],
+    options,
+  );
   if (status !== 0) throw new Error(stderr);
   return stderr;
 }
