@@ -50,6 +50,30 @@ test('runs on fresh machines that overlap or are cut off finish an issue with on
   expect([world.repo.pulls().length, said(world, 1).length, said(world, 2).length]).toEqual([1, 1, 1]);
 });
 
+test('--until-idle does not end while it holds a job and waits for the loser of the race to withdraw', async () => {
+  const world = await createProject();
+  world.repo.openPull();
+  let rival;
+  world.standIn.fault({
+    method: 'POST',
+    path: /\/comments$/,
+    after({ path }) {
+      const place = Number(path.split('/').at(-2));
+      const { body } = world.repo.comments(place).at(-1);
+      rival = world.repo.comment(place, body.replaceAll(/(?<="runner":")[^"]+|(?<=launches-)\w+/g, 'other'));
+    },
+  });
+  const running = world.spawnCli(runArgs(world, {}, '--until-idle', '--role', 'reviewer'));
+  await running.waitFor("another runner's reviewer is at work");
+  // Far more than a run makes on its way out.
+  const requests = world.standIn.requests.length;
+  await Promise.race([running.done, until(() => world.standIn.requests.length > requests + 60)]);
+  world.repo.deleteComment(rival);
+
+  expect((await running.done).stdout).toContain('MERGE_READY #2');
+  expect(tasks(world)).toEqual(['review']);
+});
+
 test('runs on fresh machines stay within the issue-budget together, and a launch that was cut off counts', async () => {
   const world = await createProject({ config: { 'issue-budget': '3 turns' } });
   const fresh = () => run(world, { review: () => findings('Wrong') }, [], world.machine());

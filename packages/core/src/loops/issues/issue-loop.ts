@@ -100,8 +100,12 @@ function botMove({ review, ...rest }: Job, journal: Journal, need: Need): Move |
 
 function follow({ now }: Job, journal: Journal, move: Move): Step<Journal, null> {
   switch (move.kind) {
-    case 'rival':
-      return { kind: 'wait', reason: describeRival(move.launch), until: move.launch.expires, isBusy: false };
+    case 'rival': {
+      const { launch, isOurs: isHolding } = move;
+      // The other is about to withdraw. To end as idle now would leave our record to hold the job for nobody.
+      const watch = isHolding ? 'closely' : undefined;
+      return { kind: 'wait', reason: describeRival(launch), until: launch.expires, isBusy: isHolding, watch };
+    }
     case 'unreadable':
       return { kind: 'wait', reason: move.reason, until: null, isBusy: false };
     case 'limit': {
