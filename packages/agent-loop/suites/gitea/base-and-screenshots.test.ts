@@ -55,7 +55,9 @@ test('a merge that fails the gates goes to the executor, and a clean one is made
 
   await repo.protect('main', { mustBeUpToDate: true });
   await repo.push('main', { other: 'x\n' });
-  expect(await run(world, machine, USES_OLD)).toMatch(/carried the approval over.*MERGE_READY #2/s);
+  const output = await run(world, machine, USES_OLD);
+  expect(output).toContain('carried the approval over');
+  expect(output).toMatch(/is behind.*MERGE_READY #2/s);
   expect(tasks(world)).toEqual(['implement', 'review', 'address', 'review']);
   await repo.merge(2);
 });

@@ -22,8 +22,9 @@ test("doctor proposes the line, and explain mentions an unnamed bot's open findi
   const world = await reviewedWorld({ 'review-bot': 'copilot' });
   expect((await world.cli(['doctor'])).stdout).toMatch(/review-bot:\s+copilot,\s+codex/);
   world.repo.pushToPull(1, { 'b.js': '' });
+  const noExecutor = expect.stringContaining('the reviewer comes first');
   const notes = async () => JSON.parse((await world.cli(['explain', '1', '--json'])).stdout).notes;
-  expect(await notes()).toEqual([expect.stringContaining('Codex has 1 open finding')]);
+  expect(await notes()).toEqual([noExecutor, expect.stringContaining('Codex has 1 open finding')]);
   world.repo.reply(1, world.repo.pull(1).inlineComments[0].id, 'It cannot.');
-  expect(await notes()).toEqual([]);
+  expect(await notes()).toEqual([noExecutor]);
 });
