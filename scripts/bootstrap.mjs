@@ -1,7 +1,7 @@
 // Lets `npm start` and `npm test` work on a machine that has only Node, npm and git.
 import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync, mkdirSync, readFileSync, rmSync } from 'node:fs';
+import { copyFileSync, existsSync, mkdirSync, readFileSync, rmSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import { resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
@@ -25,26 +25,29 @@ function pnpm(...args) {
 /** Runs our own tools side by side, and ends if any fails. */
 async function together(...commands) {
   const endings = commands.map(([tool, ...args]) =>
-    once(spawn(`${root}node_modules/.bin/${tool}`, args, { cwd: root, env, stdio: 'inherit' }), 'close'),
+    once(spawn(`${root}node_modules/${tool}`, args, { cwd: root, env, stdio: 'inherit' }), 'close'),
   );
   if ((await Promise.all(endings)).some(([status]) => status !== 0)) process.exit(1);
 }
 
-const LINT = ['biome', 'check', '.'];
-const TYPES = ['tsc', '--incremental', '--tsBuildInfoFile', 'node_modules/.cache/types.tsbuildinfo'];
-const PAGE_TYPES = [
-  'tsc',
-  '--project',
-  'packages/board/src/page',
-  '--incremental',
-  '--tsBuildInfoFile',
-  'node_modules/.cache/page.tsbuildinfo',
-];
-// Loading our sources anew for each file would take longer than most files' tests do.
-const TESTS = ['vitest', 'run', '--no-isolate'];
+const LINT = ['.bin/biome', 'check', '.'];
+// Two packages bring a `tsc`. TypeScript 7 checks in seconds, and the build needs the API of 6.
+const TYPES = ['typescript-native/bin/tsc'];
+const PAGE_TYPES = [...TYPES, '--project', 'packages/board/src/page'];
+// A test that waits for a process or a poll leaves its core to another.
+const BUSY_WORKERS = 2 * availableParallelism();
+
+function tests(set, workers) {
+  const config = `--config=scripts/vitest.${set}.config.ts`;
+  // Loading our sources anew for each file would take longer than most files' tests do.
+  return ['.bin/vitest', 'run', '--no-isolate', config, `--maxWorkers=${workers}`];
+}
 
 function install() {
+  const [wanted, installed] = [`${root}pnpm-lock.yaml`, `${root}node_modules/.installed-lock.yaml`];
+  if (existsSync(installed) && readFileSync(installed).equals(readFileSync(wanted))) return;
   pnpm('install', '--frozen-lockfile', '--config.confirmModulesPurge=false');
+  copyFileSync(wanted, installed);
 }
 
 function build(...turboOptions) {
@@ -64,13 +67,8 @@ const tasks = {
     run(process.execPath, ['packages/agent-loop/bench/run.mjs', ...rest]);
   },
   async check() {
-    if (!existsSync(`${root}node_modules/.bin/vitest`)) install();
-    await together(LINT, TYPES, PAGE_TYPES, [
-      ...TESTS,
-      '--config=scripts/vitest.quick.config.ts',
-      '--maxWorkers=1',
-      ...rest,
-    ]);
+    install();
+    await together(LINT, TYPES, PAGE_TYPES, [...tests('quick', 1), ...rest]);
   },
   contract() {
     buildCommand();
@@ -109,11 +107,14 @@ const tasks = {
     console.log(`The tarballs are in ${folder}`);
   },
   async test() {
-    // The tests run the command and import core as its users do. The install suite builds and tries the rest.
-    build('--filter=agent-loop', '--filter=@agent-loop/core');
+    buildCommand();
     await together(LINT, TYPES, PAGE_TYPES);
-    // A test that waits for a process or a poll leaves its core to another.
-    await together([...TESTS, `--maxWorkers=${2 * availableParallelism()}`, ...rest]);
+    await together([...tests('main', BUSY_WORKERS), ...rest]);
+  },
+  async 'test-long'() {
+    // These also import core as its users do. The install suite builds and tries the other libraries.
+    build('--filter=agent-loop', '--filter=@agent-loop/core');
+    await together([...tests('long', BUSY_WORKERS), ...rest]);
   },
 };
 await tasks[task]();

@@ -1,0 +1,5 @@
+import { defineConfig } from 'vitest/config';
+import base from '../vitest.config.ts';
+import { LONG_TESTS } from './long-tests.ts';
+
+export default defineConfig({ ...base, test: { ...base.test, include: LONG_TESTS } });
