@@ -53,7 +53,7 @@ test('runs on fresh machines that overlap or are cut off finish an issue with on
 test('--until-idle does not end while it holds a job and waits for the loser of the race to withdraw', async () => {
   const world = await createProject();
   world.repo.openPull();
-  let rival;
+  let rival = 0;
   world.standIn.fault({
     method: 'POST',
     path: /\/comments$/,
