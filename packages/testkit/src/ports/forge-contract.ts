@@ -65,7 +65,7 @@ export const FORGE_CONTRACT: Record<string, (subject: ForgeUnderTest) => Promise
     );
   },
 
-  async 'every other write can be repeated'({ forge, people }) {
+  async 'every other write can be repeated'({ forge, people, advance }) {
     const commit = await people.push('work', { 'a.txt': 'a' });
     await applyTwice(forge, { type: 'open-pull', branch: 'work', base: 'main', title: 'Work', body: '' });
     const [kept, gone] = [await people.comment(1, 'Old'), await people.comment(1, 'Gone')];
@@ -85,10 +85,10 @@ export const FORGE_CONTRACT: Record<string, (subject: ForgeUnderTest) => Promise
       [['b'], ['New'], ['passed']],
     );
     await applyTwice(forge, { type: 'delete-branch', branch: 'work' });
-    assert.deepEqual(
-      (await forge.pullsFrom('work')).map(({ state }) => state),
-      ['closed'],
-    );
+    const states = async (): Promise<string[]> => (await forge.pullsFrom('work')).map(({ state }) => state);
+    // A real server closes the pull request in the background.
+    for (let waited = 0; waited < 60 && (await states())[0] === 'open'; waited++) await advance(1000);
+    assert.deepEqual(await states(), ['closed']);
   },
 
   async 'a snapshot has the arrival, the earlier checks and the issue, and no draft'(subject) {
