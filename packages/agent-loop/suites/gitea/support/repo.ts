@@ -134,10 +134,10 @@ export class GiteaRepo {
 
   async review(number: number, { state = 'COMMENTED', body = '', comments = [], as } = {}): Promise<number> {
     const placed = comments.map(({ path, line, body }) => ({ path, new_position: line, body }));
-    // The API takes neither of these without a text.
+    // The API takes neither of these without a text, and thanks is one that needs no answer.
     const review = {
       event: EVENTS[state],
-      body: body || (['PENDING', 'CHANGES_REQUESTED'].includes(state) ? 'See above' : ''),
+      body: body || (['PENDING', 'CHANGES_REQUESTED'].includes(state) ? 'Thanks' : ''),
       comments: placed,
     };
     return (await this.api('POST', `pulls/${number}/reviews`, review, { as })).id;
