@@ -16,6 +16,19 @@ test('no POST that was stored although it answered 502 is repeated', async () =>
   expect([pull.requests().length, pull.replies().length, pull.bot.calls.length]).toEqual([1, 1, 2]);
 });
 
+test.each([
+  ['gave up', { outcome: 'blocked', reason: 'there is no database' }],
+  ['asked', { outcome: 'question', question: 'Which?', context: '', replyWith: 'a or b' }],
+])('steering stays open after a round whose agent %s', async (_, result) => {
+  const pull = await createPull([scored(2, BUG), CLEAN]);
+  pull.repo.comment(1, 'agent-loop steer: use a BigInt');
+  await pull.review([], { fix: () => result });
+
+  expect(pull.turns.at(-1).prompt).toContain('use a BigInt');
+  const { reasons } = JSON.parse((await pull.cli(['explain', '1', '--json'])).stdout);
+  expect(reasons.map(({ code }) => code)).toContain('operator-text-open');
+});
+
 test('another machine does not merge a fix whose flags died with the machine that pushed it', async () => {
   const pull = await createPull([scored(2, BUG), CLEAN]);
   const steer = (turn) => {

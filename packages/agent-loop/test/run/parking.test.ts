@@ -50,6 +50,19 @@ test("used-up rounds park the issue; removing the label resumes with a fresh cou
   expect([repo.file('by-hand.txt', 2), repo.labels(1)]).toEqual(['mine\n', ['in-progress']]);
 });
 
+test("an issue that is in progress with no claim since its park is the operator's, until that label goes", async () => {
+  const world = await createProject();
+  const { repo } = world;
+  await run(world, { implement: () => ({ outcome: 'blocked', reason: 'there is no database' }) });
+  repo.addLabel(1, 'in-progress');
+  repo.removeLabel(1, 'is-blocked');
+  expect(await run(world)).toContain('remove the in-progress label to have it picked again');
+  expect([tasks(world), repo.labels(1).sort()]).toEqual([['implement'], ['in-progress', 'needs-operator']]);
+
+  repo.removeLabel(1, 'in-progress');
+  expect(await run(world)).toContain('MERGE_READY #2');
+});
+
 test('the blocked label added by hand stops all turns, and the turn that was paid for is kept', async () => {
   const world = await createProject();
   const implement = (turn) => {

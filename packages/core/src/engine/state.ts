@@ -26,7 +26,7 @@ export interface State<Journal> {
 /** zod compiles a schema at its first use, so each is made once. */
 const stateFormats = new WeakMap<object, StoredFormat<unknown>>();
 
-export function stateFormat<Journal>(format: StoredFormat<Journal>): StoredFormat<State<Journal>> {
+function stateFormat<Journal>(format: StoredFormat<Journal>): StoredFormat<State<Journal>> {
   const known = stateFormats.get(format.schema);
   if (known) return known as StoredFormat<State<Journal>>;
   const refusal = z.object({ briefId: z.string(), problem: z.string() }).nullable();

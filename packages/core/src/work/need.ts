@@ -11,6 +11,7 @@ import { findHindrance } from './hold-lease.ts';
 import { isContribution, isParked, type Job, type OpenPull, threadOf } from './job.ts';
 import type { Journal } from './journal.ts';
 import type { LaunchRecord } from './launch-records.ts';
+import { findRival } from './lease.ts';
 import { isInProgress, ownershipOf, wouldLoseRace } from './ownership.ts';
 import { listNumbers, stageOfJob } from './proposals.ts';
 import { summarise } from './summarise.ts';
@@ -103,11 +104,20 @@ function issueNeed(job: Job, journal: Journal): Need {
       ? { kind: 'turn', role: 'executor', task: 'split', isRequested: true }
       : { kind: 'turn', role: 'executor', task: stage.kind, isRequested: stage.isRequested };
   if (journal.turn) return next;
-  if (isInProgress(job)) return executorsNeed(job, next);
+  if (isInProgress(job)) return orphanedNeed(job) ?? executorsNeed(job, next);
   if (!ref.isPicked) return wait('nobody', 'it is in the queue');
   return wouldLoseRace(job)
     ? wait('executor', 'another executor has just claimed it', now + CLAIM_RECHECK_MS)
     : next;
+}
+
+/** A park's comment that lands after the resume voids the claim of work that has begun again. */
+function orphanedNeed(job: Job): Need | null {
+  if (!job.hasBeenWorkedOn || ownershipOf(job).kind !== 'nobodys') return null;
+  const rival = findRival(job.lease, job.run.runner.id, job.now);
+  if (rival) return wait(rival.launch.role, describeRival(rival.launch), rival.launch.expires);
+  const label = job.config.inProgressLabel;
+  return wait('operator', `no executor has claimed it; remove the ${label} label to have it picked again`);
 }
 
 function executorsNeed(job: Job, need: Need): Need {

@@ -5,6 +5,7 @@ import type { Act } from '../../engine/loop.ts';
 import { shortSha } from '../../model/reason.ts';
 import { filesByFinding } from '../../rules/findings/fix-plan.ts';
 import { latestEntries, toFix } from '../../rules/findings/ledger.ts';
+import { isSteering } from '../../rules/protocol/acknowledgement.ts';
 import { withMarker } from '../../rules/protocol/marker.ts';
 import { questionText } from '../../rules/protocol/question.ts';
 import { endTurn, type Journal } from '../journal.ts';
@@ -54,7 +55,7 @@ function resultsOf(round: Round, isPushed: boolean): Result[] {
 
 export function closeRound({ job, journal, turn }: InRound): Act<Journal> {
   const { review } = job;
-  const { round, head, answers, shipment } = turn;
+  const { round, head, shipment } = turn;
   const { number, score, sameScoreCount, problem, isBlocked } = round;
   const pull = review.snapshot.pull.number;
   const shipped = shipment?.phase === 'pushed' ? shipment : null;
@@ -95,12 +96,19 @@ export function closeRound({ job, journal, turn }: InRound): Act<Journal> {
     recordPost(
       review,
       roundText(heading, results, pushed, flags),
-      { id, kind: 'summary', head: pushed ?? head, answers },
+      { id, kind: 'summary', head: pushed ?? head, answers: answersOf(job, turn) },
       entry,
     ),
     say('round-ended', [heading, ...lines].join('\n'), pull),
   ]);
   return { ...closing, work: DELIVERY };
+}
+
+/** A round that broke off has not done what the operator steered it to, so that stays open. */
+function answersOf({ conversation }: ReviewedJob, { round, answers }: RoundTurn): string[] {
+  if (round.problem === null && round.question === null) return answers;
+  const steering = conversation?.timeline.filter(({ text }) => isSteering(text)).map(({ key }) => key);
+  return answers.filter((key) => !steering?.includes(key));
 }
 
 function reply(
