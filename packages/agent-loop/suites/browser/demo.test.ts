@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { startBoard } from '../../test/board/board.ts';
 import { createWorld } from '../../test/support/world.ts';
-import { inspectOnEachScreen, openCard, openPage } from './page.ts';
+import { inspectOnEachScreen, openCard, openPage, photograph } from './page.ts';
 
 const NO_ACCOUNT = { GH_TOKEN: undefined, GITHUB_API_URL: undefined };
 
@@ -33,6 +33,8 @@ test('the demo shows a job in every state, and can be acted on', { timeout: 600_
   };
   for (const [title, text] of Object.entries(toApprove))
     await (await openCard(page, title)).getByText(text).first().waitFor();
+  await ready.getByText(/gates pass on the merge/).waitFor();
+  await photograph(page, 'board.png', ready);
 
   const views = {
     'Needs you': ['Round the tax'],

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import axe from 'axe-core';
-import { type Browser, chromium, type Page } from 'playwright-core';
+import { type Browser, chromium, type Locator, type Page } from 'playwright-core';
 import { afterAll, beforeAll, expect, onTestFinished } from 'vitest';
 
 export const SCREENS = [
@@ -46,15 +46,31 @@ export async function inspectOnEachScreen(page: Page, state: string): Promise<vo
   }
 }
 
-/** In light and dark: accessible, and no wider than the screen. */
+/** With `SCREENSHOTS`, saves the page or a part of it, in a window so tall that nothing sticks to its edge. */
+export async function photograph(page: Page, name: string, part: Page | Locator = page): Promise<void> {
+  const { SCREENSHOTS } = process.env;
+  if (!SCREENSHOTS) return;
+  const size = page.viewportSize();
+  await page.setViewportSize({
+    ...size,
+    height: await page.evaluate('document.documentElement.scrollHeight'),
+  });
+  await part.screenshot({ path: join(SCREENSHOTS, name) });
+  await page.setViewportSize(size);
+}
+
+const COVERED_TITLES = `[...document.querySelectorAll('article:has(.actions)')]
+  .filter((card) => card.querySelector('.actions').getBoundingClientRect().top < card.querySelector('h2').getBoundingClientRect().bottom)
+  .map((card) => card.ariaLabel)`;
+
+/** In light and dark: accessible, no wider than the screen, and no button above the title that it acts on. */
 export async function inspect(page: Page, state: string): Promise<void> {
   await page.evaluate(axe.source);
   for (const colorScheme of ['dark', 'light'] as const) {
     await page.emulateMedia({ colorScheme });
     const { violations } = await page.evaluate('axe.run({ preload: false })');
-    const { SCREENSHOTS } = process.env;
     const name = `${state}-${page.viewportSize().width}-${colorScheme}.png`;
-    if (SCREENSHOTS) await page.screenshot({ path: join(SCREENSHOTS, name), fullPage: true });
+    await photograph(page, name);
     expect
       .soft(
         violations.map(({ id, nodes }) => `${id}: ${nodes[0].html}`),
@@ -65,4 +81,5 @@ export async function inspect(page: Page, state: string): Promise<void> {
   expect
     .soft(await page.evaluate('document.documentElement.scrollWidth - innerWidth'), state)
     .toBeLessThan(1);
+  expect.soft(await page.evaluate(COVERED_TITLES), state).toEqual([]);
 }

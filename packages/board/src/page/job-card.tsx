@@ -51,7 +51,8 @@ function JobBody({ job, number }: { job: Job; number: number }): ReactNode {
   const isToJudge = item.state === 'ready' || (item.pr !== null && item.approval !== undefined);
   const hasEvidence = item.pr !== null && item.state !== 'working';
   return (
-    <>
+    // The sticky actions stay inside this box, so they never cover the title of what they act on.
+    <div>
       <div className="body">
         {item.approval && <Approval approval={item.approval} />}
         {item.state === 'parked' && (
@@ -93,7 +94,7 @@ function JobBody({ job, number }: { job: Job; number: number }): ReactNode {
         number={number}
         shownHead={loaded.error ? null : (loaded.value?.head ?? null)}
       />
-    </>
+    </div>
   );
 }
 
