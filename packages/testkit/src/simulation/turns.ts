@@ -22,7 +22,8 @@ async function needOf({ repo, config, truth, timeline }: World, issue: number): 
 export async function checkTurns(world: World): Promise<void> {
   for (const issue of world.truth.issues.keys()) {
     const need = await needOf(world, issue);
-    if ('isForBot' in need) continue;
+    // The pull request that is ahead in line is checked in its own right.
+    if ('isForBot' in need || 'ahead' in need) continue;
     if (need.kind === 'wait' && need.until === null && need.on !== 'operator' && need.on !== 'nobody')
       world.violate('nobodys-turn', `#${issue} waits without a deadline: ${need.reason}`);
   }
