@@ -12,6 +12,8 @@ import { isTrusted } from '../rules/protocol/trust.ts';
 /** An approval makes an issue the newest. Each look is two requests, so a long backlog is read over several calls. */
 const MAX_WATCHED = 100;
 const MAX_READS = 10;
+/** Times are whole seconds and reads can lag, so a time this recent does not show that nothing came after it. */
+const SETTLING_MS = 10_000;
 
 type IssueApproval = 'approved' | 'typed' | 'no';
 
@@ -49,7 +51,8 @@ export async function readJobQueue(forge: Forge, config: Config, scope: QueueSco
     const finding = isIssueHeard(issue, config) ? 'approved' : isTyped ? 'typed' : 'no';
     // Stamped by what was read, so that a stale answer is read again.
     const count = commentCount === undefined ? undefined : issue.comments.length;
-    known.set(number, { stamp: stampOf(issue.issue, count), finding });
+    const isSettled = count !== undefined || forge.now() - issue.issue.updatedAt > SETTLING_MS;
+    known.set(number, { stamp: isSettled ? stampOf(issue.issue, count) : '', finding });
   }
   const found = (wanted: IssueApproval): number[] =>
     watched.flatMap(({ number }) => (known.get(number)?.finding === wanted ? number : []));
