@@ -2,7 +2,7 @@
 import { type Brief, cancelBody, steerBody } from '@agent-loop/core/internal';
 import type { Life } from './life.ts';
 import { MINUTE, SECOND } from './timeline.ts';
-import { REQUEST } from './truth.ts';
+import { isSameTurn, REQUEST } from './truth.ts';
 import type { World } from './world.ts';
 
 /** An agent that is given an order was going wrong, and runs nearly to `turn-timeout` unless it is ended. */
@@ -19,6 +19,7 @@ interface Sitting {
 export class Orders {
   /** The last turn of each job, until it has run to its end. */
   private readonly unfinished = new Map<number, Sitting>();
+  private readonly latest = new Map<number, Brief>();
   private readonly steering = new Set<string>();
 
   constructor(private readonly world: World) {}
@@ -39,10 +40,13 @@ export class Orders {
     return `steers #${thread} with ${token}`;
   }
 
-  /** A turn that was cut short and starts again with new steering has used no round. */
+  /** A turn that starts again with new steering has used no round. */
   forgiveSteered(brief: Brief): void {
     const { truth } = this.world;
-    const earlier = this.unfinished.get(truth.jobOf(brief))?.brief;
+    const job = truth.jobOf(brief);
+    const latest = this.latest.get(job);
+    const earlier = this.unfinished.get(job)?.brief ?? (latest && isSameTurn(latest, brief) ? latest : null);
+    this.latest.set(job, brief);
     const wordsIn = (each: Brief): string[] => JSON.stringify(each.sections).match(REQUEST) ?? [];
     if (earlier && wordsIn(brief).some((word) => this.steering.has(word) && !wordsIn(earlier).includes(word)))
       truth.forgive(earlier);

@@ -28,6 +28,11 @@ function isRound({ task, sections }: Brief): boolean {
   return (task === 'implement' && !isRevision) || (task === 'address' && (hasFindings || !isRequested));
 }
 
+/** A retry has the id of its turn's first brief, but for the last part. */
+export function isSameTurn(left: Brief, right: Brief): boolean {
+  return left.id.replace(/-\d+$/, '') === right.id.replace(/-\d+$/, '');
+}
+
 export class Truth {
   /** The operator's issues, each with the one that it depends on. */
   readonly issues = new Map<number, number | null>();
@@ -103,7 +108,9 @@ export class Truth {
     if ((issue !== 0 && !this.issues.has(issue)) || JSON.stringify(brief).includes(OUTSIDERS_WORDS))
       world.violate('outsider', `an outsider's text is in the brief of ${brief.title}`);
     const counts = 1 + (this.resumes.get(issue) ?? 0);
-    const rounds = launches.filter(isRound).length;
+    // A turn that the operator asked for stays so, though its retry sees findings that came meanwhile.
+    const firstOf = (retry: Brief): Brief => launches.find((each) => isSameTurn(each, retry)) ?? retry;
+    const rounds = launches.filter((each) => isRound(each) && isRound(firstOf(each))).length;
     if (
       rounds > world.config.maxRounds * counts ||
       launches.length > world.config.issueBudget.amount * counts
@@ -114,7 +121,7 @@ export class Truth {
   /** A turn that fails because its machine was asleep or offline spends no round. */
   forgive(brief: Brief): void {
     const launches = this.launches.get(this.jobOf(brief)) ?? [];
-    launches.splice(launches.lastIndexOf(brief), 1);
+    if (launches.includes(brief)) launches.splice(launches.lastIndexOf(brief), 1);
   }
 
   noteReady(number: number): void {
