@@ -28,9 +28,10 @@ function isRound({ task, sections }: Brief): boolean {
   return (task === 'implement' && !isRevision) || (task === 'address' && (hasFindings || !isRequested));
 }
 
-/** A retry has the id of its turn's first brief, but for the last part. */
+/** A retry has the id of its turn's first brief, but for its ending. */
 export function isSameTurn(left: Brief, right: Brief): boolean {
-  return left.id.replace(/-\d+$/, '') === right.id.replace(/-\d+$/, '');
+  const turnOf = ({ id }: Brief): string => id.replace(/-\d+(-retry)?$/, '');
+  return turnOf(left) === turnOf(right);
 }
 
 export class Truth {
