@@ -1,4 +1,4 @@
-import { OutsideCallError, RefusalError, UsageError } from '../model/errors.ts';
+import { RefusalError, UsageError } from '../model/errors.ts';
 import type { CheckoutEdits } from '../ports/checkout-edits.ts';
 import type { ForgeEffect, ForgeOutcome } from '../ports/forge.ts';
 import type { LocalReviewer } from '../ports/local-reviewer.ts';
@@ -6,7 +6,7 @@ import type { Notification, Report } from '../ports/machine.ts';
 import type { LocalPorts, Ports } from '../ports/ports.ts';
 import type { Prover, ReproFiles } from '../ports/prover.ts';
 import type { CommandRequest, CommandResult, Workspace } from '../ports/workspace.ts';
-import { wasCutOff } from './cut-off.ts';
+import { CutOffError, wasCutOff } from './cut-off.ts';
 import { type OptionalWrite, performOptionalWrite } from './optional-writes.ts';
 import { performOnReview, type ReviewEffect } from './review-effects.ts';
 
@@ -109,10 +109,7 @@ async function runCommand(
   const startedAt = ports.clock.now();
   const result = await ports.workspace[type](request);
   if (result.passed || !(await wasCutOff(ports, startedAt))) return result;
-  throw new OutsideCallError(
-    `\`${request.command}\` failed while this machine was asleep or offline`,
-    'transient',
-  );
+  throw new CutOffError(`\`${request.command}\``);
 }
 
 const WITHHELD = '(The output is withheld, because it may hold a secret.)';
@@ -136,9 +133,7 @@ async function performProof(effect: ProverEffect, ports: Ports): Promise<unknown
   const proof = await prover.prove(effect.request);
   if (proof === null) return null;
   const hasFailed = proof.checks.some(({ verdict }) => verdict === 'refuted' || verdict === 'inconclusive');
-  if (hasFailed && (await wasCutOff(ports, startedAt))) {
-    throw new OutsideCallError('a check failed while this machine was asleep or offline', 'transient');
-  }
+  if (hasFailed && (await wasCutOff(ports, startedAt))) throw new CutOffError('a check');
   return {
     ...proof,
     checks: await Promise.all(proof.checks.map(scanned)),

@@ -13,7 +13,7 @@ const HEEDED_WITHIN_MS = 2 * MINUTE;
 interface Sitting {
   brief: Brief;
   job: number;
-  order: { kind: 'cancel' | 'steer'; at: number } | null;
+  order: { kind: 'cancel' | 'steer' | 'withdrawn'; at: number } | null;
 }
 
 export class Orders {
@@ -30,6 +30,12 @@ export class Orders {
     repo.addLabel(issue, config.blockedLabel);
     this.give(issue, 'cancel');
     return `cancels #${issue}`;
+  }
+
+  /** The label is off again, so a later block is not that cancel. */
+  withdrawCancel(job: number): void {
+    const sitting = this.unfinished.get(job);
+    if (sitting?.order?.kind === 'cancel') sitting.order = { kind: 'withdrawn', at: sitting.order.at };
   }
 
   steer(issue: number, thread: number): string {
@@ -74,7 +80,7 @@ export class Orders {
     const { order, job } = sitting;
     const couldHear = weather.failedCalls === 0 && !life.hasSleptSince(startedAt);
     const stands =
-      order?.kind === 'steer' || (order !== null && repo.labels(job).includes(config.blockedLabel));
+      order?.kind === 'steer' || (order?.kind === 'cancel' && repo.labels(job).includes(config.blockedLabel));
     if (order && stands && couldHear && life.now() - order.at > HEEDED_WITHIN_MS)
       this.world.violate('unheeded', `${brief.title} ran on after the operator's ${order.kind}`);
     return true;

@@ -64,9 +64,10 @@ const block: Act = ({ repo, config }, issue) => {
   return `blocks #${issue}`;
 };
 
-const resume: Act = ({ repo, config, truth }, issue) => {
+const resume: Act = ({ repo, config, truth, orders }, issue) => {
   if (!repo.labels(issue).includes(config.blockedLabel)) return;
   repo.removeLabel(issue, config.blockedLabel);
+  orders.withdrawCancel(issue);
   truth.noteResume(issue);
   return `resumes #${issue}`;
 };

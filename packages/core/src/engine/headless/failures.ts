@@ -1,5 +1,6 @@
 import { OutsideCallError } from '../../model/errors.ts';
 import type { Ports } from '../../ports/ports.ts';
+import { CutOffError } from '../cut-off.ts';
 
 const LONGEST_BACK_OFF_MS = 60_000;
 
@@ -9,6 +10,7 @@ export class Failures {
   last: OutsideCallError | null = null;
   private since: number | null = null;
   private isThisTickBad = false;
+  private isThisTickOffline = false;
 
   constructor(private readonly ports: Pick<Ports, 'clock' | 'reporter'>) {}
 
@@ -22,6 +24,8 @@ export class Failures {
     }
     this.last = error;
     this.isThisTickBad = true;
+    // Otherwise each rerun would fall into the gap that the last one made, and be run again for ever.
+    if (!(error instanceof CutOffError)) this.isThisTickOffline = error.failure === 'transient';
   }
 
   /** Ends a tick, and says how much longer than usual to wait for the next. */
@@ -34,10 +38,11 @@ export class Failures {
     }
     this.isThisTickBad = false;
     this.inARow++;
-    this.since ??= now;
     const backOff = Math.min(250 * 2 ** this.inARow, LONGEST_BACK_OFF_MS);
     const wait = Math.max(backOff, (this.last?.retryAt ?? now) - now);
-    if (this.last?.failure === 'transient') this.ports.clock.addGap({ from: this.since, to: now + wait });
+    this.since = this.isThisTickOffline ? (this.since ?? now) : null;
+    this.isThisTickOffline = false;
+    if (this.since !== null) this.ports.clock.addGap({ from: this.since, to: now + wait });
     return wait;
   }
 }
