@@ -47,7 +47,8 @@ export function holdLease({ job, journal, turn }: AtWork, task: string | null): 
   }
   // Another runner may have used the last launch between our look and our record.
   const earlier = job.budgeted.filter(({ id }) => id !== launches.at(-1)?.id);
-  if (wanted && turn.brief === null && limitReached(wanted, earlier, config) !== null) return release;
+  const isInDoubt = turn.brief === null || earlier.some(({ runner }) => runner !== run.runner.id);
+  if (wanted && isInDoubt && limitReached(wanted, earlier, config) !== null) return release;
   const longer = renewed(launches, now, config.turnTimeoutMs);
   return longer && act([], { ...journal, launches: longer }, { role, stage: task ? 'start' : 'finish' });
 }
