@@ -61,8 +61,7 @@ export function findNeed(job: Job, journal: Journal): Need {
   const need = open ? pullNeed(job, open) : issueNeed(job, journal);
   if (need.kind !== 'turn' || journal.turn !== null) return need;
   const hindrance = findHindrance(job, need);
-  if (hindrance?.kind === 'rival')
-    return wait(hindrance.launch.role, describeRival(hindrance.launch), hindrance.launch.expires);
+  if (hindrance?.kind === 'rival') return waitForRival(hindrance.launch);
   if (hindrance?.kind === 'unreadable') return wait('operator', hindrance.reason);
   if (['update', ...Object.values(CODE_STEPS)].includes(need.task)) return need;
   const limit = hindrance?.kind === 'limit' ? hindrance.reason : stalemate(job);
@@ -79,6 +78,10 @@ export function closedReason(pull: number): string {
 
 function wait(on: Owner | 'nobody', reason: string, until: number | null = null): Need {
   return { kind: 'wait', on, reason, until };
+}
+
+function waitForRival(launch: LaunchRecord): Need {
+  return wait(launch.role, describeRival(launch), launch.expires);
 }
 
 function issueNeed(job: Job, journal: Journal): Need {
@@ -115,7 +118,7 @@ function issueNeed(job: Job, journal: Journal): Need {
 function orphanedNeed(job: Job): Need | null {
   if (!job.hasBeenWorkedOn || ownershipOf(job).kind !== 'nobodys') return null;
   const rival = findRival(job.lease, job.run.runner.id, job.now);
-  if (rival) return wait(rival.launch.role, describeRival(rival.launch), rival.launch.expires);
+  if (rival) return waitForRival(rival.launch);
   const label = job.config.inProgressLabel;
   return wait('operator', `no executor has claimed it; remove the ${label} label to have it picked again`);
 }
