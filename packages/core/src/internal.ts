@@ -193,6 +193,7 @@ export {
 export { NEEDS_CONTAINMENT, whyUnapproved } from './rules/protocol/contribution.ts';
 export { closedIssues } from './rules/protocol/links.ts';
 export { hashText, markerSchema, readMarker, withMarker } from './rules/protocol/marker.ts';
+export { findOpenedPull } from './rules/protocol/opened-pull.ts';
 export { readPost } from './rules/protocol/post.ts';
 export { includesName, isTrusted, mayCheckOut } from './rules/protocol/trust.ts';
 export { type Assessment, assess } from './rules/readiness/assess.ts';

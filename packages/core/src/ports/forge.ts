@@ -42,7 +42,7 @@ export type ForgeEffect =
   | { type: 'add-label'; number: number; label: string }
   | { type: 'remove-label'; number: number; label: string }
   | { type: 'create-label'; label: string; color: string; description: string }
-  /** Finds the open pull request of that branch if there already is one. */
+  /** Finds the branch's open pull request if there already is one, or a closed one with this body's marker. */
   | { type: 'open-pull'; branch: string; base: string; title: string; body: string }
   | { type: 'rerun-check'; check: Check }
   | {

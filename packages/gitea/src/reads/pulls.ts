@@ -24,7 +24,7 @@ export async function readOpenPulls(api: Api): Promise<Pull[]> {
   return inOrder(listed.map(({ pull }) => pull));
 }
 
-async function readRecentlyClosed(api: Api): Promise<Pull[]> {
+export async function readRecentlyClosed(api: Api): Promise<Pull[]> {
   const query = { state: 'closed', sort: 'recentupdate' };
   const listed = await readAll(api, { ...LISTING, query, enough: RECENTLY_CLOSED });
   return listed.slice(0, RECENTLY_CLOSED).map(({ pull }) => pull);

@@ -1,8 +1,8 @@
-import type { ForgeEffect, ForgeOutcome } from '@agent-loop/core/internal';
+import { type ForgeEffect, type ForgeOutcome, findOpenedPull } from '@agent-loop/core/internal';
 import { createOnce, hasStatus, isInDoubt } from '@agent-loop/rest';
 import * as z from 'zod';
 import { type Api, parseReply } from '../http/api.ts';
-import { isFrom, readOpenPulls, readPull } from '../reads/pulls.ts';
+import { isFrom, readOpenPulls, readPull, readRecentlyClosed } from '../reads/pulls.ts';
 
 /** While Gitea checks for conflicts it refuses a merge, in the same words as for a conflict. */
 const CHECKING = /try again later/i;
@@ -17,8 +17,11 @@ export async function openPull(
   api: Api,
   { branch, base, title, body }: EffectOf<'open-pull'>,
 ): Promise<number> {
-  const find = async (): Promise<number | undefined> =>
-    (await readOpenPulls(api)).find(isFrom(branch))?.number;
+  async function find(): Promise<number | undefined> {
+    // In this order, one that is closed meanwhile is still seen.
+    const pulls = [...(await readOpenPulls(api)), ...(await readRecentlyClosed(api))];
+    return findOpenedPull(pulls.filter(isFrom(branch)), body)?.number;
+  }
 
   async function create(): Promise<number> {
     try {

@@ -1,4 +1,4 @@
-import type { ForgeEffect, ForgeOutcome } from '@agent-loop/core/internal';
+import { type ForgeEffect, type ForgeOutcome, findOpenedPull } from '@agent-loop/core/internal';
 import { createOnce, hasStatus, isInDoubt, text } from '@agent-loop/rest';
 import * as z from 'zod';
 import type { Api } from '../http/api.ts';
@@ -20,7 +20,7 @@ export async function openPull(
 ): Promise<number> {
   async function find(): Promise<number | undefined> {
     const pulls = await readPullsFrom(api, (await repository.known()).name, branch);
-    return pulls.find(({ state }) => state === 'open')?.number;
+    return findOpenedPull(pulls, body)?.number;
   }
 
   async function create(): Promise<number> {

@@ -2,12 +2,13 @@ import {
   type Comment,
   type ForgeEffect,
   type ForgeOutcome,
+  findOpenedPull,
   includesName,
   readMarker,
 } from '@agent-loop/core/internal';
 import { rerun } from './checks.ts';
 import type { MemoryRepo } from './repo.ts';
-import { refusal } from './state.ts';
+import { refOf, refusal } from './state.ts';
 
 type EffectOf<Type> = Extract<ForgeEffect, { type: Type }>;
 
@@ -71,8 +72,11 @@ function openPull(
   { branch, base, title, body }: EffectOf<'open-pull'>,
   as: string,
 ): number {
-  const [open] = repo.state.openPullsFrom(branch);
-  if (open) return open.item.number;
+  const opened = findOpenedPull(
+    repo.pulls().filter((pull) => refOf(pull) === branch),
+    body,
+  );
+  if (opened) return opened.number;
   const [head, tip] = [repo.head(branch), repo.head(base)];
   if (head === null || tip === null) throw refusal(`${head === null ? branch : base} is not a branch`);
   if (repo.state.commits.contains(tip, head)) throw refusal(`no commits between ${base} and ${branch}`);

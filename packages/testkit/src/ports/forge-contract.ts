@@ -65,6 +65,19 @@ export const FORGE_CONTRACT: Record<string, (subject: ForgeUnderTest) => Promise
     );
   },
 
+  async 'a marked pull request is opened once, even if it has been closed since'({ forge, people }) {
+    await people.push('work', { 'a.txt': 'a' });
+    const open = (id: string): Promise<unknown> => {
+      const body = withMarker('Work.', { id, kind: 'pull' });
+      return forge.apply({ type: 'open-pull', branch: 'work', base: 'main', title: 'Work', body });
+    };
+    assert.deepEqual(await open('one'), { kind: 'done', id: 1 });
+    await people.close(1);
+    assert.deepEqual(await open('one'), { kind: 'done', id: 1 });
+    assert.deepEqual(await forge.openPulls(), []);
+    assert.deepEqual(await open('two'), { kind: 'done', id: 2 });
+  },
+
   async 'every other write can be repeated'({ forge, people, advance }) {
     const commit = await people.push('work', { 'a.txt': 'a' });
     await applyTwice(forge, { type: 'open-pull', branch: 'work', base: 'main', title: 'Work', body: '' });
