@@ -21,12 +21,22 @@ export function createAdvance<Snapshot, Journal, Ending, Needs extends Ports>(
   const { load, save } = storedState(loop, ports.store);
 
   /** What was read before the machine slept says nothing about the time when it woke. */
-  async function readAwake(journal: Journal): Promise<Snapshot> {
+  function hasSleptSince(time: number): boolean {
     const { clock } = ports;
-    const startedAt = clock.now();
+    return clock.now() - time > SLOW_READ_MS && clock.gaps().some(({ to }) => to > time);
+  }
+
+  async function readAwake(journal: Journal): Promise<Snapshot> {
+    const startedAt = ports.clock.now();
     const snapshot = await loop.read(ports, journal);
-    const hasSlept = clock.now() - startedAt > SLOW_READ_MS && clock.gaps().some(({ to }) => to > startedAt);
-    return hasSlept ? readAwake(journal) : snapshot;
+    return hasSleptSince(startedAt) ? readAwake(journal) : snapshot;
+  }
+
+  async function ifItServes(kept: Kept<Snapshot> | null, journal: Journal): Promise<Kept<Snapshot> | null> {
+    if (kept === null) return null;
+    const completing = kept.isAged ? undefined : loop.complete?.(ports, kept.snapshot, journal);
+    const snapshot = (await completing) ?? kept.snapshot;
+    return loop.stillServes?.(snapshot, journal) && !hasSleptSince(kept.at) ? { ...kept, snapshot } : null;
   }
 
   async function advance(admit: Admit = () => true): Promise<Halt<Ending>> {
@@ -70,7 +80,7 @@ export function createAdvance<Snapshot, Journal, Ending, Needs extends Ports>(
       const tried =
         unseen && !isHopeless(unseen) ? { ...unseen, tries: unseen.tries + 1, at: now } : undefined;
       state = await save(state, { ...state, journal, turn: null, unseen: unseen ? tried : state.unseen });
-      if (loop.stillServes?.(read.snapshot, state.journal)) kept = keptAfter(step, read, ports.clock.now());
+      kept = await ifItServes(keptAfter(step, read, ports.clock.now()), state.journal);
     }
     const until = ports.clock.now() + STALE_READ_PAUSE_MS;
     return { kind: 'wait', reason: 'the last write does not show yet', until, isBusy: true };

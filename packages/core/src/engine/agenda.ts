@@ -13,6 +13,8 @@ export interface Agenda {
   isBusy(): boolean;
   /** A look that costs next to nothing at whether `due` has something new to say. */
   hasNews?(): Promise<boolean>;
+  /** How many such looks it can afford between two ticks. Default 1. */
+  peeks?(): number;
   /** True when the first `end` is the end of the whole agenda. */
   readonly isSingle: boolean;
 }

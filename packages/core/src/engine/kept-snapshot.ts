@@ -5,11 +5,14 @@ import type { Act, Step } from './loop.ts';
 
 const LOCAL: readonly Effect['type'][] = ['prepare', 'install', 'commit', 'diff', 'gate', 'scan', 'remove'];
 const MAX_AGE_MS = 2000;
+/** After these, a snapshot is still fresh if it is no older than a new one would be by the time that it came. */
+const OF_GIT: readonly Effect['type'][] = ['prepare', 'commit', 'diff', 'scan'];
+const ONE_READING_MS = 250;
 
 export interface Kept<Snapshot> {
   snapshot: Snapshot;
   at: number;
-  /** Something has been done since it was read. */
+  /** It serves only for steps on this machine. */
   isAged: boolean;
 }
 
@@ -23,5 +26,7 @@ export function keptAfter<Snapshot>(
   now: number,
 ): Kept<Snapshot> | null {
   if (step.effects.length === 0) return read;
-  return staysOnMachine(step) && now - read.at < MAX_AGE_MS ? { ...read, isAged: true } : null;
+  const age = Math.abs(now - read.at);
+  if (age < ONE_READING_MS && step.effects.every(({ type }) => OF_GIT.includes(type))) return read;
+  return staysOnMachine(step) && age < MAX_AGE_MS ? { ...read, isAged: true } : null;
 }

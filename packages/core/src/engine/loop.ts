@@ -68,6 +68,8 @@ export interface Loop<Snapshot = unknown, Journal = unknown, Ending = unknown, N
   read(ports: Needs, journal: Journal): Promise<Snapshot>;
   /** Pure. Whether a snapshot still serves after a step that changed only the journal. Saves a read. */
   stillServes?(snapshot: Snapshot, journal: Journal): boolean;
+  /** Adds to a fresh snapshot what this journal calls for besides. Saves reading all of it again. */
+  complete?(ports: Needs, snapshot: Snapshot, journal: Journal): Promise<Snapshot>;
   /** Pure. It must return the same turn until that turn is accepted or no longer wanted. */
   decide(snapshot: Snapshot, journal: Journal, now: number): Step<Journal, Ending>;
   /** Pure. After a second refused result the engine hands in `blocked`, which must be accepted. */

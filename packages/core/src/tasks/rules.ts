@@ -16,15 +16,17 @@ export interface RuleFile {
 
 /** `AGENTS.md` and the `rules` files, from the default branch, so that a pull request cannot rewrite them. */
 export async function readRuleFiles(forge: RulesSource, config: Pick<Config, 'rules'>): Promise<RuleFile[]> {
-  const listed = config.rules.map((entry) =>
-    entry.endsWith('/') ? forge.filesUnder(entry.slice(0, -1)) : [entry],
-  );
-  const paths = [...new Set(['AGENTS.md', ...(await Promise.all(listed)).flat()])];
-  const texts = await Promise.all(paths.map((path) => forge.file(path)));
-  return paths.flatMap((path, index) => {
-    const text = texts[index];
-    return typeof text === 'string' ? { path, text: visibleText(text) } : [];
-  });
+  async function readEntry(entry: string): Promise<RuleFile[]> {
+    const paths = entry.endsWith('/') ? await forge.filesUnder(entry.slice(0, -1)) : [entry];
+    const texts = await Promise.all(paths.map((path) => forge.file(path)));
+    return paths.flatMap((path, index) => {
+      const text = texts[index];
+      return typeof text === 'string' ? { path, text: visibleText(text) } : [];
+    });
+  }
+
+  const files = (await Promise.all([...new Set(['AGENTS.md', ...config.rules])].map(readEntry))).flat();
+  return [...new Map(files.map((file) => [file.path, file])).values()];
 }
 
 export async function readRules(forge: RulesSource, config: Config): Promise<Section[]> {

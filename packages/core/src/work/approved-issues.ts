@@ -4,7 +4,7 @@ import type { Issue } from '../model/snapshot.ts';
 import type { Forge } from '../ports/forge.ts';
 import type { Config } from '../rules/config/config.ts';
 import type { Queue, QueueScope } from '../rules/picking/queue.ts';
-import { readQueue } from '../rules/picking/read-queue.ts';
+import { readQueue, readQueueLists } from '../rules/picking/read-queue.ts';
 import { findTypedApproval } from '../rules/proposals/typed.ts';
 import { isIssueHeard } from '../rules/protocol/outsider.ts';
 import { isTrusted } from '../rules/protocol/trust.ts';
@@ -30,7 +30,8 @@ export interface JobQueue extends Queue {
 export async function readJobQueue(forge: Forge, config: Config, scope: QueueScope = {}): Promise<JobQueue> {
   const known = findings.get(forge) ?? new Map<number, { stamp: string; finding: IssueApproval }>();
   findings.set(forge, known);
-  const watched = (await forge.openIssues())
+  const lists = await readQueueLists(forge, scope);
+  const watched = lists.issues
     .filter(
       ({ author, commentCount, number }) =>
         commentCount !== 0 && !isTrusted(author, config) && scope.only?.includes(number) !== false,
@@ -56,7 +57,7 @@ export async function readJobQueue(forge: Forge, config: Config, scope: QueueSco
   }
   const found = (wanted: IssueApproval): number[] =>
     watched.flatMap(({ number }) => (known.get(number)?.finding === wanted ? number : []));
-  const queue = await readQueue(forge, config, { ...scope, approved: found('approved') });
+  const queue = await readQueue(forge, config, { ...scope, approved: found('approved') }, lists);
   return {
     ...queue,
     typed: found('typed'),

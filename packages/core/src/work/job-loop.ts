@@ -35,11 +35,9 @@ export function createJobLoop<Read extends Job, Ending>({
     blank: BLANK_JOURNAL,
     async read(ports, journal) {
       const found = await read(ports, journal);
-      const job = { ...found, viewer: await readViewer(ports.forge, found) };
-      return needsMaterials(journal.turn)
-        ? { ...job, materials: await readMaterials(ports, job, journal.turn) }
-        : job;
+      return withMaterials(ports, { ...found, viewer: await readViewer(ports.forge, found) }, journal);
     },
+    complete: withMaterials,
     stillServes: (job, { turn, merging }) =>
       // A merge rests on a snapshot of a moment ago, and a new branch on a look at which names are taken.
       merging === null &&
@@ -62,6 +60,16 @@ export function createJobLoop<Read extends Job, Ending>({
     reasonToCallOff,
     refused: withTrouble,
   };
+}
+
+async function withMaterials<Read extends Job>(
+  ports: ForgePorts,
+  job: Read,
+  { turn }: Journal,
+): Promise<Read> {
+  return job.materials === null && needsMaterials(turn)
+    ? { ...job, materials: await readMaterials(ports, job, turn) }
+    : job;
 }
 
 /** Brings the launch records up to date and clears worktrees away, before anything is decided. */

@@ -42,14 +42,19 @@ function readItem(api: Api, number: number): Promise<ListedIssue | null> {
   return orAbsent(parsed(api.rest.issues.get({ ...api.at, issue_number: number }), issueShape));
 }
 
+/** With `isExpected`, its comments are asked for before it is known to be there. */
 export async function readIssue(
   api: Api,
   number: number,
   listed?: ListedIssue,
+  isExpected = false,
 ): Promise<IssueSnapshot | null> {
-  const found = listed ?? (await readItem(api, number));
+  const [found, early] = await Promise.all([
+    listed ?? readItem(api, number),
+    isExpected ? orAbsent(readComments(api, number)) : null,
+  ]);
   if (!found || found.isPull || found.issue.number !== number) return null;
-  return { issue: found.issue, comments: await readComments(api, number) };
+  return { issue: found.issue, comments: early ?? (await readComments(api, number)) };
 }
 
 export async function readState(api: Api, number: number): Promise<Issue['state'] | null> {

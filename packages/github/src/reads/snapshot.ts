@@ -1,14 +1,13 @@
 import { type Check, closedIssues, OutsideCallError, type PullSnapshot } from '@agent-loop/core/internal';
-import type { Api } from '../http/api.ts';
+import { type Api, nullIfRefused } from '../http/api.ts';
 import type { AccessReader } from './access.ts';
 import { readBranchRules } from './branch-rules.ts';
-import { type ChecksReading, readChecks } from './checks.ts';
+import type { ChecksReading } from './checks.ts';
+import { createGuesses, type Guess, wasRight } from './guesses.ts';
+import { createHeadReader } from './head.ts';
 import { readComments, readIssue } from './issues.ts';
-import { createStartExaminer } from './jobs.ts';
-import { isWholeRun } from './join-runs.ts';
 import { mergeStateOf, readMergeDemands } from './merge-demands.ts';
 import { readPull, readSentReviewsSparingly } from './pulls.ts';
-import { isCommit, pushOfHead, readPushes } from './pushes.ts';
 import { remembered } from './remember.ts';
 import { readBranchHead } from './repository.ts';
 import type { PullReading } from './shapes.ts';
@@ -17,10 +16,6 @@ import type { SharedLists } from './shared-lists.ts';
 const MAX_TRIES = 3;
 /** While GitHub itself finds nothing in the way of a merge. Otherwise the rules are read afresh. */
 const RULES_MAX_AGE_MS = 60_000;
-/** The checks of the head before matter only while those of a new head may still be coming. */
-const NEW_HEAD_MS = 24 * 3_600_000;
-
-type OfHead = Pick<PullSnapshot, 'headArrivedAt' | 'previousChecks'> & { reading: ChecksReading | null };
 
 export function createSnapshotReader(
   api: Api,
@@ -29,39 +24,26 @@ export function createSnapshotReader(
   hasWorkflows: () => Promise<boolean>,
 ): (number: number) => Promise<PullSnapshot | null> {
   const readRules = remembered(api.clock, (branch) => readBranchRules(api, branch));
-  const markUnstarted = createStartExaminer(api);
+  const readOfHead = createHeadReader(api, lists);
+  const guesses = createGuesses();
 
-  async function readOfHead(before: PullReading): Promise<OfHead> {
-    const { pull } = before;
-    const listedPush = pull.isFork ? undefined : pushOfHead((await lists.pushesTo(pull.branch)) ?? [], pull);
-    const listedRuns = listedPush && (await lists.workflowRuns(pull.head, listedPush.timestamp));
-    const [push, reading] = await Promise.all([
-      listedPush ?? readPushes(api, before).then((pushes) => pushOfHead(pushes, pull)),
-      readChecks(api, pull.head, listedRuns),
-    ]);
-    const isNew = push !== undefined && isCommit(push.before) && api.now() - push.timestamp < NEW_HEAD_MS;
-    const previous = isNew ? await readChecks(api, push.before) : null;
-    return {
-      headArrivedAt: push?.timestamp ?? null,
-      previousChecks: previous?.checks.filter((check) => !isWholeRun(check)) ?? [],
-      reading: reading && { ...reading, checks: await markUnstarted(reading.checks) },
-    };
-  }
-
-  async function readAround(before: PullReading): Promise<PullSnapshot | PullReading | null> {
+  async function readAround(before: PullReading, guess?: Guess): Promise<PullSnapshot | PullReading | null> {
     const { pull } = before;
     const [linked] = closedIssues(pull.body, api.repo);
     const isHeldBack = (mergeStateOf(before) ?? 'clear') !== 'clear';
-    const [comments, reviews, { reading, ...arrival }, branchHead, linkedIssue, rules] = await Promise.all([
-      readComments(api, pull.number),
-      readSentReviewsSparingly(api, before),
-      readOfHead(before),
-      pull.isFork
-        ? null
-        : lists.branchHead(pull.branch).then((head) => head ?? readBranchHead(api, pull.branch)),
-      linked === undefined ? null : lists.issue(linked).then((listed) => readIssue(api, linked, listed)),
-      pull.state === 'open' ? readRules(pull.base, isHeldBack ? 0 : RULES_MAX_AGE_MS) : undefined,
-    ]);
+    const [comments, reviews, { reading, previousHead, ...arrival }, branchHead, linkedIssue, rules] =
+      await Promise.all([
+        readComments(api, pull.number),
+        readSentReviewsSparingly(api, before),
+        readOfHead(before, guess?.previousHead),
+        pull.isFork
+          ? null
+          : lists.branchHead(pull.branch).then((head) => head ?? readBranchHead(api, pull.branch)),
+        linked === undefined
+          ? null
+          : lists.issue(linked).then((listed) => readIssue(api, linked, listed, guess?.hasIssue)),
+        pull.state === 'open' ? readRules(pull.base, isHeldBack ? 0 : RULES_MAX_AGE_MS) : undefined,
+      ]);
     const [workflows, demands] = await Promise.all([
       reading?.checks.some(({ event, notCi }) => event !== '' && !notCi) || hasWorkflows(),
       readMergeDemands(api, before, rules, reviews),
@@ -70,7 +52,9 @@ export function createSnapshotReader(
 
     api.stopSharing();
     const after = await readPull(api, pull.number);
-    if (after === null || !isStill(before, after, api.repo)) return after;
+    if (after === null || !isStill(before, after, api.repo) || (guess && !wasRight(guess, after)))
+      return after;
+    guesses.keep(after, { previousHead, hasIssue: linkedIssue !== null });
     return {
       repo: api.repo,
       takenAt: api.now(),
@@ -89,7 +73,9 @@ export function createSnapshotReader(
   }
 
   return async (number) => {
-    let result: Awaited<ReturnType<typeof readAround>> = await readPull(api, number);
+    const guess = guesses.take(number);
+    const guessed = guess && (await readAround(structuredClone(guess.reading), guess).catch(nullIfRefused));
+    let result = guessed ?? (await readPull(api, number));
     for (let tries = 0; result !== null && !('takenAt' in result); tries++) {
       if (tries === MAX_TRIES)
         throw new OutsideCallError(

@@ -14,7 +14,7 @@ import { recoverTurn, type TurnPorts, takeTurn } from './take-turn.ts';
 const SHORT_PAUSE_MS = 60_000;
 const MAX_BAD_TICKS = 4;
 const PROGRESS_EVERY_MS = 60_000;
-/** Half way through a rest this long, the agenda is asked for news. */
+/** During a rest this long, the agenda is asked for news. */
 const MIN_REST_WITH_PEEK_MS = 1000;
 
 export interface DriveOptions extends TurnLimits {
@@ -190,11 +190,13 @@ class Driver {
     const ms = Math.min(startedAt + this.options.intervalMs, this.nextLook) - clock.now();
     const mayPeek = this.agenda.hasNews !== undefined && ms >= MIN_REST_WITH_PEEK_MS;
     const end = clock.now() + ms;
-    const wasWoken = await this.nap(mayPeek ? ms / 2 : ms);
-    if (!mayPeek || wasWoken || this.isOver()) return;
-    // A failure here shows in the next tick as well.
-    const hasNews = await this.agenda.hasNews?.().catch(() => false);
-    if (!hasNews && !this.hasWorked) await this.nap(end - clock.now());
+    for (let left = mayPeek ? (this.agenda.peeks?.() ?? 1) : 0; left > 0; left--) {
+      if ((await this.nap((end - clock.now()) / (left + 1))) || this.isOver()) return;
+      // A failure here shows in the next tick as well.
+      const hasNews = await this.agenda.hasNews?.().catch(() => false);
+      if (hasNews || this.hasWorked) return;
+    }
+    await this.nap(end - clock.now());
   }
 
   /** True when background work ended first. */

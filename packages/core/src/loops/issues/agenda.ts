@@ -17,6 +17,8 @@ import { type Pace, Schedule } from './schedule.ts';
 
 /** The lists are read whole this often even when nothing was seen to change. */
 const TICKS_BETWEEN_FULL_READS = 150;
+/** With more, the pages of the whole lists take up what is left of 300 requests a minute. */
+const MAX_JOBS_FOR_TWO_PEEKS = 300;
 /** A job that the forge refuses to show is looked at again after this long, or when it changes. */
 const REFUSED_READ_PAUSE_MS = 30 * 60_000;
 
@@ -67,10 +69,15 @@ export class IssueAgenda implements Agenda {
     // Taken first: one that opens its pull request while we read is then counted at least once.
     const starting = this.schedule.starting();
     await this.noticeChanges();
-    await this.refresh();
+    await this.refreshConfig();
+    const mayStart = this.configProblem === null && (await wouldAdmit({ role: 'executor', stage: 'start' }));
+    // Together, because both ask for the same lists.
+    const [queue] = await Promise.all([mayStart ? this.intake.readQueue() : null, this.refreshLists()]);
     if (this.configProblem !== null) return [];
 
-    const picked = await this.pick(starting, wouldAdmit);
+    this.isReadingQueue = queue?.isPartial ?? false;
+    const waiting = this.schedule.entries().flatMap((entry) => (entry.isWaitingPull ? entry.number : []));
+    const picked = queue ? this.intake.pick(queue, new Set([...starting, ...waiting])) : [];
     for (const number of this.intake.takeTyped()) this.schedule.ensure(number).dirt = 'news';
     const isListed = (number: number): boolean =>
       this.schedule.entries().some((entry) => entry.number === number && entry.stamp !== '');
@@ -81,15 +88,6 @@ export class IssueAgenda implements Agenda {
     const others = due.filter(({ number }) => !picked.includes(number));
     const refs = [...others, ...picked.map((number) => ({ number, pull: null, isPicked: true }))];
     return refs.map((ref) => this.engineFor(ref));
-  }
-
-  private async pick(starting: number[], wouldAdmit: Admit): Promise<number[] | 'baseline'> {
-    this.isReadingQueue = false;
-    if (!(await wouldAdmit({ role: 'executor', stage: 'start' }))) return [];
-    const waiting = this.schedule.entries().flatMap((entry) => (entry.isWaitingPull ? entry.number : []));
-    const picked = await this.intake.pick(new Set([...starting, ...waiting]));
-    this.isReadingQueue = this.intake.isReading();
-    return picked;
   }
 
   note(engine: Engine, halt: Halt | null): void {
@@ -115,6 +113,10 @@ export class IssueAgenda implements Agenda {
 
   async hasNews(): Promise<boolean> {
     return (await this.ports.forge.hasNews?.()) ?? false;
+  }
+
+  peeks(): number {
+    return this.schedule.entries().length <= MAX_JOBS_FOR_TWO_PEEKS ? 2 : 1;
   }
 
   takeChange(engine: Engine): boolean {
@@ -181,26 +183,28 @@ export class IssueAgenda implements Agenda {
     this.intake.forgetQueue(isFullReadDue ? 'all' : numbers);
   }
 
-  private async refresh(): Promise<void> {
+  private async refreshConfig(): Promise<void> {
+    if (!this.stale.config) return;
     const { forge, reporter } = this.ports;
-    if (this.stale.config) {
-      this.run.defaultBranch = (await forge.repository()).defaultBranch;
-      const reading = await readConfig(forge);
-      if (reading.kind === 'unreadable') throw new OutsideCallError(reading.problem, 'transient');
-      const problem = reading.kind === 'invalid' ? reading.problem : null;
-      if ('config' in reading) this.config = reading.config;
-      else if (problem !== this.configProblem)
-        reporter.report({
-          level: 'warning',
-          event: 'bad-config',
-          message: `nothing is done until this is fixed: ${problem}`,
-        });
-      this.configProblem = problem;
-      this.stale.config = false;
-    }
+    this.run.defaultBranch = (await forge.repository()).defaultBranch;
+    const reading = await readConfig(forge);
+    if (reading.kind === 'unreadable') throw new OutsideCallError(reading.problem, 'transient');
+    const problem = reading.kind === 'invalid' ? reading.problem : null;
+    if ('config' in reading) this.config = reading.config;
+    else if (problem !== this.configProblem)
+      reporter.report({
+        level: 'warning',
+        event: 'bad-config',
+        message: `nothing is done until this is fixed: ${problem}`,
+      });
+    this.configProblem = problem;
+    this.stale.config = false;
+  }
+
+  private async refreshLists(): Promise<void> {
     if (!this.stale.lists) return;
     this.schedule.update(
-      await readOverview(forge, this.run.repo, this.config, this.options.scope.only),
+      await readOverview(this.ports.forge, this.run.repo, this.config, this.options.scope.only),
       this.stale.isFirst,
     );
     if (this.stale.isFirst) for (const number of await this.journalled()) this.schedule.ensure(number);

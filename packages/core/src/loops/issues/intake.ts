@@ -60,10 +60,6 @@ export class Intake {
     return this.queue?.typed.splice(0) ?? [];
   }
 
-  isReading(): boolean {
-    return this.queue?.isPartial ?? false;
-  }
-
   /** Whether a claim is moments away: its baseline check or its first writes have only just begun. */
   isAboutToClaim(isListed: (number: number) => boolean): boolean {
     const isUnderWay = this.baselineState === 'running' || ![...this.offered].every(isListed);
@@ -90,11 +86,9 @@ export class Intake {
   }
 
   /** The issues to start now, or the baseline check that has to come first. `open` counts toward `max-open-prs`. */
-  async pick(open: ReadonlySet<number>): Promise<number[] | 'baseline'> {
+  pick(queue: JobQueue, open: ReadonlySet<number>): number[] | 'baseline' {
     const { maxOpenPrs } = this.run.config();
-    const startable = (await this.readQueue()).startable
-      .map((issue) => issue.number)
-      .filter((number) => !open.has(number));
+    const startable = queue.startable.map((issue) => issue.number).filter((number) => !open.has(number));
     const isFull = startable.length > 0 && open.size >= maxOpenPrs;
     this.sayOnce(
       'info',
@@ -113,7 +107,7 @@ export class Intake {
     return picked;
   }
 
-  private async readQueue(): Promise<JobQueue> {
+  async readQueue(): Promise<JobQueue> {
     const now = this.ports.clock.now();
     const lapsed = [...this.passedOver].flatMap(([number, until]) => (until <= now ? number : []));
     if (lapsed.length > 0 || this.queue?.isPartial) this.forgetQueue(lapsed);
