@@ -68,7 +68,7 @@ const tasks = {
   },
   async check() {
     install();
-    await together(LINT, TYPES, PAGE_TYPES, [...tests('quick', 1), ...rest]);
+    await together(LINT, TYPES, PAGE_TYPES, [...tests('quick', availableParallelism()), ...rest]);
   },
   contract() {
     buildCommand();

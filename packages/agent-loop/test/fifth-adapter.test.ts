@@ -29,7 +29,7 @@ test("the page's adapter type-checks, and its command sets a clone up", async ()
   writeFiles(folder, {
     'tsconfig.json': JSON.stringify({ extends: join(ROOT, 'tsconfig.json'), include: ['opencode.ts'] }),
   });
-  await run(join(ROOT, 'node_modules/.bin/tsc'), ['--project', folder]);
+  await run(join(ROOT, 'node_modules/typescript-native/bin/tsc'), ['--project', folder]);
 
   const world = await createProject();
   await run(process.execPath, [...BIN, 'setup', '--adapter', 'opencode'], { cwd: world.dir, env: world.env });

@@ -101,7 +101,7 @@ test("an adapter author's program type-checks and runs against the tarballs", as
     await createCli({ adapters: [mine] }).run(['--version']);`,
   );
   await run(project, [
-    tool('tsc'),
+    join(ROOT, 'node_modules/typescript-native/bin/tsc'),
     '--strict',
     '--skipLibCheck',
     '--module',

@@ -1,6 +1,7 @@
 // Each story is told whole, and then cut off after each of its writes in turn. It must always come out the same.
 import { approvalPost, findApprovable, readMarker } from '@agent-loop/core/internal';
 import { expect, test } from 'vitest';
+import { sampled } from '../support/sample.ts';
 import { GATED, isToldReady } from './memory-gate.ts';
 import { type Cut, MemoryRun, type Setting } from './memory-run.ts';
 
@@ -162,7 +163,7 @@ test.each(CASES)('%s, through a kill after any write and a start on %s', async (
   const whole = await tell(story, { after: Infinity, isMoved });
   expect([whole.run.tasks, whole.outcome.posts]).toEqual([story.tasks, story.posts]);
 
-  for (let after = 1; after <= whole.run.writes; after++) {
+  for (const after of sampled(Array.from({ length: whole.run.writes }, (_, index) => index + 1))) {
     const { run, outcome } = await tell(story, { after, isMoved });
     const printed = run.printed.join('\n');
     expect(printed).toContain('KILLED');

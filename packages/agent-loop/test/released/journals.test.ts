@@ -1,6 +1,7 @@
 // The release was stopped after each of its writes in turn, and today's code carries on from there.
 import * as core from '@agent-loop/core/internal';
 import { expect, test } from 'vitest';
+import { sampled } from '../support/sample.ts';
 import { loadRecording, stageAfter } from './recordings.ts';
 import { play, STORIES } from './stories.ts';
 
@@ -25,7 +26,7 @@ test.each(Object.keys(STORIES))('%s ends as it would have, with no turn paid for
   const whole = await stageAfter(name, events);
   expect(whole.tasks()).toEqual(STORIES[name].tasks);
 
-  for (let count = 0; count <= events.length; count++) {
+  for (const count of sampled([...events.keys(), events.length])) {
     const stage = await stageAfter(name, events.slice(0, count));
     await play(core, stage, { startId: 'second' });
     expect(

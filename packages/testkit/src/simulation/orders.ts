@@ -13,13 +13,14 @@ const HEEDED_WITHIN_MS = 2 * MINUTE;
 interface Sitting {
   brief: Brief;
   job: number;
+  /** It has run to its end. */
+  isOver?: true;
   order: { kind: 'cancel' | 'steer' | 'withdrawn'; at: number } | null;
 }
 
 export class Orders {
-  /** The last turn of each job, until it has run to its end. */
-  private readonly unfinished = new Map<number, Sitting>();
-  private readonly latest = new Map<number, Brief>();
+  /** The last turn of each job. */
+  private readonly sittings = new Map<number, Sitting>();
   private readonly steering = new Set<string>();
 
   constructor(private readonly world: World) {}
@@ -34,7 +35,7 @@ export class Orders {
 
   /** The label is off again, so a later block is not that cancel. */
   withdrawCancel(job: number): void {
-    const sitting = this.unfinished.get(job);
+    const sitting = this.sittings.get(job);
     if (sitting?.order?.kind === 'cancel') sitting.order = { kind: 'withdrawn', at: sitting.order.at };
   }
 
@@ -49,10 +50,8 @@ export class Orders {
   /** A turn that starts again with new steering has used no round. */
   forgiveSteered(brief: Brief): void {
     const { truth } = this.world;
-    const job = truth.jobOf(brief);
-    const latest = this.latest.get(job);
-    const earlier = this.unfinished.get(job)?.brief ?? (latest && isSameTurn(latest, brief) ? latest : null);
-    this.latest.set(job, brief);
+    const last = this.sittings.get(truth.jobOf(brief));
+    const earlier = last && (!last.isOver || isSameTurn(last.brief, brief)) ? last.brief : null;
     const wordsIn = (each: Brief): string[] => JSON.stringify(each.sections).match(REQUEST) ?? [];
     if (earlier && wordsIn(brief).some((word) => this.steering.has(word) && !wordsIn(earlier).includes(word)))
       truth.forgive(earlier);
@@ -71,11 +70,11 @@ export class Orders {
     const interrupted = new Promise<false>((resolve) => onStart(() => resolve(false)));
     const lasts = (span: number): Promise<boolean> =>
       Promise.race([interrupted, life.sleep(span).then(() => true)]);
-    this.unfinished.set(sitting.job, sitting);
+    this.sittings.set(sitting.job, sitting);
     this.mayWatch(sitting, ms);
     if (!(await lasts(ms))) return false;
     if (sitting.order && !(await lasts(startedAt + RUNAWAY_MS - life.now()))) return false;
-    if (this.unfinished.get(sitting.job) === sitting) this.unfinished.delete(sitting.job);
+    sitting.isOver = true;
 
     const { order, job } = sitting;
     const couldHear = weather.failedCalls === 0 && !life.hasSleptSince(startedAt);
@@ -99,7 +98,7 @@ export class Orders {
   }
 
   private give(job: number, kind: 'cancel' | 'steer'): void {
-    const sitting = this.unfinished.get(job);
-    if (sitting) sitting.order = { kind, at: this.world.timeline.now() };
+    const sitting = this.sittings.get(job);
+    if (sitting && !sitting.isOver) sitting.order = { kind, at: this.world.timeline.now() };
   }
 }
