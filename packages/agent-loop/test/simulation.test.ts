@@ -11,13 +11,13 @@ const QUICK_SET = 300;
 const PLANTED = [
   {
     bug: 'a head is ready before its checks have been run',
-    seed: 321,
+    seed: 441,
     rule: /^false-ready: .*refuted/,
     edits: [{ from: "return config.proof !== 'off' && (isMarked ||", to: 'return false && (isMarked ||' }],
   },
   {
     bug: 'a pull request is called ready on a base that it has not been tried on',
-    seed: 371,
+    seed: 1133,
     rule: /^false-ready: .*merge with main/,
     edits: [{ from: 'due: present ? null', to: 'due: trials.length > 0 ? null' }],
   },
@@ -34,7 +34,7 @@ const PLANTED = [
   },
   {
     bug: 'a head without checks counts as having no CI',
-    seed: 75,
+    seed: 158,
     rule: /^false-ready: .*not green/,
     edits: [
       {
@@ -60,7 +60,7 @@ const PLANTED = [
   },
   {
     bug: 'each runner counts only its own rounds',
-    seed: 65,
+    seed: 94,
     rule: /^unbounded/,
     edits: [
       {
@@ -71,7 +71,7 @@ const PLANTED = [
   },
   {
     bug: 'two executors do not see each other',
-    seed: 12,
+    seed: 13,
     rule: /^two-pulls/,
     edits: [
       { from: 'if (launch) return { launch,', to: 'if (false) return { launch,' },
@@ -94,7 +94,7 @@ const PLANTED = [
   },
   {
     bug: 'a failed call is never tried again',
-    seed: 14,
+    seed: 16,
     rule: /^unsettled/,
     edits: [{ from: 'this.agenda.note(engine, null);', to: '' }],
   },
