@@ -71,8 +71,10 @@ export class IssueAgenda implements Agenda {
     await this.noticeChanges();
     await this.refreshConfig();
     const mayStart = this.configProblem === null && (await wouldAdmit({ role: 'executor', stage: 'start' }));
-    // Together, because both ask for the same lists.
-    const [queue] = await Promise.all([mayStart ? this.intake.readQueue() : null, this.refreshLists()]);
+    // Together, because both ask for the same lists. One that outlived this tick could undo the next one's news.
+    const readings = [mayStart ? this.intake.readQueue() : null, this.refreshLists()] as const;
+    await Promise.allSettled(readings);
+    const [queue] = await Promise.all(readings);
     if (this.configProblem !== null) return [];
 
     this.isReadingQueue = queue?.isPartial ?? false;
