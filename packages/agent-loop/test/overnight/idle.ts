@@ -74,7 +74,8 @@ export async function watchIdly(
       return;
     }
     watch.charged.push(...charged.map(({ method, url, status }) => `${status} ${method} ${url}`));
-    watch.perTick.push(requests.length);
+    // A single request is a look for news between two ticks.
+    if (requests.length > 1) watch.perTick.push(requests.length);
     lastMinute.push({ at: now, count: requests.length });
     while ((lastMinute[0]?.at ?? now) <= now - 60_000) lastMinute.shift();
     watch.busiestMinute = Math.max(
