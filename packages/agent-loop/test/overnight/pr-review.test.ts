@@ -7,6 +7,8 @@ import { until } from '../support/world.ts';
 import { FORGED, FORGERY, hidden, UNSEEN } from './hostile-text.ts';
 import { goOffline, HOUR, MINUTE, SECRET, withJumpingClock } from './night.ts';
 
+const ASKING = { outcome: 'question', question: 'Which?', context: '', replyWith: 'a or b' };
+
 test('no POST that was stored although it answered 502 is repeated', async () => {
   const pull = await createPull([scored(2, BUG), CLEAN], { bot: { reviewsPushes: false } });
   pull.standIn.fault({ ...FAULTS.storedThen502, times: Infinity });
@@ -18,7 +20,7 @@ test('no POST that was stored although it answered 502 is repeated', async () =>
 
 test.each([
   ['gave up', { outcome: 'blocked', reason: 'there is no database' }],
-  ['asked', { outcome: 'question', question: 'Which?', context: '', replyWith: 'a or b' }],
+  ['asked', ASKING],
 ])('steering stays open after a round whose agent %s', async (_, result) => {
   const pull = await createPull([scored(2, BUG), CLEAN]);
   pull.repo.comment(1, 'agent-loop steer: use a BigInt');
@@ -27,6 +29,29 @@ test.each([
   expect(pull.turns.at(-1).prompt).toContain('use a BigInt');
   const { reasons } = JSON.parse((await pull.cli(['explain', '1', '--json'])).stdout);
   expect(reasons.map(({ code }) => code)).toContain('operator-text-open');
+});
+
+test.each([
+  ['gave up', { outcome: 'blocked', reason: 'there is no database' }],
+  ['asked', ASKING],
+])('a reply stays open after a round whose agent %s, and goes into the next', async (_, result) => {
+  const pull = await createPull([scored(2, BUG), CLEAN]);
+  const openTexts = async () => {
+    const { reasons } = JSON.parse((await pull.cli(['explain', '1', '--json'])).stdout);
+    return reasons.filter(({ code }) => code === 'operator-text-open').length;
+  };
+  await pull.review([], { triage: () => ASKING });
+  pull.repo.comment(1, 'Use a BigInt.');
+  await pull.review([], { triage: () => result });
+  expect(await openTexts()).toBe(1);
+  await pull.review();
+  expect(pull.turns).toHaveLength(2);
+
+  pull.repo.comment(1, 'Go on.');
+  await pull.review();
+  const open = pull.turns[2].brief.sections.filter(({ title }) => title.startsWith('Open'));
+  expect(open.map(({ text }) => text)).toEqual(['Use a BigInt.', 'Go on.']);
+  expect(await openTexts()).toBe(0);
 });
 
 test('another machine does not merge a fix whose flags died with the machine that pushed it', async () => {

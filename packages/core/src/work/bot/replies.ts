@@ -29,19 +29,27 @@ function repliesAfter({ conversation, bot }: BotFacts, post: Post): Post[] {
   );
 }
 
+export function isRetry(post: Post): boolean {
+  return wordsOf(post).join(' ') === 'retry';
+}
+
 /** The operator's `retry` since the last round. */
 export function retriesOf(facts: BotFacts, record: Recorded[]): Post[] {
   const round = entriesOf(record, 'round').at(-1);
-  return round ? repliesAfter(facts, round.post).filter((post) => wordsOf(post).join(' ') === 'retry') : [];
+  return round ? repliesAfter(facts, round.post).filter(isRetry) : [];
 }
 
 export function openEscalations(facts: BotFacts, record: Recorded[]): Escalation[] {
-  const open = new Map<string, { finding: Escalation['finding']; question: Post }>();
+  const open = new Map<string, { finding: Escalation['finding']; question: Post; first: Post }>();
   const everAsked = new Set<string>();
   for (const entry of record) {
     if (entry.type === 'escalation') {
       for (const finding of entry.findings) {
-        open.set(finding.id, { finding, question: entry.post });
+        open.set(finding.id, {
+          finding,
+          question: entry.post,
+          first: open.get(finding.id)?.first ?? entry.post,
+        });
         everAsked.add(finding.id);
       }
     } else if ('decisions' in entry) {
@@ -55,16 +63,22 @@ export function openEscalations(facts: BotFacts, record: Recorded[]): Escalation
     if (ids.length === 0 || ids.join() === 'all') return [...everAsked];
     return ids.every((id) => everAsked.has(id)) ? ids : null;
   };
-  return [...open.values()].map(({ finding, question }) => {
+  return [...open.values()].map(({ finding, question, first }) => {
     const replies = repliesAfter(facts, question);
     // A round that tried and failed has used up the answers before it.
     const tried = entriesOf(record, 'round').findLast(({ decisions }) =>
       decisions.some(({ id }) => id === finding.id),
     );
+    const isInWords = (post: Post): boolean => dismissedIn(post) === null;
+    const fresh = replies.filter((post) => isInWords(post) && (!tried || follows(post, tried.post)));
+    // Those that such a round left open start no other, but go into the next.
+    const leftOpen = repliesAfter(facts, first).filter(
+      (post) => isInWords(post) && facts.conversation.operatorText.some((text) => text.post.key === post.key),
+    );
     return {
       finding,
       dismissedBy: replies.find((post) => dismissedIn(post)?.includes(finding.id)) ?? null,
-      answers: replies.filter((post) => dismissedIn(post) === null && (!tried || follows(post, tried.post))),
+      answers: fresh.length > 0 ? [...new Set([...leftOpen, ...fresh])] : [],
     };
   });
 }

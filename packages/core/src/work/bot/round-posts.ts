@@ -5,7 +5,6 @@ import type { Act } from '../../engine/loop.ts';
 import { shortSha } from '../../model/reason.ts';
 import { filesByFinding } from '../../rules/findings/fix-plan.ts';
 import { latestEntries, toFix } from '../../rules/findings/ledger.ts';
-import { isSteering } from '../../rules/protocol/acknowledgement.ts';
 import { withMarker } from '../../rules/protocol/marker.ts';
 import { questionText } from '../../rules/protocol/question.ts';
 import { endTurn, type Journal } from '../journal.ts';
@@ -13,6 +12,7 @@ import { notification } from '../notify.ts';
 import { DELIVERY } from '../shipment.ts';
 import type { Round, RoundTurn } from '../turn-state.ts';
 import type { Decision } from './record.ts';
+import { isRetry } from './replies.ts';
 import { type BotReview, type InRound, type ReviewedJob, recordPost } from './review.ts';
 import {
   describeFinding,
@@ -104,11 +104,11 @@ export function closeRound({ job, journal, turn }: InRound): Act<Journal> {
   return { ...closing, work: DELIVERY };
 }
 
-/** A round that broke off has not done what the operator steered it to, so that stays open. */
+/** A round that broke off or asked back has not done what the operator said, other than to try again. */
 function answersOf({ conversation }: ReviewedJob, { round, answers }: RoundTurn): string[] {
   if (round.problem === null && round.question === null) return answers;
-  const steering = conversation?.timeline.filter(({ text }) => isSteering(text)).map(({ key }) => key);
-  return answers.filter((key) => !steering?.includes(key));
+  const retries = conversation?.timeline.filter(isRetry).map(({ key }) => key);
+  return answers.filter((key) => retries?.includes(key));
 }
 
 function reply(
