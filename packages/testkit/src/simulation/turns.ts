@@ -1,6 +1,7 @@
 // Whether every issue is somebody's, and whether all have come to rest.
 import { BLANK_JOURNAL, findNeed, type Need, readAsOnlooker } from '@agent-loop/core/internal';
 import { assessBy } from './commands.ts';
+import { issueOf } from './truth.ts';
 import type { World } from './world.ts';
 
 async function needOf({ repo, config, truth, timeline }: World, issue: number): Promise<Need> {
@@ -38,6 +39,15 @@ export async function findUnsettled(world: World): Promise<string | null> {
   return null;
 }
 
+/** Waiting in line is right only if the line leads to a pull request that the operator has been asked to deal with. */
+async function isInLineForOperator(world: World, need: Need, passed: number[] = []): Promise<boolean> {
+  const { repo, config } = world;
+  const ahead = need.kind === 'wait' && need.ahead;
+  if (!ahead || passed.includes(ahead) || repo.pull(ahead).state !== 'open') return false;
+  if (repo.labels(ahead).includes(config.needsOperatorLabel)) return true;
+  return isInLineForOperator(world, await needOf(world, issueOf(repo.pull(ahead))), [...passed, ahead]);
+}
+
 async function whyUnsettled(world: World, issue: number): Promise<string | null> {
   const { repo, config, truth } = world;
   const isOpen = (number: number): boolean => repo.state.record(number).item.state === 'open';
@@ -53,9 +63,7 @@ async function whyUnsettled(world: World, issue: number): Promise<string | null>
     const isQueued = (dependency && isOpen(dependency)) || waiting.length >= config.maxOpenPrs;
     return isQueued ? null : 'could start, and does not';
   }
-  // Waiting in line is right only behind a pull request that the operator has been asked to deal with.
-  const ahead = need.kind === 'wait' && need.ahead;
-  if (ahead && isOpen(ahead) && has(ahead, config.needsOperatorLabel)) return null;
+  if (await isInLineForOperator(world, need)) return null;
   if (need.kind !== 'wait' || need.on !== 'operator') return `still needs ${JSON.stringify(need)}`;
   if (!has(pull?.number ?? issue, config.needsOperatorLabel))
     return `lacks the label, although ${need.reason}`;

@@ -31,7 +31,7 @@ export async function withBase(forge: Forge, snapshot: PullSnapshot, config: Con
   return { ...snapshot, baseHead, behindBy: await forge.commitsBehind(pull.head, pull.base) };
 }
 
-/** The pull request that is to be merged before this one: one that is up to date already, else the oldest that waits. */
+/** The oldest pull request that is to be merged before this one: it is up to date already, or older and waits too. */
 export async function readAhead(forge: Forge, job: Job, journal: Journal): Promise<number | undefined> {
   const { open, config, run } = job;
   if (!open || journal.turn?.brief || journal.turn?.shipment) return undefined;
