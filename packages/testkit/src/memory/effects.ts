@@ -8,7 +8,7 @@ import {
 } from '@agent-loop/core/internal';
 import { rerun } from './checks.ts';
 import type { MemoryRepo } from './repo.ts';
-import { refOf, refusal } from './state.ts';
+import { refusal } from './state.ts';
 
 type EffectOf<Type> = Extract<ForgeEffect, { type: Type }>;
 
@@ -72,10 +72,7 @@ function openPull(
   { branch, base, title, body }: EffectOf<'open-pull'>,
   as: string,
 ): number {
-  const opened = findOpenedPull(
-    repo.pulls().filter((pull) => refOf(pull) === branch),
-    body,
-  );
+  const opened = findOpenedPull(repo.pullsFrom(branch), body);
   if (opened) return opened.number;
   const [head, tip] = [repo.head(branch), repo.head(base)];
   if (head === null || tip === null) throw refusal(`${head === null ? branch : base} is not a branch`);

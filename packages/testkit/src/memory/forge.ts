@@ -82,7 +82,7 @@ export function memoryForge(repo: MemoryRepo, login: string): Forge {
         .filter((pull) => !isOpen(pull))
         .sort((left, right) => right.updatedAt - left.updatedAt || right.number - left.number)
         .slice(0, RECENTLY_CLOSED),
-    pullsFrom: async (branch) => repo.pulls().filter((pull) => refOf(pull) === branch),
+    pullsFrom: async (branch) => repo.pullsFrom(branch),
     pull: async (number) => pullRecord(number)?.item ?? null,
     async snapshot(number) {
       const record = pullRecord(number);

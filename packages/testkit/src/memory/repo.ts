@@ -73,6 +73,10 @@ export class MemoryRepo {
     return this.state.pulls().map(({ item }) => item);
   }
 
+  pullsFrom(branch: string): Pull[] {
+    return this.pulls().filter((pull) => refOf(pull) === branch);
+  }
+
   comments(number: number): Comment[] {
     return [...this.state.record(number).comments];
   }
